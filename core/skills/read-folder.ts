@@ -5,7 +5,7 @@ import { causeOf } from '../model/errors.js';
 import { isSkillFile } from '../model/paths.js';
 import type { Problem } from '../model/skill.js';
 import { type Bundle, changeTime, contentMark, listBundle, MAX_ENTRIES } from './bundled-files.js';
-import { EXTRACTOR_VERSION, type Recall } from './expectations/extraction.js';
+import { DECLARED_FILE, EXTRACTOR_VERSION, type Recall } from './expectations/extraction.js';
 import type { SkillFolder } from './finder.js';
 import { fingerprintOf, isTemplated } from './fingerprint.js';
 import { error, mergeProblems, warning } from './problems.js';
@@ -14,7 +14,6 @@ import { isAbsence } from './walk.js';
 
 type Content = Pick<SkillFolder, 'version' | 'frontmatter' | 'problems'>;
 
-const DECLARED = 'expectations.yaml';
 const MISNAMED = /^\.?expectations?\.(ya?ml|json|toml)(\.txt)?$/i;
 const MAX_CACHED = 5000;
 /** File times move in ticks, so a file this fresh could change again and keep its times. */
@@ -24,17 +23,17 @@ const cache = new Map<string, { signature: string; content: Content }>();
 
 async function readDeclared(folder: string, files: string[]): Promise<{ declared?: string; problems: Problem[] }> {
   const problems = files
-    .filter((file) => file !== DECLARED && MISNAMED.test(file))
+    .filter((file) => file !== DECLARED_FILE && MISNAMED.test(file))
     .map((file) => ({
-      ...warning('expectations_misnamed', null, `This file is not read. Name it ${DECLARED}.`),
+      ...warning('expectations_misnamed', null, `This file is not read. Name it ${DECLARED_FILE}.`),
       file,
     }));
-  if (!files.includes(DECLARED)) return { problems };
-  const { text, faults } = await readTextFile(path.join(folder, DECLARED)).catch((cause: unknown) => ({
+  if (!files.includes(DECLARED_FILE)) return { problems };
+  const { text, faults } = await readTextFile(path.join(folder, DECLARED_FILE)).catch((cause: unknown) => ({
     text: undefined,
     faults: [error('unreadable', null, `The file cannot be read: ${causeOf(cause)}.`)],
   }));
-  return { declared: text, problems: [...problems, ...faults.map((fault) => ({ ...fault, file: DECLARED }))] };
+  return { declared: text, problems: [...problems, ...faults.map((fault) => ({ ...fault, file: DECLARED_FILE }))] };
 }
 
 async function readContent(folder: string, fileName: string, bundle: Bundle, recall?: Recall): Promise<Content> {
@@ -67,7 +66,7 @@ async function readContent(folder: string, fileName: string, bundle: Bundle, rec
   const { declared, problems } = await readDeclared(folder, files);
   const { body, firstLine, frontmatter } = skill;
   const extracted =
-    recall?.(folder, digest) ??
+    (await recall?.(folder, digest)) ??
     (await import('./expectations/extract.js')).extractExpectations({ body, firstLine, folderName, files, declared });
   return {
     frontmatter,

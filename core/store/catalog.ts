@@ -1,11 +1,12 @@
 // The history of skill definitions. Sightings are only ever added, so an edit cannot reach an old run.
 import { isDeepStrictEqual } from 'node:util';
-import type { InstalledSkill, SkillHistory, SkillSighting, SkillVersion } from '../model/skill.js';
+import type { InstalledSkill, Problem, SkillHistory, SkillSighting, SkillVersion } from '../model/skill.js';
+import type { Services } from '../plugin/plugin.js';
 import {
-  EXTRACTION_CODES,
   EXTRACTOR_VERSION,
   type Extraction,
   type Recall,
+  isExtractionProblem,
 } from '../skills/expectations/extraction.js';
 import { type Reader, type Transaction, jsonRows, packRows, unpack } from './connection.js';
 import { relayedVersions } from './grounds.js';
@@ -45,9 +46,10 @@ export async function versionsOf(db: Reader, digests: readonly string[]): Promis
   return new Map([...relayed, ...versions].map((version) => [version.digest, version]));
 }
 
-/** Reading a skill for expectations is most of a scan that finds nothing new, so the stored result is used again. */
-export async function recallExtractions(db: Reader): Promise<Recall> {
-  const rows = await jsonRows<Extraction & { path: string; digest: string }>(
+type Remembered = Pick<Extraction, 'expectations'> & { path: string; digest: string; problems: Problem[] };
+
+async function latestExtractions(db: Reader): Promise<Map<string, Remembered>> {
+  const rows = await jsonRows<Remembered>(
     db,
     `select to_json({path: s.path, digest: v.digest, expectations: v.body -> 'expectations', problems: s.body -> 'problems'})
      from (from evidence.skill_sightings qualify row_number() over (partition by path order by since desc) = 1) s
@@ -55,12 +57,20 @@ export async function recallExtractions(db: Reader): Promise<Recall> {
      where v.extractor_version = $1 and (s.body ->> 'state') <> 'removed'`,
     [EXTRACTOR_VERSION],
   );
-  const byPath = new Map(rows.map((row) => [row.path, row]));
-  return (folder, digest) => {
-    const known = byPath.get(folder);
+  return new Map(rows.map((row) => [row.path, row]));
+}
+
+/**
+ * Reading a skill for expectations is most of a scan that finds nothing new, so the stored result is used again.
+ * The store is read at the first question, if one comes. It only saves time, so a failed read is no fault.
+ */
+export function recallFrom(store: Services['store']): Recall {
+  let latest: Promise<Map<string, Remembered> | undefined> | undefined;
+  return async (folder, digest) => {
+    latest ??= store.read(latestExtractions).catch(() => undefined);
+    const known = (await latest)?.get(folder);
     if (known?.digest !== digest) return undefined;
-    const problems = known.problems.filter(({ code }) => EXTRACTION_CODES.includes(code));
-    return { expectations: known.expectations, problems };
+    return { expectations: known.expectations, problems: known.problems.filter(isExtractionProblem) };
   };
 }
 
@@ -83,6 +93,9 @@ function nextSighting(
   // A folder that is moved or linked into place keeps its files' old times, but the last look saw what it replaced.
   return [{ ...skill, seen_at: now, since: Math.max(since, last ? Math.max(last.since, lastLook) + 1 : 1) }];
 }
+
+/** The sessions that are judged by the skills of the agent `$1`. An agent with none of its own is judged by everyone's. */
+const JUDGED_BY_ITS_SKILLS = '(agent = $1 or agent not in (select agent from evidence.skill_sightings))';
 
 export async function recordCatalog(
   db: Transaction,
@@ -113,15 +126,13 @@ export async function recordCatalog(
   if (changed.length === 0) return;
   // The engine may be at work on these with the skills as they were, and the runs that it finds are not stored yet.
   await db.run(
-    `insert into state.pending by name select distinct agent, session_id from state.pending
-     where agent = $1 or agent not in (select agent from evidence.skill_sightings)`,
+    `insert into state.pending by name select distinct agent, session_id from state.pending where ${JUDGED_BY_ITS_SKILLS}`,
     [agent],
   );
   await db.run(
     `with changed as (from ${unpack({ name: 'varchar', path: 'varchar' }, '$2')})
      insert into state.pending by name select distinct agent, session_id from finding.runs
-     where ((agent = $1 or agent not in (select agent from evidence.skill_sightings))
-         and (skill in (select name from changed) or skill_path in (select path from changed)))
+     where (${JUDGED_BY_ITS_SKILLS} and (skill in (select name from changed) or skill_path in (select path from changed)))
        or (body ->> '$.version.digest') in (select unnest(string_split($3, ',')))`,
     [agent, packRows(changed), [...extracted].join(',')],
   );

@@ -1,17 +1,15 @@
 // expectations.yaml: what an author states exactly, laid over what was extracted.
 import { type Document, LineCounter, isMap, isNode, isScalar, parseDocument } from 'yaml';
 import { messageOf } from '../../model/errors.js';
-import type { Expectation, Problem } from '../../model/skill.js';
+import type { Expectation } from '../../model/skill.js';
 import type { Bundle } from './bundle.js';
 import { type Fault, entryFaults, orderFaults, spelled } from './declared-rules.js';
 import { type DeclaredFile, declaredFile } from './declared-schema.js';
-
-export const DECLARED_FILE = 'expectations.yaml';
+import { DECLARED_FILE, type Extraction, type ExtractionProblem } from './extraction.js';
 
 type LineOf = (path: readonly PropertyKey[]) => number;
-type Outcome = { expectations: Expectation[]; problems: Problem[] };
 
-const invalid = (line: number, message: string): Problem => ({
+const invalid = (line: number, message: string): ExtractionProblem => ({
   severity: 'error',
   code: 'expectations_invalid',
   message: `${message} Until this is mended, all of ${DECLARED_FILE} is set aside.`,
@@ -20,8 +18,8 @@ const invalid = (line: number, message: string): Problem => ({
 });
 
 /** A file with an error is set aside whole: applying a part of it would mean something that nobody wrote. */
-export function applyDeclared(text: string, extracted: Expectation[], bundle: Bundle): Outcome {
-  const setAside = (problems: Problem[]): Outcome => ({
+export function applyDeclared(text: string, extracted: Expectation[], bundle: Bundle): Extraction {
+  const setAside = (problems: ExtractionProblem[]): Extraction => ({
     expectations: extracted,
     problems: problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)),
   });
@@ -46,7 +44,7 @@ export function applyDeclared(text: string, extracted: Expectation[], bundle: Bu
   return { expectations: [...kept, ...stated], problems };
 }
 
-const unusedIgnore = (line: number): Problem => ({
+const unusedIgnore = (line: number): ExtractionProblem => ({
   severity: 'warning',
   code: 'expectations_unused_ignore',
   message: 'SKILL.md gives no expectation with this target. Spell it as `sri skills inspect` does, or remove it.',
@@ -54,11 +52,11 @@ const unusedIgnore = (line: number): Problem => ({
   line,
 });
 
-function readDeclared(text: string): { file: DeclaredFile; lineOf: LineOf } | { problems: Problem[] } {
+function readDeclared(text: string): { file: DeclaredFile; lineOf: LineOf } | { problems: ExtractionProblem[] } {
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   // What follows a colon in the parser's messages is a quotation from the file.
-  const notYaml = (line: number, cause: string): Problem =>
+  const notYaml = (line: number, cause: string): ExtractionProblem =>
     invalid(line, `This is not valid YAML: ${cause.split(/[:;] /)[0]}.`);
   try {
     const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: 'error' });

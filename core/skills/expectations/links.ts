@@ -1,7 +1,7 @@
 // Links and paths to bundled files that are not there.
-import type { Problem } from '../../model/skill.js';
 import type { Bundle } from './bundle.js';
 import { lineOf } from './clauses.js';
+import type { ExtractionProblem } from './extraction.js';
 import type { Passage } from './passages.js';
 
 function pathsIn(passage: Passage): { spelling: string; isLink: boolean; line: number }[] {
@@ -24,8 +24,8 @@ function pathsIn(passage: Passage): { spelling: string; isLink: boolean; line: n
 }
 
 /** Each missing file is reported once, where it is first named. Lines are counted from the start of the body. */
-export function missingFiles(passages: readonly Passage[], bundle: Bundle): Problem[] {
-  const problems = new Map<string, Problem>();
+export function missingFiles(passages: readonly Passage[], bundle: Bundle): ExtractionProblem[] {
+  const problems = new Map<string, ExtractionProblem>();
   for (const { spelling, isLink, line } of passages.flatMap(pathsIn)) {
     const path = bundle.missing(spelling, isLink);
     if (path === undefined || problems.has(path)) continue;

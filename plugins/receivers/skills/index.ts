@@ -8,13 +8,13 @@ import type { Recall } from '../../../core/skills/expectations/extraction.js';
 import type { SkillFolder } from '../../../core/skills/finder.js';
 import { readSkillFolder } from '../../../core/skills/read-folder.js';
 import type { ReportingSearch } from '../../../core/skills/skill-finder.js';
-import { recallExtractions } from '../../../core/store/catalog.js';
+import { recallFrom } from '../../../core/store/catalog.js';
 
 async function scan(
   intake: Intake,
   observer: ScanObserver,
   extraProjects: readonly string[],
-  recall?: Recall,
+  recall: Recall,
 ): Promise<void> {
   // Agents share folders, and each is read and reported once.
   const folders = new Map<string, SkillFolder | undefined>();
@@ -71,9 +71,7 @@ export const skillsReceiver = definePlugin({
       follows: true,
       async scan(intake, observer) {
         const projects = observer.cwd === undefined ? configured : [...configured, observer.cwd];
-        // It only saves time, so the scan goes on without it.
-        const recall = await services.store.read(recallExtractions).catch(() => undefined);
-        await scan(intake, observer, projects, recall);
+        await scan(intake, observer, projects, recallFrom(services.store));
       },
       async watches(intake) {
         const roots: string[] = [];

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { readSkillFolder } from '../../../core/skills/read-folder.js';
-import { recallExtractions } from '../../../core/store/catalog.js';
+import { recallFrom } from '../../../core/store/catalog.js';
 import { withRuntime } from '../../support/in-process.js';
 import { Sandbox } from '../../support/sandbox.js';
 import { gist } from '../../support/story.js';
@@ -83,13 +83,15 @@ test('a later process takes a known version from the store, and sees the same sk
     return withRuntime(box, async ({ ask, runtime }) => ({
       skills: await ask('skills', {}),
       sightings: await runtime.store.read((db) => db.all('from evidence.skill_sightings order by all')),
-      recall: await runtime.store.read(recallExtractions),
     }));
   };
-  const { recall, ...first } = await seen();
+  const first = await seen();
   expect(await seen()).toMatchObject(first);
   const { version, problems } = (await readSkillFolder(dir))!;
   expect(problems.map(({ code }) => code).sort()).toEqual(['expectations_unused_ignore', 'missing_file']);
-  expect(recall(dir, version.digest)).toEqual({ expectations: version.expectations, problems });
-  expect(recall(dir, 'another')).toBeUndefined();
+  await withRuntime(box, async ({ runtime }) => {
+    const recall = recallFrom(runtime.store);
+    expect(await recall(dir, version.digest)).toEqual({ expectations: version.expectations, problems });
+    expect(await recall(dir, 'another')).toBeUndefined();
+  });
 });

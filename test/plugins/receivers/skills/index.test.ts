@@ -1,12 +1,15 @@
 import fs from 'node:fs';
-import { beforeEach, expect, test } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Mock, beforeEach, expect, test, vi } from 'vitest';
 import { claudeCodeSkills } from '../../../../plugins/agents/claude-code/skills.js';
 import { codexSkills } from '../../../../plugins/agents/codex/skills.js';
 import { skillsReceiver } from '../../../../plugins/receivers/skills/index.js';
 import { skillDisk } from '../../../support/skill-files.js';
 
 let disk: ReturnType<typeof skillDisk>;
+let read: Mock;
 beforeEach(() => {
+  read = vi.fn((work) => work({ all: async () => [] }));
   disk = skillDisk();
   disk.put('here/.git/HEAD', '');
   process.chdir(disk.at('here'));
@@ -34,7 +37,7 @@ async function scan(config = {}, signal = new AbortController().signal) {
   const receiver = await skillsReceiver.create(skillsReceiver.config.parse(config), {
     host,
     paths: { config: disk.at() },
-    store: { read: (work) => work({ all: async () => [] }) },
+    store: { read },
   });
   await receiver.scan(intake, { signal, cwd: process.cwd(), skipped: (file, reason) => skipped.push([file, reason]) });
   return { catalogs, skipped };
@@ -80,4 +83,16 @@ test('broken settings are reported once, without their text', async () => {
 test('a scan that is stopped records no partial list', async () => {
   disk.skill('home/.claude/skills/a');
   expect((await scan({}, AbortSignal.abort())).catalogs).toEqual({});
+});
+
+test('the store is asked once by a scan that reads skills, not by one that finds them unchanged, and may fail', async () => {
+  for (const name of ['a', 'b']) disk.skill(`home/.claude/skills/${name}`);
+  // Files that were written a moment ago are not yet taken for unchanged.
+  await sleep(150);
+  read.mockRejectedValue(new Error('the store failed'));
+  const first = await scan();
+  expect(first).toMatchObject({ skipped: [], catalogs: { 'claude-code': { versions: ['a', 'b'] } } });
+  expect(read).toHaveBeenCalledTimes(1);
+  expect(await scan()).toEqual(first);
+  expect(read).toHaveBeenCalledTimes(1);
 });
