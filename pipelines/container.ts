@@ -4,7 +4,8 @@ import { type DependencyContainer, container as globalContainer, instanceCaching
 import { UserError, messageOf } from '../core/model/errors.js';
 import type { Logger } from '../core/plugin/host.js';
 import type { Components, PluginKind, Services } from '../core/plugin/plugin.js';
-import type { ComponentConfig, Config, PipelineConfig } from './config/config.js';
+import { selectOnly } from '../core/store/select-only.js';
+import { type ComponentConfig, type Config, KINDS, type PipelineConfig, componentsOf } from './config/config.js';
 import { ofKind } from './guards.js';
 
 const SERVICES = ['host', 'paths', 'clock', 'log', 'store'] as const satisfies readonly (keyof Services)[];
@@ -16,7 +17,12 @@ const named = (log: Logger, name: string): Logger => ({
   warn: (message) => log.warn(`${name}: ${message}`),
 });
 
-/** SQL can end a read-only transaction and then write, so an explainer gets no SQL at all. */
+/** The store itself can write, and so can the connection that its `read` hands out. */
+const readOnly = (store: Services['store']): Services['store'] => ({
+  read: (work) => store.read((db) => work(selectOnly(db))),
+});
+
+/** An explainer may send what it sees to a model, and may cite only its dossier. */
 const NO_STORE: Services['store'] = {
   read: () => Promise.reject(new Error('an explainer is shown its dossier, and has no access to the store')),
 };
@@ -24,7 +30,7 @@ const NO_STORE: Services['store'] = {
 /** Its error names the component. */
 export async function createComponent(component: ComponentConfig, services: Services): Promise<unknown> {
   const { plugin, options, id } = component;
-  const store = plugin.kind === 'explainer' ? NO_STORE : services.store;
+  const store = plugin.kind === 'explainer' ? NO_STORE : readOnly(services.store);
   try {
     return ofKind(plugin.kind, await plugin.create(options, { ...services, store, log: named(services.log, id) }));
   } catch (error) {
@@ -40,14 +46,7 @@ const servicesIn = (scope: DependencyContainer): Services =>
 export function rootContainer(config: Config, services: Services): DependencyContainer {
   const root = globalContainer.createChildContainer();
   for (const name of SERVICES) root.registerInstance<unknown>(name, services[name]);
-  const used = config.pipelines.flatMap((each) => [
-    ...each.receivers,
-    ...each.adapters,
-    ...each.redactors,
-    each.engine,
-    ...each.exporters,
-    ...each.explainers,
-  ]);
+  const used = config.pipelines.flatMap((each) => KINDS.flatMap((kind) => componentsOf(each, kind)));
   for (const component of new Set(used)) {
     root.register(tokenOf(component), {
       useFactory: instanceCachingFactory(() => createComponent(component, servicesIn(root))),

@@ -25,8 +25,8 @@ export interface Services {
   clock: () => number;
   log: Logger;
   /**
-   * For reading. Evidence is written only through a receiver's intake, so that nothing can pass the redactors by.
-   * An explainer is refused it.
+   * For reading, one SELECT at a time. Evidence is written only through a receiver's intake, so that nothing can pass
+   * the redactors by. An explainer is refused it.
    */
   store: { read<Result>(work: (db: Reader) => Promise<Result>): Promise<Result> };
 }

@@ -7,8 +7,8 @@ import {
   JsonDuckDBValueConverter,
 } from '@duckdb/node-api';
 import { UserError, messageOf } from '../model/errors.js';
-import { type Fields, type Json, fields, list } from '../model/json.js';
-import type { Reader } from './connection.js';
+import type { Json } from '../model/json.js';
+import { admitSelect } from './select-only.js';
 import type { Store } from './store.js';
 
 export interface SqlResult {
@@ -26,20 +26,6 @@ export interface SqlOptions {
 
 export const DEFAULT_TIMEOUT_MS = 60_000;
 const INTERRUPT_MS = 50;
-
-const TABLE_FUNCTIONS = new Set([
-  'range',
-  'generate_series',
-  'unnest',
-  'json_each',
-  'json_tree',
-  'duckdb_columns',
-  'duckdb_tables',
-  'duckdb_views',
-  'duckdb_schemas',
-  'duckdb_functions',
-  'duckdb_types',
-]);
 
 /** More would fill libuv's pool of four threads and stall the writer. */
 const AT_ONCE = 2;
@@ -67,35 +53,12 @@ export function runUserSql(
   const { timeout_ms = DEFAULT_TIMEOUT_MS, limit, as_text } = options;
   return inSqlTurn(() =>
     store.read(async (db, connection) => {
-      await admit(db, sql);
+      await admitSelect(db, sql);
       const read = (): Promise<SqlResult> =>
         as_text ? readTexts(connection, sql) : readValues(connection, sql, limit);
       return withinTime(connection, timeout_ms, signal, read);
     }),
   );
-}
-
-async function admit(db: Reader, sql: string): Promise<void> {
-  const [row] = await db.all<{ tree: string }>('select json_serialize_sql($1::varchar) as tree', [sql]);
-  const tree = JSON.parse(row?.tree ?? '{}') as Fields;
-  if (tree.error && tree.error_type === 'parser')
-    throw new UserError(`The query does not parse: ${String(tree.error_message)}`);
-  if (tree.error || list(tree.statements).length !== 1) {
-    throw new UserError('Only one SELECT statement can be run: the store is read-only to SQL.');
-  }
-  for (const name of tableFunctions(tree.statements)) {
-    if (TABLE_FUNCTIONS.has(name.toLowerCase())) continue;
-    throw new UserError(
-      `The table function ${name}() is not allowed.`,
-      `These are: ${[...TABLE_FUNCTIONS].join(', ')}.`,
-    );
-  }
-}
-
-function* tableFunctions(node: unknown): Generator<string> {
-  if (typeof node !== 'object' || node === null) return;
-  if (fields(node).type === 'TABLE_FUNCTION') yield String(fields(fields(node).function).function_name);
-  for (const child of Object.values(node)) yield* tableFunctions(child);
 }
 
 async function withinTime(

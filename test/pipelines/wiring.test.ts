@@ -167,3 +167,35 @@ test('a plugin that throws is named and takes down only its own part, and a reda
   onePipeline(box);
   expect(await sessionsIn(box)).toEqual(['bad', 'good']);
 });
+
+test("a plugin's store answers a SELECT, and has no way to write", async () => {
+  const box = new Sandbox();
+  record(box, 's');
+  let store;
+  const reader = plugin('receiver', 'reader', (_, services) => (({ store } = services), {}));
+  onePipeline(box, { receivers: ['sessions', 'skills', 'reader'] });
+  const work = async ({ ask }) => {
+    await ask('scan', {});
+    const runs = () => store.read((db) => db.all('select skill from runs where session_id = $1', ['s']));
+    expect(await runs()).toEqual([{ skill: 'garden-log' }]);
+    for (const statements of [
+      ['delete from finding.runs'],
+      ['commit; delete from finding.runs; begin'],
+      ['select 1; rollback; delete from finding.runs; begin'],
+      ['commit', 'delete from finding.runs', 'begin'],
+      ["select nextval('finding.revision')"],
+      ["set checkpoint_threshold = '1GB'"],
+      ['from force_checkpoint()'],
+      ["from query('select 1')"],
+    ]) {
+      const attempt = store.read(async (db) => {
+        for (const sql of statements) await db.all(sql);
+      });
+      await expect(attempt, statements.join()).rejects.toThrow(/read-only|not allowed/);
+    }
+    expect(await runs()).toEqual([{ skill: 'garden-log' }]);
+    expect(Object.keys(store)).toEqual(['read']);
+    expect(await store.read(async (...given) => given.map(Object.keys))).toEqual([['all']]);
+  };
+  await withRuntime(box, work, { builtIns: [...BUILT_INS, reader] });
+});
