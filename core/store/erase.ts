@@ -2,6 +2,12 @@ import type { SessionKey } from '../model/event.js';
 import { type Reader, SESSION_KEY, type Transaction, packRows, unpack } from './connection.js';
 import { dropFindings, markAllPending } from './findings.js';
 
+export interface SkillPlace {
+  agent: string;
+  path: string;
+  project: string | null;
+}
+
 /** Removes sessions from every layer. */
 export async function eraseSessions(db: Transaction, sessions: readonly SessionKey[]): Promise<void> {
   await db.run(`create or replace temp table erased as from ${unpack(SESSION_KEY)}`, [packRows(sessions)]);
@@ -27,6 +33,20 @@ export async function eraseSessions(db: Transaction, sessions: readonly SessionK
   await dropFindings(db, 'erased');
 }
 
+/** Removes all sightings in these places, and the versions that were seen nowhere else. */
+export async function eraseSkills(db: Transaction, skills: readonly SkillPlace[]): Promise<void> {
+  await db.run(
+    `delete from evidence.skill_sightings s using ${unpack({ agent: 'varchar', path: 'varchar', project: 'varchar' })} p
+     where s.agent = p.agent and s.path = p.path and (s.body ->> 'project') is not distinct from p.project`,
+    [packRows(skills)],
+  );
+  await db.run(`
+    create or replace temp table unseen as
+      select digest from evidence.skill_versions except select body ->> 'digest' from evidence.skill_sightings;
+    delete from evidence.skill_versions where digest in (from unseen);
+    insert into state.pending by name select distinct agent, session_id from finding.runs where version in (from unseen)`);
+}
+
 export async function loadExcludedKeys(db: Reader): Promise<string[]> {
   return (await db.all<{ key: string }>('select key from state.excluded_sessions')).map((row) => row.key);
 }
@@ -42,14 +62,13 @@ export async function eraseExcluded(
   const doomed = sessions.filter(({ agent, project }) => excludes(agent, project));
   if (doomed.length > 0) await eraseSessions(db, doomed);
 
-  const places = await db.all<{ agent: string; path: string; real_path: string }>(
-    `select distinct agent, path, body ->> 'real_path' as real_path from evidence.skill_sightings`,
-  );
-  const skills = places.filter(({ agent, path, real_path }) => excludes(agent, path) || excludes(agent, real_path));
+  // A skill that lies elsewhere may have a sighting of its own for each project.
+  const places = await db.all<SkillPlace & { folders: string[] }>(`
+    select distinct agent, path, body ->> 'project' as project,
+      [path, body ->> 'real_path', if((body ->> 'per_project')::boolean, coalesce(project, path), path)] as folders
+    from evidence.skill_sightings`);
+  const skills = places.filter(({ agent, folders }) => folders.some((folder) => excludes(agent, folder)));
   if (skills.length === 0) return;
-  const theirs = `(agent, path) in (from ${unpack({ agent: 'varchar', path: 'varchar' })})`;
-  await db.run(`delete from evidence.skill_sightings where ${theirs}`, [packRows(skills)]);
-  await db.run(`delete from evidence.skill_versions v
-    where not exists (from evidence.skill_sightings s where (s.body ->> 'digest') = v.digest)`);
+  await eraseSkills(db, skills);
   await markAllPending(db);
 }

@@ -3,18 +3,12 @@ import type { SessionKey } from '../model/event.js';
 import { unique } from '../model/lists.js';
 import { type ForgottenProject, type ForgottenProjects, forgottenSessionKey } from '../privacy/forgotten.js';
 import { type Reader, SESSION_KEY, type Transaction, jsonRows, packRows, unpack } from './connection.js';
-import { eraseSessions } from './erase.js';
+import { type SkillPlace, eraseSessions, eraseSkills } from './erase.js';
 import { forgetFilesOfImports } from './imports.js';
 import { writeSetting } from './settings.js';
 
 /** Set from a removal until the file has been written anew, so that a kill between the two cannot hide it. */
 export const REWRITE_DUE = 'rewrite due';
-
-export interface SkillPlace {
-  agent: string;
-  path: string;
-  project: string | null;
-}
 
 export interface Selection {
   sessions: SessionKey[];
@@ -143,16 +137,7 @@ export async function removeSessions(db: Transaction, sessions: readonly Session
 }
 
 async function removeSkills(db: Transaction, skills: readonly SkillPlace[], folders: readonly string[]): Promise<void> {
-  await db.run(
-    `delete from evidence.skill_sightings s using ${unpack({ agent: 'varchar', path: 'varchar', project: 'varchar' })} p
-     where s.agent = p.agent and s.path = p.path and (s.body ->> 'project') is not distinct from p.project`,
-    [packRows(skills)],
-  );
-  await db.run(`
-    create or replace temp table unseen as
-      select digest from evidence.skill_versions except select body ->> 'digest' from evidence.skill_sightings;
-    delete from evidence.skill_versions where digest in (from unseen);
-    insert into state.pending by name select distinct agent, session_id from finding.runs where version in (from unseen)`);
+  await eraseSkills(db, skills);
   // A skill that lies elsewhere may link into the project, or be shadowed from it.
   for (const folder of folders) {
     await db.run(

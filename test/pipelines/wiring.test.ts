@@ -199,3 +199,23 @@ test("a plugin's store answers a SELECT, and has no way to write", async () => {
   };
   await withRuntime(box, work, { builtIns: [...BUILT_INS, reader] });
 });
+
+test.each([
+  ['claude-code', 'script-fails'],
+  ['codex', 'script-fails'],
+  ['heddle', 'season'],
+])('a project of %s that is excluded later is named by no skill any more', async (agent, scenario) => {
+  const box = new Sandbox().lay(agent, scenario);
+  const namings = (projects) => {
+    const main = { receivers: ['sessions', 'skills'], adapters: [agent], redactors: ['exclude'] };
+    const redactors = { exclude: { projects } };
+    configure(box, { receivers: keys(main.receivers), adapters: keys([agent]), redactors, pipelines: { main } });
+    return withRuntime(box, async ({ ask, runtime }) => {
+      await ask('scan', {});
+      const sql = 'select path from evidence.skill_sightings where contains(body, $1)';
+      return runtime.store.read((db) => db.all(sql, [box.project]));
+    });
+  };
+  expect(await namings(['~/elsewhere'])).not.toEqual([]);
+  expect(await namings([box.project])).toEqual([]);
+});
