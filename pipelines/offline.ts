@@ -17,17 +17,23 @@ export type Spool = (messages: readonly Message[]) => void;
 
 const isHooks = (id: string): boolean => id.split('/')[0] === hooksReceiver.type;
 
-/** Exporters and other receivers may need credentials from an environment that a hook does not have. */
-function hooksOnly(sections: Fields): Fields {
+/** All else may need variables from an environment that a hook does not have. */
+function hooksOnly({ plugins, receivers, adapters, redactors, pipelines }: Fields): Fields {
   const trimmed = (pipeline: unknown): unknown =>
     isFields(pipeline)
-      ? { ...pipeline, exporters: [], receivers: texts(pipeline.receivers).filter(isHooks) }
+      ? {
+          receivers: texts(pipeline.receivers).filter(isHooks),
+          adapters: pipeline.adapters,
+          redactors: pipeline.redactors,
+          explainers: [],
+        }
       : pipeline;
   return {
-    ...sections,
-    exporters: {},
-    receivers: Object.fromEntries(Object.entries(fields(sections.receivers)).filter(([id]) => isHooks(id))),
-    pipelines: Object.fromEntries(Object.entries(fields(sections.pipelines)).map(([id, each]) => [id, trimmed(each)])),
+    plugins,
+    receivers: Object.fromEntries(Object.entries(fields(receivers)).filter(([id]) => isHooks(id))),
+    adapters,
+    redactors,
+    pipelines: Object.fromEntries(Object.entries(fields(pipelines)).map(([id, each]) => [id, trimmed(each)])),
   };
 }
 

@@ -86,15 +86,18 @@ test('an excluded project leaves nothing, queued or live, even when its session 
   expect(await box.placesHolding('hidden-session')).toEqual([]);
 });
 
-test("the queue needs none of an exporter's environment", async () => {
+const UNSET = '${env:UNSET}';
+test.each([
+  ['an exporter', { exporters: { jsonl: { path: UNSET } } }, { exporters: ['jsonl'] }],
+  ['an explainer', { explainers: { openai: { endpoint: UNSET, model: 'm' } } }, { explainers: ['openai'] }],
+  ['another receiver', { receivers: { hooks: {}, skills: { projects: [UNSET] } } }, { receivers: ['hooks', 'skills'] }],
+  ['the engine', {}, { engine: UNSET }],
+  ['the retention', { retention_days: UNSET }, {}],
+])('the queue needs none of the environment of %s', async (_, sections, listed) => {
   const box = new Sandbox();
-  box.write(
-    '.skill-runtime/sri.config.yaml',
-    `receivers: { hooks: {} }
-adapters: { claude-code: {} }
-exporters: { jsonl: { path: '\${env:UNSET}' } }
-pipelines: { main: { receivers: [hooks], adapters: [claude-code], exporters: [jsonl] } }`,
-  );
+  const pipelines = { main: { receivers: ['hooks'], adapters: ['claude-code'], ...listed } };
+  const config = { receivers: { hooks: {} }, adapters: { 'claude-code': {} }, pipelines, ...sections };
+  box.write('.skill-runtime/sri.config.yaml', JSON.stringify(config));
   (await openSpool(box.host, undefined))([message(toolEnd(box, 1))]);
   expect(queueDepth(box.state)).toBe(1);
 });
