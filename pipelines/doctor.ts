@@ -46,14 +46,14 @@ export interface DoctorInput {
   ask?: Ask;
 }
 
-// An imported file does not show that a live channel works.
+// An import does not show that a live channel works. The ids of its sources start with its own.
 const ARRIVED = `
   with seen as (
     select agent, source_id as id, count(*) as events, max(occurred_at) as latest from events group by all)
   select agent, channel, sum(events)::integer, max(latest), coalesce(sum(rejected), 0)::integer,
     list(unknown) filter (unknown::varchar <> '{}')
   from seen join sources using (id)
-  where channel = 'transcript' or not regexp_matches(uri, '^(/|[A-Za-z]:)') group by all`;
+  where channel = 'transcript' or not starts_with(id, 'i_') group by all`;
 
 const RECENT_MS = 7 * 24 * 3600_000;
 const LOSSES: Record<LossCause, [cause: string, fix: string]> = {

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { Readable } from 'node:stream';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { applyChange } from '../../core/install/write.js';
@@ -111,6 +112,10 @@ test('doctor goes from not configured through pending to live, and names each pr
       expect.stringMatching(/queue was full: 3.*sri start/),
     ]);
     buildSender(box.host);
+    const payload = (id) => `${JSON.stringify(toolEnd(box, id))}\n`;
+    const paths = [box.write('hooks.jsonl', payload(2)), '-'];
+    const input = Readable.from([Buffer.from(payload(3))]);
+    expect(await ask('import', { paths, profile: 'claude-code-hooks' }, { input })).toMatchObject({ new_events: 2 });
     expect((await hook()).status).toBe('pending');
     await fireHook(box, `${JSON.stringify(toolEnd(box, 1))}\n{"hook_event_name":"Novel"}\nbroken`);
     await expect.poll(hook, PATIENT).toMatchObject({ status: 'live', events: 1, rejected: 1, unknown: { Novel: 1 } });
