@@ -5,7 +5,7 @@ import path from 'node:path';
 import { UserError, causeOf, codeOf } from '../core/model/errors.js';
 import { embedded, text } from '../core/model/json.js';
 
-export const ROLES = ['ingest', 'viewer', 'admin'] as const;
+const ROLES = ['ingest', 'viewer', 'admin'] as const;
 export type Role = (typeof ROLES)[number];
 
 export interface Token {

@@ -4,7 +4,7 @@ import { type SkillText, textOf } from './frontmatter.js';
 import { error, type Fault, warning } from './problems.js';
 import { tokensIn } from './tokens.js';
 
-export const SPEC_KEYS = ['name', 'description', 'license', 'compatibility', 'allowed-tools', 'metadata'];
+const SPEC_KEYS = ['name', 'description', 'license', 'compatibility', 'allowed-tools', 'metadata'];
 
 const LIMITS = { name: 64, description: 1024, compatibility: 500 };
 const ADVISED = { lines: 500, tokens: 5000 };

@@ -17,14 +17,14 @@ import {
   selectInProjects,
   storedSessions,
 } from './forget.js';
+import { PAGE_IDS, idPages } from './id-pages.js';
 import { refuseNewer } from './migrate.js';
 import { Store, peek, storeFile } from './store.js';
 
 /** Exporters and live streams follow these, and would pass over a number that came twice. */
 const SEQUENCES = ['evidence.record_number', 'finding.revision'];
-const IDS_AT_ONCE = 100_000;
 
-export async function countAll(db: Reader): Promise<Counts> {
+async function countAll(db: Reader): Promise<Counts> {
   const [counts] = await db.all<Counts>(`select
     (select count(distinct (agent, session_id)) from normalized.events)::integer as sessions,
     (select count(*) from finding.runs)::integer as runs, (select count(*) from normalized.events)::integer as events`);
@@ -97,16 +97,9 @@ async function carryForgetting(live: Reader, db: Transaction): Promise<number> {
   const doomed = new Set([...keys, ...placed.sessions.map(forgottenSessionKey)]);
   const sessions = (await storedSessions(db)).filter((session) => doomed.has(forgottenSessionKey(session)));
   if (sessions.length + placed.skills.length > 0) await forgetSelection(db, { sessions, skills: placed.skills }, []);
-  for (let offset = 0; ; offset += IDS_AT_ONCE) {
-    const [page] = await live.all<{ ids: string | null }>(
-      `select string_agg(id, ',') as ids from (from state.forgotten_events limit ${IDS_AT_ONCE} offset ${offset})`,
-    );
-    if (!page?.ids) return sessions.length;
-    await db.run(
-      `insert into state.forgotten_events select unnest(string_split($1, ','))::ubigint except from state.forgotten_events`,
-      [page.ids],
-    );
-  }
+  for await (const page of idPages(live, 'state.forgotten_events'))
+    await db.run(`insert into state.forgotten_events ${PAGE_IDS} except from state.forgotten_events`, [page]);
+  return sessions.length;
 }
 
 async function continueSequences(live: Transaction, db: Transaction): Promise<void> {

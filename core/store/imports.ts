@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { type Reader, type Transaction, jsonRows, packRows, unpack } from './connection.js';
 import { dropOrphanGrounds } from './grounds.js';
+import { PAGE_IDS, idPages } from './id-pages.js';
 import { rank } from './staging.js';
 
 export interface ImportedFile {
@@ -98,21 +99,15 @@ export async function removeImport(db: Transaction, id: string): Promise<number>
   return removed - restored;
 }
 
-const IDS_AT_ONCE = 100_000;
-
 /** How many of one store's events another lacks. */
 export async function countMissing(from: Reader, other: Reader): Promise<number> {
   let missing = 0;
-  for (let offset = 0; ; offset += IDS_AT_ONCE) {
-    const [page] = await from.all<{ ids: string | null }>(
-      `select string_agg(id, ',') as ids from (select id from normalized.events limit ${IDS_AT_ONCE} offset ${offset})`,
-    );
-    if (!page?.ids) return missing;
+  for await (const page of idPages(from, 'normalized.events')) {
     const [row] = await other.all<{ n: number }>(
-      `select count(*)::integer as n from (select unnest(string_split($1, ','))::ubigint as id)
-       anti join normalized.events using (id)`,
-      [page.ids],
+      `select count(*)::integer as n from (${PAGE_IDS}) anti join normalized.events using (id)`,
+      [page],
     );
     missing += row?.n ?? 0;
   }
+  return missing;
 }

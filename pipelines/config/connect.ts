@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import YAML, { type Document, isMap, isScalar, isSeq } from 'yaml';
+import { writeAtomically } from '../../core/install/write.js';
 import { UserError, causeOf } from '../../core/model/errors.js';
 import { type Host, stateFolder } from '../../core/plugin/host.js';
 import { packageFile } from '../../core/plugin/package-files.js';
@@ -33,10 +34,7 @@ function replaceFile(file: string, content: string): void {
   try {
     fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
     const exists = fs.existsSync(file);
-    const target = exists ? fs.realpathSync(file) : file;
-    const draft = `${target}.${process.pid}.tmp`;
-    fs.writeFileSync(draft, content, { mode: exists ? fs.statSync(target).mode : 0o600, flush: true });
-    fs.renameSync(draft, target);
+    writeAtomically(exists ? fs.realpathSync(file) : file, content, exists ? fs.statSync(file).mode & 0o777 : 0o600);
   } catch (error) {
     throw new UserError(`Cannot write ${file}: ${causeOf(error)}.`);
   }

@@ -1,18 +1,17 @@
 // OpenCode loads every script in its global `plugins` folder, so installing is one file and no change to its config.
-import fs from 'node:fs';
 import path from 'node:path';
 import { isInstalled } from '../../../core/install/detect.js';
-import { UserError, causeOf } from '../../../core/model/errors.js';
+import { readExactly } from '../../../core/install/write.js';
+import { UserError } from '../../../core/model/errors.js';
 import type { Host } from '../../../core/plugin/host.js';
 import { type ChannelSetup, type Installer, MANAGED_MARKER } from '../../../core/plugin/installer.js';
-import { isAbsence } from '../../../core/skills/walk.js';
 import { configFolder } from './folders.js';
 import { opencodeHooks } from './hooks.js';
 import { observer } from './observer.js';
 
 const HEADER = `// ${MANAGED_MARKER}: written by \`sri install\` and removed by \`sri uninstall\`. Changes to this file are overwritten.`;
 
-export const pluginFile = (host: Host): string => path.join(configFolder(host), 'plugins', 'sri.js');
+const pluginFile = (host: Host): string => path.join(configFolder(host), 'plugins', 'sri.js');
 
 /** OpenCode calls every export as a plugin, so there is only one. */
 export const pluginSource = (sender: readonly string[]): string =>
@@ -22,15 +21,6 @@ export const SkillRuntimeObserver = observer(${JSON.stringify([...sender, openco
 
 ${observer.toString()}
 `;
-
-function textOf(file: string): string | undefined {
-  try {
-    return fs.readFileSync(file, 'utf8');
-  } catch (error) {
-    if (isAbsence(error)) return undefined;
-    throw new UserError(`Cannot read ${file}: ${causeOf(error)}.`, 'Mend that, and run the command again.');
-  }
-}
 
 /** Someone's own script may well mention the sender, so the marker counts only as the file's opening. */
 const isOurs = (source: string | undefined): boolean =>
@@ -45,19 +35,19 @@ export function opencodeInstaller(host: Host): Installer {
     detect: async () => isInstalled(host, configFolder(host), 'opencode'),
 
     async install({ sender }) {
-      const [before, after] = [textOf(file), pluginSource(sender)];
+      const [before, after] = [readExactly(file), pluginSource(sender)];
       if (before !== undefined && !isOurs(before)) throw new UserError(foreign.problem, foreign.fix);
       const notes = before === after ? [] : ['OpenCode loads plugins when it starts: restart any that is running.'];
       return { changes: [{ path: file, before, after, summary }], notes };
     },
 
     async uninstall() {
-      const before = textOf(file);
+      const before = readExactly(file);
       return { changes: isOurs(before) ? [{ path: file, before, after: undefined, summary }] : [], notes: [] };
     },
 
     async inspect({ sender }) {
-      const source = textOf(file);
+      const source = readExactly(file);
       const problems: ChannelSetup['problems'] = [];
       if (source !== undefined && !isOurs(source)) problems.push(foreign);
       else if (source !== undefined && source !== pluginSource(sender)) {

@@ -6,9 +6,9 @@ import { JsonSettings } from '../../../core/install/json-settings.js';
 import type { Host } from '../../../core/plugin/host.js';
 import type { Installer } from '../../../core/plugin/installer.js';
 import { qoderFolder } from './folder.js';
-import { QODER_HOOK_EVENTS } from './hooks.js';
+import { QODER_HOOK_EVENTS, qoderHooks } from './hooks.js';
 
-const FORMAT = 'qoder-hooks';
+const FORMAT = qoderHooks.name;
 
 export function qoderInstaller(host: Host): Installer {
   const folder = qoderFolder(host);
