@@ -9,7 +9,7 @@ import { type Frame, type ServiceStatus, controlSocket } from './control-protoco
 
 const STATUS_TIMEOUT_MS = 10_000;
 
-export class NoService extends UserError {
+class NoService extends UserError {
   constructor() {
     super('The service is not running.', '`sri start` starts it.');
   }

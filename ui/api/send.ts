@@ -1,5 +1,5 @@
-import type { Response } from 'express';
-import type { HttpResponse } from '../../core/plugin/http.js';
+import type { RequestHandler, Response } from 'express';
+import { type HttpResponse, errorResponse } from '../../core/plugin/http.js';
 
 export function send(response: Response, { status, contentType, body }: HttpResponse): void {
   response.status(status);
@@ -7,4 +7,10 @@ export function send(response: Response, { status, contentType, body }: HttpResp
   if (contentType !== undefined) response.setHeader('Content-Type', contentType);
   if (body instanceof Uint8Array || body === undefined) response.end(body);
   else response.json(body);
+}
+
+/** Answers every method of a route's path but its own. */
+export function wrongMethod(route: { path: string; method: string }): RequestHandler {
+  const method = route.method.toUpperCase();
+  return (_, response) => send(response.set('Allow', method), errorResponse(405, `${route.path} takes ${method}.`));
 }

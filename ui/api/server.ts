@@ -16,7 +16,7 @@ import { DEFAULT_PORT } from './control-protocol.js';
 import { ingestHandlers } from './ingest.js';
 import { createMetrics } from './metrics.js';
 import { restApi } from './rest/router.js';
-import { send } from './send.js';
+import { send, wrongMethod } from './send.js';
 import { webApp } from './web-app.js';
 
 const DRAIN_MS = 3000;
@@ -49,12 +49,7 @@ function addReceivers(app: Express, service: Service, { guard }: Gate): void {
       guard(route.method === 'post' ? 'ingest' : 'any_token'),
       handler({ route, intakeOf }),
     );
-  for (const { route } of routes) {
-    const method = route.method.toUpperCase();
-    app.all(route.path, (_, response) =>
-      send(response.set('Allow', method), errorResponse(405, `${route.path} takes ${method}.`)),
-    );
-  }
+  for (const { route } of routes) app.all(route.path, wrongMethod(route));
 }
 
 function createApp(

@@ -8,7 +8,7 @@ import type { IsolatedSql } from '../../../pipelines/isolated-sql/isolated-sql.j
 import { type Ask, type RequestOf, askOf } from '../../../pipelines/operations.js';
 import type { Service } from '../../../pipelines/service/service.js';
 import type { Gate } from '../access/gate.js';
-import { send } from '../send.js';
+import { send, wrongMethod } from '../send.js';
 import { type Deployment, Refusal, type RestRoute } from './route.js';
 import { ROUTES } from './routes.js';
 
@@ -92,11 +92,8 @@ export function restApi(service: Service, { remote, guard, isolatedSql }: RestOp
   setMaxListeners(0, service.signal);
   const router = Router();
   for (const route of ROUTES) {
-    const method = route.method.toUpperCase();
     router[route.method](route.path, guard(route.role), handlerOf(route, service, deployment, isolatedSql));
-    router.all(route.path, (_, response) =>
-      send(response.set('Allow', method), errorResponse(405, `${route.path} takes ${method}.`)),
-    );
+    router.all(route.path, wrongMethod(route));
   }
   return router;
 }

@@ -4,10 +4,10 @@ import { plural } from '../../../core/model/lists.js';
 import type { Counts } from '../../../core/store/forget.js';
 import type { ForgetReport } from '../../../pipelines/care/forget.js';
 import { withBackend } from '../backend.js';
+import { confirm } from '../confirm.js';
 import type { GlobalOptions } from '../options.js';
 import { whenWords } from '../render/words.js';
 import { note, plain, print, printJson } from '../terminal.js';
-import { confirm } from './install-consent.js';
 
 const countWords = ({ sessions, runs, events }: Counts): string =>
   `${plural(sessions, 'session')} (${plural(runs, 'run')}, ${plural(events, 'event')})`;

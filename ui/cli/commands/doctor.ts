@@ -4,9 +4,9 @@ import { type ChannelHealth, type Diagnosis, diagnose } from '../../../pipelines
 import { loadAgents } from '../agents.js';
 import { withBackend } from '../backend.js';
 import type { GlobalOptions } from '../options.js';
+import { findService } from '../service/find.js';
 import { type Column, table } from '../table.js';
 import { color, print, printJson, wrap } from '../terminal.js';
-import { findService } from './doctor-service.js';
 
 const STATUS = { not_configured: 'Not configured', pending: 'Pending', live: 'Live', unknown: 'Unknown' };
 const PAINT = { not_configured: color.dim, pending: color.yellow, live: color.green, unknown: color.dim };

@@ -6,10 +6,10 @@ import type { FileChange } from '../../../core/plugin/installer.js';
 import { buildSender, senderArgv, senderFile, senderFiles } from '../../../pipelines/install-sender.js';
 import { type AgentPlan, chooseAgents, planFor } from '../../../pipelines/install.js';
 import { loadAgents } from '../agents.js';
+import { confirm } from '../confirm.js';
 import type { GlobalOptions } from '../options.js';
+import { findService } from '../service/find.js';
 import { color, note, plain, print, printJson, wrap } from '../terminal.js';
-import { findService } from './doctor-service.js';
-import { confirm } from './install-consent.js';
 
 type Options = GlobalOptions & { agent?: string[]; dryRun?: boolean; yes?: boolean };
 type Step = [action: string, path: string, detail?: string];

@@ -1,6 +1,8 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { causeOf, UserError } from '../../../core/model/errors.js';
+import { shortVersion } from '../../../core/model/ids.js';
+import { plural } from '../../../core/model/lists.js';
 import { isSkillFile, projectPath } from '../../../core/model/paths.js';
 import type { Expectation, Problem } from '../../../core/model/skill.js';
 import { type Access, accessOf } from '../../../core/skills/access.js';
@@ -13,8 +15,6 @@ import { table } from '../table.js';
 import { color, plain, print, printJson, terminalLog } from '../terminal.js';
 
 const NAMES_SHOWN = 3;
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 const findersOf = async (options: GlobalOptions): Promise<SkillFinder[]> =>
   (await loadAgents(options)).flatMap((agent) => agent.skills ?? []);
@@ -75,7 +75,7 @@ export async function inspectSkill(dir: string, options: GlobalOptions): Promise
     const frontmatter = { description, license, compatibility, allowed_tools, keys };
     return printJson({ ...skill, ...frontmatter, digest, files, access, expectations });
   }
-  const facts = `version ${digest.slice(0, 8)} · ${counted(files.length, 'bundled file')}`;
+  const facts = `version ${shortVersion(digest)} · ${plural(files.length, 'bundled file')}`;
   print(
     `${color.bold(plain(skill.name))}  ${color.dim(facts)}`,
     ...(description === null ? [] : [plain(description.replace(/\s+/g, ' '))]),
@@ -93,9 +93,9 @@ export async function inspectSkill(dir: string, options: GlobalOptions): Promise
 
 function printLint(skills: readonly LintedSkill[], errors: number): void {
   const lines = skills.flatMap((skill) => skill.problems.map((problem) => problemLine(problem, skill.path)));
-  const checked = counted(skills.length, 'skill');
+  const checked = plural(skills.length, 'skill');
   if (lines.length === 0) print(`${checked}, no problems.`);
-  else print(...lines, '', `${checked}, ${counted(errors, 'error')}, ${counted(lines.length - errors, 'warning')}.`);
+  else print(...lines, '', `${checked}, ${plural(errors, 'error')}, ${plural(lines.length - errors, 'warning')}.`);
 }
 
 /** `sri skills lint [PATH]` */

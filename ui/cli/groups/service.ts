@@ -12,8 +12,7 @@ function parseMegabytes(value: string): number {
   return Number(value);
 }
 
-export const withPort = (command: Command): Command =>
-  command.option('--port <n>', 'the port (default: 4319)', parsePort);
+const withPort = (command: Command): Command => command.option('--port <n>', 'the port (default: 4319)', parsePort);
 
 const withPlacement = (command: Command): Command =>
   withPort(command)

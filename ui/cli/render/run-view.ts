@@ -1,10 +1,12 @@
 // `sri show`: the answer first, then the stages, the checks, and the evidence behind them.
-import { CHANNEL_LABELS, type RunDetail, type TimelineEntry } from '../../../core/model/run-detail.js';
+import { shortVersion } from '../../../core/model/ids.js';
+import type { RunDetail, TimelineEntry } from '../../../core/model/run-detail.js';
 import type { Check, CheckStatus } from '../../../core/model/run.js';
 import { STAGES, type StageStatus, stageTitle } from '../../../core/model/vocabulary.js';
+import { VERSION_BASES, channelWords, isInDoubt } from '../../run-words.js';
 import { type Column, table } from '../table.js';
 import { color, plain, terminalWidth, wrap } from '../terminal.js';
-import { VERDICT_LOOKS, durationWords, projectName, verdictWords, whenWords, withTilde } from './words.js';
+import { VERDICT_LOOKS, durationWords, paragraphs, projectName, verdictWords, whenWords, withTilde } from './words.js';
 
 const INDENT = '  ';
 const LIST = { header: false, indent: INDENT };
@@ -29,7 +31,6 @@ const CHECK_LOOKS: Record<CheckStatus, Look> = {
 function heading(run: RunDetail): string[] {
   const { mark, paint } = VERDICT_LOOKS[run.verdict];
   const duration = run.duration_ms === null ? '' : durationWords(run.duration_ms);
-  const channels = run.channels.map((channel) => CHANNEL_LABELS[channel]).join(' + ');
   const { service, asserted_by } = run.activation;
   const asserted = asserted_by && `asserted by ${asserted_by.join(', ')}`;
   const context = [
@@ -38,7 +39,7 @@ function heading(run: RunDetail): string[] {
     projectName(run.project),
     whenWords(run.started_at),
     duration,
-    channels,
+    channelWords(run.channels),
     asserted,
   ]
     .filter(Boolean)
@@ -51,10 +52,7 @@ function heading(run: RunDetail): string[] {
 
 function panorama(run: RunDetail): string[] {
   const cells = STAGES.map((stage) => {
-    const doubted =
-      run.stages[stage] === 'not_observed' &&
-      run.findings.some((each) => each.stage === stage && each.verdict === 'needs_review');
-    const [mark, paint] = doubted ? CHECK_LOOKS.needs_review : STAGE_LOOKS[run.stages[stage]];
+    const [mark, paint] = isInDoubt(run, stage) ? CHECK_LOOKS.needs_review : STAGE_LOOKS[run.stages[stage]];
     return `${stageTitle(stage)} ${paint(mark)}`;
   });
   const oneLine = STAGES.reduce((width, stage) => width + stage.length + 4, 0) <= terminalWidth();
@@ -127,12 +125,6 @@ function timeline(run: RunDetail, withEvidence: boolean): string[] {
   ];
 }
 
-const VERSION_BASES = {
-  recognised: 'recognised from the session',
-  time: 'on disk when it ran',
-  assumed: 'assumed: the version that ran is not known',
-};
-
 function provenance(run: RunDetail): string[] {
   const { reported, verification, verified_by } = run.outcome;
   const { input, output } = run.tokens;
@@ -143,7 +135,7 @@ function provenance(run: RunDetail): string[] {
     ],
     ['Skill', run.skill_path && withTilde(run.skill_path)],
     ['State', run.discovery?.state && `${run.discovery.state} at the time (${run.discovery.grade})`],
-    ['Version', run.version && `${run.version.digest.slice(0, 8)}, ${VERSION_BASES[run.version.basis]}`],
+    ['Version', run.version && `${shortVersion(run.version.digest)}, ${VERSION_BASES[run.version.basis]}`],
     [
       'Model',
       run.model &&
@@ -161,16 +153,12 @@ function provenance(run: RunDetail): string[] {
 }
 
 export function runView(run: RunDetail, withEvidence = false): string {
-  const parts = [
+  return paragraphs([
     heading(run),
     panorama(run),
     [wrap(run.summary, INDENT)],
     checkList(run),
     timeline(run, withEvidence),
     provenance(run),
-  ];
-  return parts
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n');
+  ]);
 }

@@ -1,6 +1,3 @@
-import { CHANNEL_LABELS } from '../../../core/model/run-detail.js';
-import type { Channel } from '../../../core/model/vocabulary.js';
-
 export const count = (value: number): string => value.toLocaleString('en-US');
 
 export const percent = (share: number): string => `${Math.round(share * 100)}%`;
@@ -16,9 +13,6 @@ export const insideProject = (path: string, project: string | null): string =>
 export const shortRun = (id: string): string => id.slice(0, 10);
 
 export const shortVersion = (digest: string): string => digest.slice(0, 8);
-
-export const channelWords = (channels: readonly Channel[]): string =>
-  channels.map((channel) => CHANNEL_LABELS[channel]).join(' + ');
 
 const UNITS = [
   ['d', 86_400_000],

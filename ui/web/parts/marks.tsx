@@ -16,6 +16,7 @@ import {
 import type { ReactNode } from 'react';
 import type { CheckStatus, Run } from '../../../core/model/run.js';
 import { type Grade, type Stage, type StageStatus, type Verdict, stageTitle } from '../../../core/model/vocabulary.js';
+import { isInDoubt } from '../../run-words.js';
 
 export type Tone = 'good' | 'bad' | 'doubt' | 'quiet' | 'accent';
 
@@ -62,12 +63,8 @@ export const GRADE_LOOKS: Record<Grade, Look> = {
 
 export const plainLook = (word: string): Look => ({ icon: Circle, tone: 'quiet', word });
 
-/** A stage that was not observed is in doubt only where the skill expects something of it. */
-export function stageLook(run: Run, stage: Stage): Look {
-  const status = run.stages[stage];
-  const expected = run.findings.some((finding) => finding.stage === stage && finding.verdict === 'needs_review');
-  return status === 'not_observed' && expected ? doubt('Not observed') : STAGE_LOOKS[status];
-}
+export const stageLook = (run: Run, stage: Stage): Look =>
+  isInDoubt(run, stage) ? doubt('Not observed') : STAGE_LOOKS[run.stages[stage]];
 
 export function verdictLook({ verdict, first_boundary }: Pick<Run, 'verdict' | 'first_boundary'>): Look {
   const look = VERDICT_LOOKS[verdict];

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import type { AnswerOf } from '../../../pipelines/operations.js';
+import { channelWords } from '../../run-words.js';
 import { pathTo, useParams } from '../data/address.js';
 import { useApi } from '../data/api.js';
-import { channelWords, count, fullTime } from '../parts/format.js';
+import { count, fullTime } from '../parts/format.js';
 import { Facts, Page, Panel } from '../parts/layout.js';
 import { RunTable } from '../parts/run-table.js';
 import { Answer } from '../parts/states.js';

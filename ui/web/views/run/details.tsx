@@ -4,6 +4,7 @@ import { groupBy, plural } from '../../../../core/model/lists.js';
 import type { RunDetail } from '../../../../core/model/run-detail.js';
 import type { Tokens } from '../../../../core/model/run.js';
 import type { ActivationMode } from '../../../../core/model/vocabulary.js';
+import { VERSION_BASES } from '../../../run-words.js';
 import { pathTo, withParams } from '../../data/address.js';
 import { count, insideProject, shortVersion, titled } from '../../parts/format.js';
 import { Facts, Panel } from '../../parts/layout.js';
@@ -14,12 +15,6 @@ const ACTIVATIONS: Record<ActivationMode, string> = {
   preload: 'Preloaded',
   instruction_read: 'By reading SKILL.md',
   unknown: 'Not known how',
-};
-
-const VERSION_BASES = {
-  recognised: 'Recognised from the session',
-  time: 'On disk when it ran',
-  assumed: 'Assumed: the version that ran is not known',
 };
 
 export const tokenWords = ({ input, output }: Tokens): string | undefined =>
@@ -37,7 +32,7 @@ export function Details({ run }: { run: RunDetail }): ReactNode {
           Version: version && (
             <>
               <code>{shortVersion(version.digest)}</code>
-              <span className="sub">{VERSION_BASES[version.basis]}</span>
+              <span className="sub">{titled(VERSION_BASES[version.basis])}</span>
             </>
           ),
           Agent: [run.agent, run.agent_version].filter(Boolean).join(' '),

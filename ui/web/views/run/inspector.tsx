@@ -4,7 +4,8 @@ import { type ReactNode, type RefObject, useEffect, useRef, useState } from 'rea
 import type { Citation, RunDetail, TimelineEntry } from '../../../../core/model/run-detail.js';
 import type { RelationBasis } from '../../../../core/model/run.js';
 import { CHANNELS, type Grade } from '../../../../core/model/vocabulary.js';
-import { channelWords, duration, fullTime } from '../../parts/format.js';
+import { channelWords } from '../../../run-words.js';
+import { duration, fullTime } from '../../parts/format.js';
 import { Facts, Panel } from '../../parts/layout.js';
 import { GRADE_LOOKS, Mark, Shape } from '../../parts/marks.js';
 import { Empty } from '../../parts/states.js';

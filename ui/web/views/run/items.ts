@@ -2,8 +2,9 @@
 import type { RunDetail, TimelineEntry } from '../../../../core/model/run-detail.js';
 import type { Check } from '../../../../core/model/run.js';
 import { STAGES, type Stage, type StageStatus, stageTitle } from '../../../../core/model/vocabulary.js';
+import { channelWords } from '../../../run-words.js';
 import { setParams } from '../../data/address.js';
-import { channelWords, titled } from '../../parts/format.js';
+import { titled } from '../../parts/format.js';
 import { CHECK_LOOKS, type Look, VERDICT_LOOKS, bad, good, plainLook, stageLook } from '../../parts/marks.js';
 
 export interface Item {

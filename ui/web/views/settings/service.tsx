@@ -14,7 +14,7 @@ const WithSettings = ({ children }: { children: (settings: Served) => ReactNode 
 
 export const Privacy = (): ReactNode => (
   <WithSettings>
-    {({ privacy, exclusions, config: { retention_days: days } }) => (
+    {({ privacy, exclusions, retention_days: days }) => (
       <div className="halves">
         <Panel title="What is kept">
           <Facts
@@ -55,7 +55,7 @@ export const Privacy = (): ReactNode => (
         </Panel>
         <Panel title="Retention">
           <p>
-            {typeof days === 'number' ? `A session is kept for ${plural(days, 'day')}.` : 'Sessions are kept for ever.'}{' '}
+            {days === null ? 'Sessions are kept for ever.' : `A session is kept for ${plural(days, 'day')}.`}{' '}
             <span className="dim">
               <code>retention_days</code> in the config sets it. <code>sri forget</code> removes a project or a session
               for good.

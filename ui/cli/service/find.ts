@@ -1,7 +1,7 @@
 import type { Diagnosis } from '../../../pipelines/doctor.js';
 import { ServiceHung, serviceStatus } from '../../api/control-client.js';
 import { DEFAULT_PORT } from '../../api/control-protocol.js';
-import { recordedService } from '../service/record.js';
+import { recordedService } from './record.js';
 
 const DEFAULT_URL = `http://127.0.0.1:${DEFAULT_PORT}`;
 
