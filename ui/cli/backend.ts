@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../core/model/errors.js';
-import { type Host, type Logger, currentHost, stateFolder } from '../../core/plugin/host.js';
+import { type Host, type Logger, currentHost, expandHome, stateFolder } from '../../core/plugin/host.js';
 import type { Ask } from '../../pipelines/operations.js';
 import type { Runtime } from '../../pipelines/runtime.js';
 import { callService, serviceStatus } from '../api/control-client.js';
@@ -43,7 +43,7 @@ export async function withBackend<Result>(
   const owner = await serviceOrStore(options, host, terminalLog);
   if ('service' in owner) {
     const wanted = options.config ?? host.env.SRI_CONFIG;
-    if (wanted && path.resolve(wanted) !== owner.service.config) {
+    if (wanted && path.resolve(expandHome(wanted, host)) !== owner.service.config) {
       throw new UserError(
         `The running service uses ${owner.service.config}, not ${wanted}.`,
         'Stop it with `sri stop`, or restart it with that config.',

@@ -1,6 +1,7 @@
 import { UserError } from '../../../core/model/errors.js';
 import { currentHost, stateFolder } from '../../../core/plugin/host.js';
 import { packageFile, packageVersion } from '../../../core/plugin/package-files.js';
+import { checkPlacement } from '../../api/access/placement.js';
 import { serviceStatus } from '../../api/control-client.js';
 import type { ServiceStatus } from '../../api/control-protocol.js';
 import { withBackend } from '../backend.js';
@@ -8,8 +9,9 @@ import type { GlobalOptions } from '../options.js';
 import { healthWords } from '../render/export-health.js';
 import { countWords, totalOf, whenWords, withTilde } from '../render/words.js';
 import { loginUnit, removeLoginUnit, writeLoginUnit } from '../service/at-login.js';
-import { placementFlags } from '../service/flags.js';
+import { placementFlags, placementOf } from '../service/flags.js';
 import { type Launch, logFile, serveCommand, startService, stopService } from '../service/process.js';
+import { recordedService } from '../service/record.js';
 import { color, note, plain, print, printJson } from '../terminal.js';
 
 type ServiceOptions = GlobalOptions & Launch & { atLogin?: boolean };
@@ -55,16 +57,21 @@ export async function stop(options: ServiceOptions): Promise<void> {
 }
 
 export async function restart(options: ServiceOptions): Promise<void> {
-  const state = stateFolder(currentHost());
-  const before = await stopService(state);
+  const host = currentHost();
+  const state = stateFolder(host);
+  const before = recordedService(state);
   // The packaged config is only the last resort: one that the user has written since then takes over.
   const config =
     options.config ??
-    (process.env.SRI_CONFIG || before?.config === packageFile('sri.config.yaml') ? undefined : before?.config);
+    (host.env.SRI_CONFIG || before?.config === packageFile('sri.config.yaml') ? undefined : before?.config);
   const port = options.port ?? (before && Number(new URL(before.url).port));
   // A team service must never come back without its tokens.
-  const flags = options.remote ? [] : before?.flags;
-  announce('The service is running', await startService(state, { ...options, flags, port, config }), options);
+  const launch = { ...(before && !options.remote && placementOf(before.flags)), ...options, port, config };
+  // A slip in the config or in a renewed certificate must not end a service that works.
+  checkPlacement(launch, state);
+  await (await import('../../../pipelines/config/load.js')).loadConfig({ file: config, host });
+  await stopService(state);
+  announce('The service is running', await startService(state, launch), options);
 }
 
 export async function status(options: GlobalOptions): Promise<void> {

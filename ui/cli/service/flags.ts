@@ -1,7 +1,8 @@
 import path from 'node:path';
+import { parseArgs } from 'node:util';
 import type { Placement } from '../../api/access/placement.js';
 
-export const fileFlag = (flag: string, file: string | undefined): string[] =>
+const fileFlag = (flag: string, file: string | undefined): string[] =>
   file === undefined ? [] : [flag, path.resolve(file)];
 
 /** The flags that place another `sri serve` in the same way, from any folder. The port is not among them. */
@@ -13,3 +14,18 @@ export const placementFlags = ({ host, remote, behindProxy, tlsCert, tlsKey, sql
   ...fileFlag('--tls-key', tlsKey),
   ...(sqlMemory === undefined ? [] : ['--sql-memory', String(sqlMemory)]),
 ];
+
+/** The reverse of `placementFlags`. */
+export function placementOf(flags: string[]): Placement {
+  const [text, on] = [{ type: 'string' }, { type: 'boolean' }] as const;
+  const options = { host: text, remote: on, 'behind-proxy': on, 'tls-cert': text, 'tls-key': text, 'sql-memory': text };
+  const { values } = parseArgs({ args: flags, options });
+  return {
+    host: values.host,
+    remote: values.remote,
+    behindProxy: values['behind-proxy'],
+    tlsCert: values['tls-cert'],
+    tlsKey: values['tls-key'],
+    sqlMemory: values['sql-memory'] === undefined ? undefined : Number(values['sql-memory']),
+  };
+}

@@ -4,11 +4,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../../core/model/errors.js';
+import { currentHost, expandHome } from '../../../core/plugin/host.js';
 import { packageFile } from '../../../core/plugin/package-files.js';
 import type { Placement } from '../../api/access/placement.js';
 import { ServiceHung, callService, serviceStatus } from '../../api/control-client.js';
 import type { ServiceStatus } from '../../api/control-protocol.js';
-import { fileFlag, placementFlags } from './flags.js';
+import { placementFlags } from './flags.js';
 import { type ServiceRecord, recordedService } from './record.js';
 
 const POLL_MS = 50;
@@ -16,20 +17,19 @@ const STOP_WAIT_MS = 20_000;
 const MAX_LOG_BYTES = 5 * 2 ** 20;
 
 export interface Launch extends Placement {
-  /** Those of the service that this one replaces. */
-  flags?: string[];
   config?: string;
 }
 
 export const logFile = (state: string): string => path.join(state, 'logs', 'service.log');
 
-export const serveCommand = ({ port, config, flags = [], ...placement }: Launch): string[] => [
+const absolute = (config: string): string => path.resolve(expandHome(config, currentHost()));
+
+export const serveCommand = ({ port, config, ...placement }: Launch): string[] => [
   process.execPath,
   packageFile('dist/ui/cli/main.js'),
   'serve',
   ...(port === undefined ? [] : ['--port', String(port)]),
-  ...fileFlag('--config', config),
-  ...flags,
+  ...(config ? ['--config', absolute(config)] : []),
   ...placementFlags(placement),
 ];
 
@@ -46,7 +46,7 @@ export async function startService(state: string, launch: Launch): Promise<Servi
   const [program = '', ...args] = serveCommand(launch);
   const { SRI_CONFIG } = process.env;
   // It must not hold on to the folder that it was started in, so relative settings are resolved first.
-  const env = { ...process.env, SRI_HOME: state, ...(SRI_CONFIG && { SRI_CONFIG: path.resolve(SRI_CONFIG) }) };
+  const env = { ...process.env, SRI_HOME: state, ...(SRI_CONFIG && { SRI_CONFIG: absolute(SRI_CONFIG) }) };
   const child = spawn(program, args, {
     cwd: state,
     env,

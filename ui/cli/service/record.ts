@@ -20,6 +20,6 @@ export function recordService(state: string, record: ServiceRecord): void {
 
 export const forgetService = (state: string): void => fs.rmSync(fileIn(state), { force: true });
 
-/** It outlives a service that was killed, so trust it only while the control socket takes connections. */
+/** It outlives a service that was killed, so trust its pid only while the control socket takes connections. */
 export const recordedService = (state: string): ServiceRecord | undefined =>
   fs.existsSync(fileIn(state)) ? (JSON.parse(fs.readFileSync(fileIn(state), 'utf8')) as ServiceRecord) : undefined;

@@ -44,7 +44,7 @@ test("a token's name is never a path, is given once, and a damaged file admits n
 test('from the command line: a token, a start, a restart that still asks for it, and a revocation', async () => {
   const box = new Sandbox();
   onTestFinished(() => box.sri('stop'));
-  const { ca, flags } = makeCertificate(box);
+  const { ca, flags, tlsCert } = makeCertificate(box);
   expect(await box.sri('serve', '--port', '0', ...flags)).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('sri token create'),
@@ -55,6 +55,8 @@ test('from the command line: a token, a start, a restart that still asks for it,
   ]);
   await box.json('start', '--port', '0', ...flags);
   const { call } = clientOf((await box.json('restart')).url, ca);
+  box.write(tlsCert, 'a renewal that went wrong');
+  expect((await box.sri('restart')).stderr).toContain('are not a certificate and its key');
   const statusWith = async (given?) => (await call('/api/events', { json: [], token: given })).status;
   expect([await statusWith(), await statusWith(token)]).toEqual([401, 200]);
   await box.json('token', 'revoke', 'dashboard');

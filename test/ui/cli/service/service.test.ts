@@ -3,6 +3,7 @@ import net from 'node:net';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { loginUnit } from '../../../../ui/cli/service/at-login.js';
+import { placementFlags, placementOf } from '../../../../ui/cli/service/flags.js';
 import { Sandbox } from '../../../support/sandbox.js';
 import { eventually } from '../../../support/service.js';
 
@@ -23,6 +24,46 @@ test('start, status, restart and stop manage one background service', async () =
   expect(fs.existsSync(file)).toBe(false);
   expect(await box.sri('status')).toMatchObject({ code: 3, stdout: expect.stringContaining('not running') });
 }, 120_000);
+
+test('a restart that could not start leaves the service running', async () => {
+  const box = new Sandbox();
+  onTestFinished(() => box.sri('stop'));
+  const { file } = await box.json('config', 'init');
+  const { pid } = await box.json('start', '--port', '0');
+  const refuses = async (flags: string[], words: string) =>
+    expect(await box.sri('restart', ...flags)).toMatchObject({ code: 1, stderr: expect.stringContaining(words) });
+  await refuses(['--config', 'gone.yaml'], 'gone.yaml');
+  await refuses(['--remote'], 'tokens in the clear');
+  fs.appendFileSync(file, 'bogus: 1\n');
+  await refuses([], 'unknown section "bogus"');
+  expect(await box.json('status')).toMatchObject({ running: true, pid });
+}, 120_000);
+
+test('a placement comes back whole from its flags', () => {
+  const placement: Required<Omit<Parameters<typeof placementFlags>[0], 'port'>> = {
+    host: '::1',
+    remote: true,
+    behindProxy: true,
+    tlsCert: '/a b/cert.pem',
+    tlsKey: '/key.pem',
+    sqlMemory: 512,
+  };
+  for (const each of [placement, {}]) expect(placementOf(placementFlags(each))).toEqual(each);
+});
+
+test.each(['--config', 'SRI_CONFIG'])(
+  'a config that %s names with a tilde is the same to the service and to the commands',
+  async (way) => {
+    const box = new Sandbox();
+    onTestFinished(() => box.sri('stop'));
+    const file = box.write('mine.yaml', fs.readFileSync((await box.json('config', 'init')).file));
+    const flags = way === '--config' ? ['--config=~/mine.yaml'] : [];
+    if (way === 'SRI_CONFIG') box.env.SRI_CONFIG = '~/mine.yaml';
+    expect(await box.json('start', '--port', '0', ...flags)).toMatchObject({ config: file });
+    expect(await box.json('runs', ...flags)).toEqual([]);
+  },
+  120_000,
+);
 
 test('a start that fails says why', async () => {
   const taken = net.createServer().listen(0, '127.0.0.1');
