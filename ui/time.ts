@@ -6,5 +6,8 @@ export const TIME_HELP = 'Give an age such as 30m, 12h, 7d or 2w, or a date such
 export function timeOf(value: string): number {
   const [, count, unit = ''] = /^(\d{1,6})\s*([mhdw])$/i.exec(value) ?? [];
   if (count !== undefined) return Date.now() - Number(count) * (UNIT_MS[unit.toLowerCase()] ?? 0);
-  return /^\d{4}-\d\d-\d\d/.test(value) ? Date.parse(value.length === 10 ? `${value}T00:00` : value) : Number.NaN;
+  const [day] = /^\d{4}-\d\d-\d\d/.exec(value) ?? [];
+  // Date.parse would take 31 February for a day in March.
+  if (day === undefined || new Date(day).getUTCDate() !== Number(day.slice(-2))) return Number.NaN;
+  return Date.parse(value === day ? `${day}T00:00` : value);
 }
