@@ -101,6 +101,15 @@ function addSetupCommands(program: Command): void {
     .action(lazy(() => import('./commands/agents.js'), 'listAgents'));
 }
 
+/** With an action of its own, a parent would call a mistyped command an extra argument, and suggest none. */
+function nameMistypedCommands(parent: Command): void {
+  if (parent.commands.length === 0) return;
+  parent.allowExcessArguments().hook('preAction', (_, command) => {
+    if (command === parent && parent.args.length > 0)
+      (parent as Command & { unknownCommand(): never }).unknownCommand();
+  });
+}
+
 export function createProgram(): Command {
   const program = new Command('sri')
     .description(
@@ -110,7 +119,8 @@ export function createProgram(): Command {
     .option('--json', 'print one JSON value')
     .option('--config <file>', 'the configuration to use')
     .option('--debug', 'show the stack trace of an error')
-    .configureHelp({ showGlobalOptions: true });
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError('Add --help to see what it takes.');
   addRunCommands(program);
   addAnalysisCommands(program);
   addSkillCommands(program);
@@ -119,10 +129,6 @@ export function createProgram(): Command {
   addCareCommands(program);
   addSetupCommands(program);
   program.helpCommand(true).action(lazy(() => import('./commands/home.js'), 'home'));
-  // With an action of its own, the program would call a mistyped command an extra argument.
-  program.allowExcessArguments().hook('preAction', (_, command) => {
-    if (command === program && program.args.length > 0)
-      (program as Command & { unknownCommand(): never }).unknownCommand();
-  });
+  for (const command of [program, ...program.commands]) nameMistypedCommands(command);
   return program;
 }

@@ -1,10 +1,12 @@
 import picocolors from 'picocolors';
 import type { Logger } from '../../core/plugin/host.js';
 
-const wantsColor = (stream: NodeJS.WriteStream): boolean =>
-  !process.env.NO_COLOR && (Boolean(process.env.FORCE_COLOR) || (stream.isTTY && process.env.TERM !== 'dumb'));
+function wantsColor({ NO_COLOR, FORCE_COLOR, TERM }: NodeJS.ProcessEnv): boolean {
+  if (NO_COLOR) return false;
+  return FORCE_COLOR ? !['0', 'false'].includes(FORCE_COLOR) : Boolean(process.stdout.isTTY) && TERM !== 'dumb';
+}
 
-export const color = picocolors.createColors(Boolean(wantsColor(process.stdout)));
+export const color = picocolors.createColors(wantsColor(process.env));
 
 /** Names and paths come from outside. With control characters left in, they could drive the terminal. */
 export const plain = (text: string): string => text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');

@@ -20,11 +20,9 @@ export function addImportCommands(program: Command): void {
     .argument('<id>', "an import's id, or the start of it")
     .action(lazy(() => import('../commands/imports.js'), 'undoImport'));
 
-  const profiles = program.command('profiles').description('list, show and test import profiles');
-  profiles
-    .command('list', { isDefault: true })
-    .description('list the formats that `sri import` reads')
-    .action(lazy(() => import('../commands/profiles.js'), 'listProfiles'));
+  const list = lazy(() => import('../commands/profiles.js'), 'listProfiles');
+  const profiles = program.command('profiles').description('list, show and test import profiles').action(list);
+  profiles.command('list').description('list the formats that `sri import` reads').action(list);
   profiles
     .command('show')
     .description("print a profile's YAML")
