@@ -4,6 +4,7 @@ import type { ExperimentRow } from '../../../core/store/experiments.js';
 import { withBackend } from '../backend.js';
 import type { GlobalOptions } from '../options.js';
 import { experimentTable, experimentView } from '../render/experiment-view.js';
+import { asArgument } from '../render/words.js';
 import { color, plain, print, printJson } from '../terminal.js';
 
 type Options = GlobalOptions & { skill?: string; control?: string };
@@ -17,11 +18,10 @@ export function importTrials(files: string[], options: Options & { name?: string
     const paths = files.map((file) => path.resolve(file));
     const stored = await ask('experiment_import', { paths, name, skill, control, replace });
     if (options.json) return printJson(stored);
-    const word = /^[\w.-]+$/.test(stored.name) ? stored.name : `'${stored.name.replaceAll("'", String.raw`'\''`)}'`;
     const needsControl = stored.control === null && stored.arms.length > 1;
     print(
       plain(`${stored.name} has ${sizeWords(stored)}.`),
-      color.dim(`Next: sri experiment report ${word}${needsControl ? ' --control ARM' : ''}`),
+      color.dim(`Next: sri experiment report ${asArgument(stored.name)}${needsControl ? ' --control ARM' : ''}`),
     );
   });
 }

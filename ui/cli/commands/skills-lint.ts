@@ -3,14 +3,15 @@ import path from 'node:path';
 import { causeOf, UserError } from '../../../core/model/errors.js';
 import { shortVersion } from '../../../core/model/ids.js';
 import { plural } from '../../../core/model/lists.js';
-import { isSkillFile, projectPath } from '../../../core/model/paths.js';
-import type { Expectation, Problem } from '../../../core/model/skill.js';
+import { isSkillFile } from '../../../core/model/paths.js';
+import type { Expectation } from '../../../core/model/skill.js';
 import { type Access, accessOf } from '../../../core/skills/access.js';
 import type { SkillFinder } from '../../../core/skills/finder.js';
 import { type LintedSkill, lintFolder, lintTree } from '../../../core/skills/lint.js';
 import { readSkillFolder } from '../../../core/skills/read-folder.js';
 import { loadAgents } from '../agents.js';
 import type { GlobalOptions } from '../options.js';
+import { problemLine } from '../render/problem-line.js';
 import { table } from '../table.js';
 import { color, plain, print, printJson, terminalLog } from '../terminal.js';
 
@@ -28,14 +29,6 @@ async function folderNamed(given: string): Promise<string> {
   if (stats.isDirectory()) return target;
   if (isSkillFile(path.basename(target))) return path.dirname(target);
   throw new UserError(`${given} is neither a folder nor a SKILL.md.`, "Give a skill's folder, or its SKILL.md.");
-}
-
-/** As compilers write them, so that editors and terminals can jump to the line. */
-function problemLine({ severity, code, message, file, line, agents }: Problem, folder: string): string {
-  const place = projectPath(path.join(folder, file), process.cwd()) + (line === null ? '' : `:${line}`);
-  const label = severity === 'error' ? color.red(severity) : color.yellow(severity);
-  const skipped = agents ? ` Skipped by ${agents.join(', ')}.` : '';
-  return `${plain(place)}: ${label}: ${plain(message + skipped)} ${color.dim(`[${code}]`)}`;
 }
 
 function detailOf({ action, by_script, before }: Expectation): string {

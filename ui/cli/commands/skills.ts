@@ -1,4 +1,5 @@
 import type { SkillFilter, SkillRow } from '../../../core/analysis/skills.js';
+import type { Explanation } from '../../../core/analysis/why.js';
 import { groupBy, plural } from '../../../core/model/lists.js';
 import { isWithin } from '../../../core/model/paths.js';
 import { loadAgents } from '../agents.js';
@@ -68,7 +69,7 @@ export function listSkills(options: GlobalOptions & SkillFilter): Promise<void> 
     const tokens = skills.reduce((sum, skill) => sum + skill.listing_tokens, 0).toLocaleString('en-US');
     const cost = unused
       ? `${plural(skills.length, 'skill')} never ran, and listing them takes about ${tokens} tokens. \`sri skills why NAME\` tells why.`
-      : 'TOKENS: about what listing the skill costs in every session. `sri skills inspect DIR` shows its problems.';
+      : 'TOKENS: about what listing the skill costs in every session. `sri skills show NAME` lists its problems.';
     print(skillTable(skills), '', color.dim(wrap(cost)));
   });
 }
@@ -78,10 +79,14 @@ export function explainSkill(name: string, options: GlobalOptions & { agent?: st
     if ((await scanAndExport(ask)).interrupted) return;
     const explanations = await ask('why', { name, agent: options.agent });
     if (options.json) return printJson(explanations);
-    const blocks = explanations.map(({ agent, reason, message, path, project }) => {
+    // Most agents give one answer, that they lack it.
+    const alike = groupBy(explanations, ({ message, path, project }) => JSON.stringify([message, path, project]));
+    const blocks = [...alike.values()].map((same) => {
+      const { reason, message, path, project } = same[0] as Explanation;
+      const agents = same.map(({ agent }) => agent).join(', ');
       const where = project === null || isWithin(path ?? '', project) ? '' : ` in ${plain(projectName(project))}`;
       const place = path === null ? '' : `  ${color.dim(plain(withTilde(path)))}`;
-      return `${color.bold(plain(agent))}${where}: ${reason.replaceAll('_', ' ')}${place}\n${wrap(message, '  ')}`;
+      return `${color.bold(plain(agents))}${where}: ${reason.replaceAll('_', ' ')}${place}\n${wrap(message, '  ')}`;
     });
     print(blocks.join('\n\n'));
   });

@@ -2,10 +2,12 @@
 import type { SkillReport, VersionReport } from '../../../core/analysis/skill-report.js';
 import { checkName } from '../../../core/lifecycle/checks.js';
 import { shortVersion } from '../../../core/model/ids.js';
+import { unique } from '../../../core/model/lists.js';
 import { table } from '../table.js';
 import { color, plain, wrap } from '../terminal.js';
 import { FIGURES_LEGEND, changeLines, rateWords } from './figures.js';
-import { countWords, paragraphs, whenWords, withTilde } from './words.js';
+import { problemLine } from './problem-line.js';
+import { asArgument, countWords, paragraphs, whenWords, withTilde } from './words.js';
 
 type Expected = VersionReport['expectations'][number];
 
@@ -63,13 +65,14 @@ export function skillView({ name, installs, versions, verdicts, runs }: SkillRep
     ],
     { header: false, indent: INDENT },
   );
-  const next = runs === 0 ? `sri skills why ${name}` : `sri ${previous ? 'compare' : 'runs'} --skill ${name}`;
+  const next = `sri ${runs === 0 ? 'skills why' : previous ? 'compare --skill' : 'runs --skill'} ${asArgument(name)}`;
   return paragraphs([
     [
       `${color.bold(plain(name))}  ${countWords(verdicts)}`,
       ...(newest?.description ? [wrap(newest.description, INDENT)] : []),
     ],
     [installs.length > 0 ? color.dim(places) : `${INDENT}It is not installed, as far as a scan can see.`],
+    unique(installs.flatMap(({ path, problems }) => problems.map((problem) => problemLine(problem, path)))),
     ...versions.filter((each) => each.current || each === lastRun).map(expectationLines),
     runs > 0 || previous ? (newest ? [versionTable(versions)] : []) : [],
     newest?.changes && previous

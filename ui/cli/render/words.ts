@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { shellQuote } from '../../../core/install/hook-command.js';
 import { plural } from '../../../core/model/lists.js';
 import { baseName, isWithin } from '../../../core/model/paths.js';
 import type { Run } from '../../../core/model/run.js';
@@ -46,6 +47,9 @@ export const projectName = (project: string | null): string => (project === null
 
 export const withTilde = (path: string): string =>
   homedir() !== '/' && isWithin(path, homedir()) ? `~${path.slice(homedir().length)}` : path;
+
+/** A name as one word of a command that the user may paste. */
+export const asArgument = (name: string): string => (/^[\w.:-]+$/.test(name) ? name : shellQuote(name));
 
 /** Blocks of lines with a blank line between them. An empty block is left out. */
 export const paragraphs = (blocks: readonly string[][]): string =>

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { expect, onTestFinished, test } from 'vitest';
 import { attentionTable } from '../../../../ui/cli/render/run-table.js';
 import { scannedRuns } from '../../../support/in-process.js';
@@ -49,4 +50,37 @@ test('a narrow terminal cuts no finding short', () => {
     in_latest_version: true,
   };
   expect(attentionTable([{ ...item, message } as never])).toMatch(/since version v2.*\n +The skill .* by the model\.$/);
+});
+
+test('each problem that the list of skills counts is shown with its skill', async () => {
+  const box = new Sandbox();
+  for (const folder of ['.claude', '.agents'])
+    box.write(`${folder}/skills/sow/SKILL.md`, '---\nname: sow\ndescription: Sow seeds.\nversion: 2\n---\nSow.\n');
+  const problems = (await box.json('skills')).flatMap((skill) => skill.problems);
+  // Only a scan can find a clash, so `sri skills inspect` does not.
+  expect(problems.map(({ code }) => code)).toEqual(expect.arrayContaining(['name_clash', 'unknown_key']));
+  const { stdout } = await box.sri('skills', 'show', 'sow');
+  for (const { message } of problems) expect(stdout).toContain(message);
+});
+
+test('agents with the same reason why a skill does not fire share one answer', async () => {
+  const box = new Sandbox();
+  box.write('.codex/skills/sow/SKILL.md', '---\nname: sow\ndescription: Sow seeds.\n---\nSow.\n');
+  const { stdout } = await box.sri('skills', 'why', 'sow');
+  expect(stdout.match(/^\S.*?: \w+ \w+/gm)).toEqual([
+    expect.stringMatching(/^claude-code, opencode, .*: not installed$/),
+    'codex: not offered',
+  ]);
+});
+
+test('a name stays one word in a command that is suggested', async () => {
+  const box = new Sandbox();
+  const name = "it's $HOME";
+  box.write(`.claude/skills/${name}/SKILL.md`, '---\ndescription: Sow seeds.\n---\nSow.\n');
+  box.write('garden/trials.csv', 'task,arm,passed\na,control,no\n');
+  const shown = await box.sri('skills', 'show', name);
+  const imported = await box.sri('experiment', 'import', 'trials.csv', '--name', 'new wording');
+  const lastWord = ({ stdout }) =>
+    execFileSync('sh', ['-c', `sri() { printf %s "$3"; }; ${/^Next: (.*)/m.exec(stdout)?.[1]}`], { encoding: 'utf8' });
+  expect([shown, imported].map(lastWord)).toEqual([name, 'new wording']);
 });
