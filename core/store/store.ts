@@ -7,6 +7,7 @@ import { type Reader, type Transaction, sqlOver } from './connection.js';
 import { allowCopySql, copyFile, removeCopy, scratchFolder, syncFolder, writeCopy } from './copy.js';
 import { type Release, isLockConflict, tryLock } from './lock.js';
 import { migrate, refuseNewer } from './migrate.js';
+import { PreparingConnection } from './prepared.js';
 import { Readers } from './readers.js';
 import { snapshotFolder } from './snapshot.js';
 
@@ -29,7 +30,7 @@ export const storeFile = (stateFolder: string): string => path.join(stateFolder,
 export class Store {
   readonly file: string;
   #instance: DuckDBInstance;
-  #writer: DuckDBConnection;
+  #writer: PreparingConnection;
   readonly #release: Release;
   readonly #readers = new Readers();
   #copying: Promise<unknown> = Promise.resolve();
@@ -38,7 +39,7 @@ export class Store {
   /** After a checkpoint has failed, as on a full disk, DuckDB refuses everything until it is opened again. */
   #invalid = false;
 
-  private constructor(file: string, instance: DuckDBInstance, writer: DuckDBConnection, release: Release) {
+  private constructor(file: string, instance: DuckDBInstance, writer: PreparingConnection, release: Release) {
     this.file = file;
     this.#instance = instance;
     this.#writer = writer;
@@ -117,7 +118,7 @@ export class Store {
 
   close(): Promise<void> {
     this.#closing ??= this.#writing.then(() => {
-      this.#writer.closeSync();
+      this.#writer.close();
       this.#instance.closeSync();
       this.#release();
     });
@@ -138,7 +139,7 @@ export class Store {
   }
 
   async #reopen(): Promise<void> {
-    this.#writer.closeSync();
+    this.#writer.close();
     this.#instance.closeSync();
     [this.#instance, this.#writer] = await connect(this.file);
     this.#invalid = false;
@@ -153,7 +154,7 @@ export class Store {
   async #swap(fresh: string): Promise<void> {
     // The old file's log must be empty, or it would be played into the new one.
     await this.#writer.run('force checkpoint');
-    this.#writer.closeSync();
+    this.#writer.close();
     this.#instance.closeSync();
     try {
       fs.rmSync(`${this.file}.wal`, { force: true });
@@ -166,26 +167,26 @@ export class Store {
   }
 }
 
-async function connect(file: string): Promise<[DuckDBInstance, DuckDBConnection]> {
+async function connect(file: string): Promise<[DuckDBInstance, PreparingConnection]> {
   const instance = await DuckDBInstance.create(file, SETTINGS);
-  const writer = await instance.connect();
+  const writer = new PreparingConnection(await instance.connect());
   await writer.run(`${allowCopySql(file)}; ${LOCK_DOWN}`);
   return [instance, writer];
 }
 
 async function transact<Result>(
-  connection: DuckDBConnection,
+  db: Transaction,
   begin: string,
   work: (db: Transaction) => Promise<Result>,
 ): Promise<Result> {
-  await connection.run(begin);
+  await db.run(begin);
   try {
-    const result = await work(sqlOver(connection));
-    await connection.run('commit');
+    const result = await work(db);
+    await db.run('commit');
     return result;
   } catch (error) {
     // A failed commit has rolled back already.
-    await connection.run('rollback').catch(() => undefined);
+    await db.run('rollback').catch(() => undefined);
     throw error;
   }
 }
@@ -196,7 +197,7 @@ async function readFrom<Result>(
 ): Promise<Result> {
   const connection = await instance.connect();
   try {
-    return await transact(connection, 'begin transaction read only', (db) => work(db, connection));
+    return await transact(sqlOver(connection), 'begin transaction read only', (db) => work(db, connection));
   } finally {
     connection.closeSync();
   }

@@ -1,0 +1,63 @@
+// The writer runs the same few statements for every batch. Given as text, each is planned twice, and takes three
+// turns of a thread that may be busy.
+import type { DuckDBConnection, DuckDBPreparedStatement } from '@duckdb/node-api';
+import { type Params, type Transaction, sqlOver } from './connection.js';
+
+const MAX_KEPT = 100;
+/** A statement holds on to several copies of its last parameters. */
+const LONGEST_KEPT_TEXT = 100_000;
+
+const isLong = (param: unknown): boolean => typeof param === 'string' && param.length > LONGEST_KEPT_TEXT;
+
+/** A connection that keeps its statements with parameters prepared. */
+export class PreparingConnection implements Transaction {
+  readonly #connection: DuckDBConnection;
+  readonly #plain: Transaction;
+  /** Those that are not in use, the longest unused first. */
+  readonly #kept = new Map<string, DuckDBPreparedStatement>();
+
+  constructor(connection: DuckDBConnection) {
+    this.#connection = connection;
+    this.#plain = sqlOver(connection);
+  }
+
+  all<Row>(sql: string, params?: Params): Promise<Row[]> {
+    if (!params) return this.#plain.all(sql);
+    return this.#use(sql, params, async (prepared) => (await prepared.runAndReadAll()).getRowObjectsJS() as Row[]);
+  }
+
+  run(sql: string, params?: Params): Promise<number> {
+    if (!params) return this.#plain.run(sql);
+    return this.#use(sql, params, async (prepared) => (await prepared.run()).rowsChanged);
+  }
+
+  /** A statement that was left would keep the database open. */
+  close(): void {
+    for (const sql of this.#kept.keys()) this.#drop(sql);
+    this.#connection.closeSync();
+  }
+
+  async #use<Result>(
+    sql: string,
+    params: Params,
+    work: (prepared: DuckDBPreparedStatement) => Promise<Result>,
+  ): Promise<Result> {
+    const known = this.#kept.get(sql);
+    this.#kept.delete(sql);
+    const prepared = known ?? (await this.#connection.prepare(sql));
+    try {
+      prepared.bind(params);
+      return await work(prepared);
+    } finally {
+      this.#drop(sql);
+      this.#kept.set(sql, prepared);
+      if (Object.values(params).some(isLong)) this.#drop(sql);
+      if (this.#kept.size > MAX_KEPT) this.#drop(this.#kept.keys().next().value as string);
+    }
+  }
+
+  #drop(sql: string): void {
+    this.#kept.get(sql)?.destroySync();
+    this.#kept.delete(sql);
+  }
+}
