@@ -35,7 +35,7 @@ export async function migrate(db: Transaction, file: string): Promise<void> {
   for (const [at, migration] of MIGRATIONS.entries()) {
     if (at < format) continue;
     await db.run(migration);
-    await db.run('insert into state.migrations values ($1, now())', [at + 1]);
+    await db.run('insert into state.migrations values ($1, epoch_ms($2::bigint))', [at + 1, Date.now()]);
   }
   // Views hold no data, so they are simply made again whenever their text differs.
   const views = viewsSql();

@@ -10,7 +10,7 @@ import { type Found, cuttableKeys, recordsIn } from './walk.js';
 import { whyNoRun } from './why-none.js';
 
 const SAMPLE_ROWS = 200;
-const RECORDS_AT_ONCE = 1000;
+const RECORDS_AT_ONCE = 250;
 
 /** Some vendors also export plain OTLP. That is the format of the profile that reads nothing else. */
 const isOnlyOtlp = (profile: Profile): boolean =>

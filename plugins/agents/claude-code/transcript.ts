@@ -77,10 +77,11 @@ export const claudeTranscript: Format<TranscriptState> = {
     (typeof record.sessionId === 'string' ||
       (typeof record.session_id === 'string' && typeof record.uuid === 'string')),
   skips: (lineStart) => SKIPPED.test(lineStart),
-  // The structured result repeats the whole of a command's output, or of a file that was read.
+  // The structured result repeats the whole of a command's output, or of a file that was read or edited.
   unread: [
     ['"toolUseResult":{"stdout":"', '","stderr":"'],
     ['"toolUseResult":{"type":"text","file":{"filePath":"', '","numLines":'],
+    ['"originalFile":"', '","structuredPatch":'],
   ],
 
   read(record, context) {

@@ -11,11 +11,16 @@ const SHELL_TOOLS = new Set(['exec_command', 'shell', 'shell_command', 'local_sh
 
 export const isShellTool = (tool: string | undefined): boolean => SHELL_TOOLS.has(tool ?? '');
 
+/** Nearly every command has the directory of the one before. */
+let lastUrl: [url: string, folder: string] = ['', ''];
+
 /** Newer versions write directories as `file://` URLs. */
 export function folderFrom(value: unknown, cwd?: string): string | undefined {
   const folder = text(value);
   if (!folder?.startsWith('file://')) return folder === undefined ? cwd : resolvePath(folder, cwd);
-  return decodeURIComponent(new URL(folder).pathname).replace(/^\/(?=[A-Za-z]:)/, '');
+  if (folder !== lastUrl[0])
+    lastUrl = [folder, decodeURIComponent(new URL(folder).pathname).replace(/^\/(?=[A-Za-z]:)/, '')];
+  return lastUrl[1];
 }
 
 export const commandSteps = (command: unknown, cwd: string | undefined): Step[] =>

@@ -5,7 +5,7 @@ import { parseExact } from '../../../receivers/otlp/exact-json.js';
 import { type Cuttable, JsonSplitter, type Limits, type Piece } from './json-splitter.js';
 import { type Chunks, type Row, tooLong } from './row.js';
 
-const PIECES: Limits = { first: 16 << 20, next: 1 << 19 };
+const PIECES: Limits = { first: 16 << 20, next: 1 << 17 };
 const ONE_BY_ONE: Limits = { first: 0, next: 0 };
 const SAMPLE_LINES = 20;
 const SAMPLE_BYTES = 1 << 18;
