@@ -23,13 +23,13 @@ export const eventsAfter = (db: Reader, record: number, limit: number): Promise<
     [record, limit],
   );
 
-/** Telemetry may start a session with no project. The count must rise when a hook then names it. */
-export async function countProjects(db: Reader): Promise<number> {
-  const [row] = await db.all<{ n: number }>(
-    `select count(distinct (agent, project))::integer as n
+/** Changes whenever the set of projects in which this machine's agents have sessions does. */
+export async function projectsDigest(db: Reader): Promise<string> {
+  const [row] = await db.all<{ digest: string }>(
+    `select coalesce(bit_xor(distinct hash(agent, project)), 0)::varchar as digest
      from finding.sessions anti join evidence.senders using (agent, session_id) where project is not null`,
   );
-  return row?.n ?? 0;
+  return row?.digest ?? '0';
 }
 
 export async function countPendingSessions(db: Reader): Promise<number> {

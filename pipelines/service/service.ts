@@ -2,7 +2,7 @@
 import { messageOf } from '../../core/model/errors.js';
 import type { HttpRoute } from '../../core/plugin/http.js';
 import type { Intake } from '../../core/plugin/receiver.js';
-import { countProjects } from '../../core/store/changes.js';
+import { projectsDigest } from '../../core/store/changes.js';
 import type { ReadingReport } from '../reading-report.js';
 import type { Runtime } from '../runtime.js';
 import { Changes } from './changes.js';
@@ -37,7 +37,7 @@ export class Service {
   readonly #warned = new Set<string>();
   #following: Promise<void> | undefined;
   #fullScans: NodeJS.Timeout | undefined;
-  #projects = 0;
+  #projects = '0';
 
   constructor(runtime: Runtime) {
     this.runtime = runtime;
@@ -115,7 +115,7 @@ export class Service {
   async #settle(): Promise<void> {
     await this.runtime.settle(this.signal);
     // A new project brings skill folders of its own.
-    const projects = await this.runtime.store.read(countProjects);
+    const projects = await this.runtime.store.read(projectsDigest);
     if (projects !== this.#projects) for (const watched of this.#watched) watched.reconsider();
     this.#projects = projects;
   }
