@@ -17,7 +17,7 @@ export interface AgentChannel extends CapabilityRow {
 export async function agentChannels(runtime: Runtime, { url }: { url: string }): Promise<AgentChannel[]> {
   const adapters = runtime.wiring.routes.map(({ adapter }) => adapter);
   const agents = adapters.flatMap(({ agent }) => agent ?? []);
-  const { host, configFile: config } = runtime;
+  const [host, config] = [runtime.host, runtime.config.file];
   const { channels } = await diagnose({ host, agents, config, service: { state: 'running', url } });
   const arrivals = await runtime.store.read(arrivalsByFormat);
   return capabilityMatrix(adapters).map((row) => {

@@ -23,6 +23,7 @@ import { UnreadableFile } from '../plugins/receivers/files/json-lines.js';
 import { rewriteIfDue } from './care/rewrite.js';
 import { Importers, type Plan, planImport } from './import-plan.js';
 import { RoutedIntake } from './intake.js';
+import { IMPORT_MEGABYTES, sparingMemory } from './memory.js';
 import { ReadingLog, type ReadingReport, type ScanScope } from './reading-report.js';
 import type { Runtime } from './runtime.js';
 import { settle } from './settle.js';
@@ -124,11 +125,12 @@ async function store(runtime: Runtime, plan: Plan, scope: ScanScope): Promise<Ou
   };
   let digests: (string | null)[] = [];
   const { refused } = runtime;
-  const report = await runtime.read(async (intake, log) => {
+  const reading = async (intake: Intake, log: ReadingLog): Promise<void> => {
     // First, so that an import that is killed can still be undone.
     await store.write((db) => saveImport(db, begun));
     digests = await readAll(plan, intakeOf(intake, id), log);
-  }, scope);
+  };
+  const report = await sparingMemory(IMPORT_MEGABYTES, () => runtime.read(reading, scope));
   const [skills, earlier] = await store.read(
     async (db) => [await runsOfImport(db, id), await listImports(db)] as const,
   );

@@ -1,13 +1,14 @@
 import { isWithin } from '../core/model/paths.js';
 import type { InstalledSkill, SkillVersion } from '../core/model/skill.js';
 import type { Adapter, Format } from '../core/plugin/adapter.js';
-import type { Checkpoint, Continuity, Feed, Intake } from '../core/plugin/receiver.js';
+import type { Checkpoint, Continuity, Feed, Intake, LineFile } from '../core/plugin/receiver.js';
 import type { Redaction } from '../core/privacy/redaction.js';
 import { recordCatalog } from '../core/store/catalog.js';
 import { projectsOf } from '../core/store/events.js';
 import type { Store } from '../core/store/store.js';
 import { SourceFeed, checkpointKey, rulesOf } from './feed.js';
 import { routeOf } from './settle.js';
+import { type Delegated, readOnThreads } from './threads/readers.js';
 import type { Route } from './wiring.js';
 import type { Writer } from './writer.js';
 
@@ -41,7 +42,7 @@ export class RoutedIntake implements Intake {
     return { cursor: stored.cursor, outdated };
   }
 
-  open(format: Format<unknown>, uri: string, continuity: Continuity): Feed {
+  open(format: Format<unknown>, uri: string, continuity: Continuity): SourceFeed {
     const feed = new SourceFeed({
       ...this.#services,
       format,
@@ -51,6 +52,25 @@ export class RoutedIntake implements Intake {
     });
     this.#onOpen?.(feed);
     return feed;
+  }
+
+  async readAside(files: readonly LineFile[], threads: number, signal: AbortSignal): Promise<LineFile[]> {
+    const left: LineFile[] = [];
+    const delegated: Delegated[] = [];
+    for (const source of files) {
+      const { file, format } = source;
+      const { recipe, redaction } = this.#routes.find(({ adapter }) => adapter.formats.includes(format)) ?? {};
+      if (!recipe || !redaction) {
+        left.push(source);
+        continue;
+      }
+      const stored = this.#services.writer.checkpoints.get(checkpointKey(format, this.#own(file)));
+      const saved = stored?.rules === rulesOf(format, redaction) ? stored.state : undefined;
+      const task = { file, format: format.name, recipe, checkpoint: this.checkpoint(format, file), saved };
+      delegated.push({ source, task, open: (continuity) => this.open(format, file, continuity) });
+    }
+    await readOnThreads(delegated, threads, signal);
+    return left;
   }
 
   async projects(agent: string): Promise<string[]> {

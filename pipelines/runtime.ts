@@ -1,6 +1,5 @@
 // The running pipelines: receivers, adapters, redactors, the store, the engine, exporters, always in that order.
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../core/model/errors.js';
 import type { Host, Logger } from '../core/plugin/host.js';
 import { stateFolder } from '../core/plugin/host.js';
@@ -11,12 +10,13 @@ import type { Store } from '../core/store/store.js';
 import type { Config } from './config/config.js';
 import { applyExclusions } from './exclusion.js';
 import { Destination } from './export.js';
-import { collectSooner, collectSoonerIfLarge } from './garbage.js';
 import { type IntakeServices, RoutedIntake } from './intake.js';
+import { SCAN_MEGABYTES, sparingMemory } from './memory.js';
 import type { Meter } from './meter.js';
 import { Queue } from './queue.js';
 import { ReadingLog, type ReadingReport, type ScanScope, type Watcher } from './reading-report.js';
-import { noteEngineChange, settle } from './settle.js';
+import { noteEngineChange } from './settle.js';
+import { Settler } from './settler.js';
 import { type Route, type Wiring, wire } from './wiring.js';
 import { Writer } from './writer.js';
 
@@ -30,7 +30,10 @@ export interface RuntimeOptions {
 
 /** A reading is a long one if it has this much to read, or has lasted this long. */
 const QUICK_READING = { bytes: 8 * 2 ** 20, ms: 5000 };
-const GLANCE_MS = 25;
+
+type Wired = Wiring['receivers'][number];
+
+const follows = ({ receiver }: Wired): boolean => receiver.follows === true;
 
 export class Runtime {
   readonly store: Store;
@@ -41,18 +44,12 @@ export class Runtime {
   readonly meter: Meter;
   readonly host: Host;
   readonly config: Config;
-  readonly configFile: string;
   onStored = (): void => undefined;
   onSettled = (): void => undefined;
   readonly #services: IntakeServices;
   readonly #reading = new Queue();
-  readonly #settling = new Queue();
-  /** An earlier process may have left sessions to reconstruct. */
-  #behind = true;
-  /** The engine is at work on more than a caller in a hurry would wait for. */
-  #backlog = false;
+  readonly #settler: Settler;
   #present: ReadingLog | undefined;
-  #settled: Promise<unknown> = Promise.resolve();
 
   private constructor(
     wiring: Wiring,
@@ -67,11 +64,10 @@ export class Runtime {
     this.meter = services.writer.meter;
     this.host = host;
     this.config = config;
-    this.configFile = config.file;
     this.#services = services;
+    this.#settler = new Settler({ store: this.store, routes: wiring.routes, log }, this.meter, () => this.onSettled());
     services.writer.onStored = () => {
-      this.#behind = true;
-      collectSoonerIfLarge();
+      this.#settler.noteStored();
       this.onStored();
     };
   }
@@ -98,8 +94,9 @@ export class Runtime {
 
   /** Has every receiver read what is new, and reconstructs the sessions that changed. */
   scan(scope: ScanScope = {}): Promise<ReadingReport> {
-    collectSooner();
-    return this.read((_, log) => this.#scanWith(({ receiver }) => !receiver.follows, log), scope);
+    return sparingMemory(SCAN_MEGABYTES, () =>
+      this.read((_, log) => this.#scanWith((wired) => !follows(wired), log), scope),
+    );
   }
 
   /** The same for one receiver. */
@@ -123,7 +120,7 @@ export class Runtime {
         // What was read before a failure is kept.
         await this.#services.writer.flush();
       }
-      await this.#scanWith(({ receiver }) => receiver.follows === true, log);
+      await this.#scanWith(follows, log);
       return this.#finish(log);
     });
   }
@@ -135,51 +132,21 @@ export class Runtime {
 
   /** Resolves to the number of sessions that were out of date. */
   settle(signal?: AbortSignal): Promise<number> {
-    const settled = this.#settling.run(async () => {
-      this.#behind = false;
-      const began = performance.now();
-      const onBacklog = (): void => void (this.#backlog = true);
-      try {
-        const sessions = await settle({
-          store: this.store,
-          routes: this.wiring.routes,
-          log: this.log,
-          signal,
-          onBacklog,
-          hasNews: () => this.#behind,
-          onLive: () => this.onSettled(),
-        });
-        this.meter.add('engine_sessions', sessions);
-        this.meter.add('engine_seconds', (performance.now() - began) / 1000);
-        if (sessions > 0) this.onSettled();
-        this.#behind ||= signal?.aborted === true;
-        return sessions;
-      } catch (error) {
-        this.#behind = true;
-        throw error;
-      } finally {
-        this.#backlog = false;
-      }
-    });
-    this.#settled = settled.catch(() => undefined);
-    return settled;
+    return this.#settler.settle(signal);
   }
 
   /** Resolves once the runs reflect all that has been stored. In a hurry, it waits for no long scan and no backlog. */
-  async catchUp({ hurried }: Watcher = {}): Promise<void> {
-    const wouldTakeLong = (): boolean =>
-      this.#backlog || this.#reading.busyMs > QUICK_READING.ms || (this.#present?.bytes ?? 0) > QUICK_READING.bytes;
-    if (hurried && wouldTakeLong()) return;
-    const caughtUp = (this.#behind ? this.settle() : this.#settled).then(() => true);
-    if (!hurried) await caughtUp;
-    else while (!(await Promise.race([caughtUp, sleep(GLANCE_MS).then(wouldTakeLong)])));
+  catchUp({ hurried }: Watcher = {}): Promise<void> {
+    const isReadingLong = (): boolean =>
+      this.#reading.busyMs > QUICK_READING.ms || (this.#present?.bytes ?? 0) > QUICK_READING.bytes;
+    return hurried ? this.#settler.catchUpIfQuick(isReadingLong) : this.#settler.catchUp();
   }
 
   /** Runs a change to the store itself while nothing is scanned or reconstructed. Live events still arrive. */
   alone<Result>(work: (refresh: () => Promise<void>) => Promise<Result>): Promise<Result> {
     const { writer } = this.#services;
     return this.#reading.run(() =>
-      this.#settling.run(async () => {
+      this.#settler.pause(async () => {
         await writer.flush();
         try {
           return await work(() => writer.refresh());
@@ -204,8 +171,8 @@ export class Runtime {
 
   #logged(scope: ScanScope, reading: (log: ReadingLog) => Promise<ReadingReport>): Promise<ReadingReport> {
     return this.#reading.run(() => {
-      this.#present = new ReadingLog(scope);
-      return reading(this.#present).finally(() => (this.#present = undefined));
+      const log = (this.#present = new ReadingLog(scope));
+      return reading(log).finally(() => (this.#present = undefined));
     });
   }
 
@@ -215,7 +182,7 @@ export class Runtime {
     return { ...report, interrupted: log.signal.aborted };
   }
 
-  async #scanWith(isDue: (wired: Wiring['receivers'][number]) => boolean, log: ReadingLog): Promise<void> {
+  async #scanWith(isDue: (wired: Wired) => boolean, log: ReadingLog): Promise<void> {
     const { writer } = this.#services;
     for (const { id, receiver, routes } of this.wiring.receivers.filter(isDue)) {
       if (log.signal.aborted) return;

@@ -11,6 +11,8 @@ import { Redaction } from '../core/privacy/redaction.js';
 import type { ComponentConfig, Config } from './config/config.js';
 import { PipelineScope, rootContainer } from './container.js';
 import { failingClosed } from './guards.js';
+import type { Recipe } from './threads/protocol.js';
+import { recipeOf } from './threads/recipe.js';
 
 /** An adapter with all that its events go through. */
 export interface Route {
@@ -20,6 +22,8 @@ export interface Route {
   redaction: Redaction;
   engine: Engine;
   engineId: string;
+  /** Absent where the adapter or a redactor can run only on the main thread. */
+  recipe?: Recipe;
 }
 
 export interface Wiring {
@@ -37,6 +41,7 @@ const settingsText = (value: unknown): string =>
 async function routeFor(
   adapter: ComponentConfig,
   scopes: readonly [PipelineScope, ...PipelineScope[]],
+  services: Services,
 ): Promise<Route> {
   const [first] = scopes;
   const redactors = unique(scopes.flatMap((scope) => scope.config.redactors));
@@ -50,6 +55,7 @@ async function routeFor(
     ),
     engine: await first.component<'engine'>(first.config.engine),
     engineId: first.config.engine.id,
+    recipe: recipeOf(adapter, redactors, digest, services),
   };
 }
 
@@ -78,7 +84,9 @@ export async function wire(config: Config, services: Services): Promise<Wiring> 
     );
 
   const routes = (
-    await Promise.all(usersOf('adapters').map(([adapter, users]) => orSkip(users[0], routeFor(adapter, users))))
+    await Promise.all(
+      usersOf('adapters').map(([adapter, users]) => orSkip(users[0], routeFor(adapter, users, services))),
+    )
   ).flat();
   if (routes.length === 0 && failures.length > 0)
     throw new UserError(

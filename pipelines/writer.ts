@@ -1,6 +1,6 @@
-import { ForgottenProjects } from '../core/privacy/forgotten.js';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Added, type Batch, append, emptyBatch } from '../core/store/append.js';
+import { ForgottenProjects } from '../core/privacy/forgotten.js';
+import { type Added, type Batch, append, emptyBatch, sizeOf } from '../core/store/append.js';
 import { type StoredCheckpoint, loadCheckpoints } from '../core/store/checkpoints.js';
 import type { Reader } from '../core/store/connection.js';
 import { loadExcludedKeys } from '../core/store/erase.js';
@@ -32,13 +32,7 @@ function newBatch(): Filling {
   return { batch: emptyBatch(), stored, waiting: 0, settle };
 }
 
-const isEmpty = (batch: Batch): boolean =>
-  batch.events.length +
-    batch.grounds.length +
-    batch.checkpoints.size +
-    batch.superseded.length +
-    batch.excluded.length ===
-  0;
+const isEmpty = (batch: Batch): boolean => sizeOf(batch) === 0;
 
 /** Gathers what all feeds hand over into batches, and stores one while the next one fills. */
 export class Writer {

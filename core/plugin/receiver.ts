@@ -3,6 +3,7 @@ import type { Run } from '../model/run.js';
 import type { InstalledSkill, SkillVersion } from '../model/skill.js';
 import type { TimeSource } from '../model/vocabulary.js';
 import type { Adapter, Format } from './adapter.js';
+import type { FileReading } from './agent.js';
 import type { HttpRoute } from './http.js';
 
 export interface Arrival {
@@ -66,11 +67,21 @@ export const partOf = (file: string, part: string): string => `${file}#part=${pa
 
 export const fileOf = (uri: string): string => uri.replace(/#part=[^/]*$/, '');
 
+/** A file of JSON Lines that is due to be read. */
+export interface LineFile extends Omit<FileReading, 'signal'> {
+  file: string;
+  format: Format<unknown>;
+  /** `fault` says why it could not be read to its end. */
+  onEnd(this: void, fault: string | undefined): void;
+}
+
 /** The only way into the store. */
 export interface Intake {
   readonly adapters: readonly Adapter[];
   checkpoint(format: Format<unknown>, uri: string): Checkpoint | undefined;
   open(format: Format<unknown>, uri: string, continuity: Continuity): Feed;
+  /** Reads on so many other threads the files that can be read there, and resolves to the rest. */
+  readAside?(files: readonly LineFile[], threads: number, signal: AbortSignal): Promise<LineFile[]>;
   /** The folders in which an agent's sessions were started, without the excluded ones. */
   projects(agent: string): Promise<string[]>;
   /** Records all the skills that an agent has now. Those that it had before and lacks now are marked as removed. */

@@ -6,7 +6,7 @@ import { type Origin, hasOrigin, sessionSchema } from '../model/relay.js';
 import type { Format, ReadContext } from '../plugin/adapter.js';
 import type { Arrival, Tally } from '../plugin/receiver.js';
 import type { SessionGrounds } from '../store/grounds.js';
-import { allowListed, isTime, opaqueId, projectOf, toEvent } from './minimize.js';
+import { type ToEvent, allowListed, eventMaker, isTime, opaqueId, projectOf } from './minimize.js';
 import { Redaction } from './redaction.js';
 import { admitGrounds } from './relayed.js';
 
@@ -40,12 +40,24 @@ export interface Adapted {
   grounds?: SessionGrounds[];
 }
 
+/** How far a reading has come. */
+export interface Standing {
+  tally: Tally;
+  /** The part of the tally that the adapter saw. */
+  pushed: Pick<Tally, 'records' | 'rejected'>;
+  /** A redactor failed on a record, which is to be read again. */
+  heldBack: boolean;
+  /** A copy of the adapter's state, unless something in it would have to be redacted. */
+  state: { value: unknown } | undefined;
+}
+
 export class Adaptation {
   readonly tally = emptyTally();
-  /** A redactor failed on a record, which is to be read again. */
-  heldBack = false;
+  readonly #pushed = { records: 0, rejected: 0 };
+  #heldBack = false;
   readonly #format: Format<unknown>;
   readonly #redaction: Redaction;
+  readonly #toEvent: ToEvent;
   readonly #context: ReadContext<unknown>;
   #drafts: Draft[] = [];
   #parcels: unknown[] = [];
@@ -55,6 +67,7 @@ export class Adaptation {
   constructor(format: Format<unknown>, state: unknown, redaction: Redaction, hashPrompt: (prompt: string) => string) {
     this.#format = format;
     this.#redaction = redaction;
+    this.#toEvent = eventMaker(format, redaction);
     this.#context = {
       state,
       position: 0,
@@ -70,8 +83,17 @@ export class Adaptation {
   push(record: unknown, arrival: Arrival): string | undefined {
     const reason = isFields(record) ? this.#adapt(record, arrival) : 'not a JSON object';
     if (!arrival.part || reason !== undefined) this.tally.records++;
-    if (reason !== undefined) this.tally.rejected++;
+    this.#pushed.records++;
+    if (reason === undefined) return undefined;
+    this.tally.rejected++;
+    this.#pushed.rejected++;
     return reason;
+  }
+
+  /** Counts a record that the receiver dealt with itself. */
+  count(outcome: 'skipped' | 'blank' | 'rejected'): void {
+    if (outcome !== 'blank') this.tally.records++;
+    if (outcome !== 'skipped') this.tally[outcome]++;
   }
 
   /** Admits the output of `take` again, as read back from a file. Events keep their ids; `unknown` is tallied. */
@@ -111,11 +133,16 @@ export class Adaptation {
     return this.#format.skips?.(lineStart, this.#context.state as object) ?? false;
   }
 
-  /** A copy of the adapter's state, unless something in it would have to be redacted. */
+  /** The state is copied only for a reading that can be resumed. */
+  standing(resumable = true): Standing {
+    const state = resumable ? this.savedState() : undefined;
+    return { tally: this.tally, pushed: { ...this.#pushed }, heldBack: this.#heldBack, state };
+  }
+
   savedState(): { value: unknown } | undefined {
     const { state } = this.#context;
     try {
-      const unfit = this.heldBack || Redaction.some(state, (text) => this.#redaction.text(text) !== text);
+      const unfit = this.#heldBack || Redaction.some(state, (text) => this.#redaction.text(text) !== text);
       return unfit ? undefined : { value: structuredClone(state) };
     } catch {
       return undefined;
@@ -143,7 +170,7 @@ export class Adaptation {
   }
 
   #reasonFor(error: unknown): string {
-    if (error instanceof RedactorFailure) this.heldBack = true;
+    if (error instanceof RedactorFailure) this.#heldBack = true;
     else if (!isRejection(error)) return `the ${this.#format.name} adapter could not read it`;
     return error.message;
   }
@@ -177,7 +204,7 @@ export class Adaptation {
         if (id) this.#out.exclusions.push({ agent, session_id: opaqueId(id, redaction) });
       return undefined;
     }
-    const event = toEvent(draft, fact, this.#format, arrival, redaction, origin);
+    const event = this.#toEvent(draft, fact, arrival, origin);
     this.#out.events.push(event);
     // A relayed event has its time already, and must not borrow one from its neighbours here.
     if (!origin && arrival.time_source === 'file') this.#lendTime(event, isTime(draft.time));

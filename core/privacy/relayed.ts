@@ -1,10 +1,13 @@
 // Grounds that another sri sent are trusted no more than any other record.
+import { z } from 'zod';
 import { Rejection } from '../model/errors.js';
 import { type Grounds, groundsSchema } from '../model/relay.js';
 import type { Redaction } from './redaction.js';
 
+let compiled: typeof groundsSchema | undefined;
+
 export function admitGrounds(sent: unknown, redaction: Redaction): Grounds {
-  const { data } = groundsSchema.safeParse(sent);
+  const { data } = (compiled ??= z.compile(groundsSchema)).safeParse(sent);
   if (!data) throw new Rejection('its skill definitions are malformed');
   const { capabilities, ...named } = data;
   const sightings = named.sightings.filter((each) => ![each.path, each.real_path].some((at) => redaction.excludes(at)));

@@ -5,8 +5,9 @@ import { type Transaction, packRows, unpack } from './connection.js';
 import { eraseSessions } from './erase.js';
 import type { Source } from './events.js';
 import { type SessionGrounds, addGrounds } from './grounds.js';
+import { PackedEvents } from './packing.js';
 import { type Claim, claimKey, claimSessions, renameStaged, separateIds } from './senders.js';
-import { PackedEvents, dropWorseCopies, rank, stage } from './staging.js';
+import { dropWorseCopies, rank, stage } from './staging.js';
 
 type Sent<Item> = Item & { sender?: string };
 
@@ -34,6 +35,10 @@ export const emptyBatch = (): Batch => ({
   superseded: [],
   excluded: [],
 });
+
+/** How many things there are to store. */
+export const sizeOf = (batch: Batch): number =>
+  batch.events.length + batch.grounds.length + batch.checkpoints.size + batch.superseded.length + batch.excluded.length;
 
 const SOURCES = unpack({
   id: 'varchar',
@@ -106,9 +111,9 @@ async function appendEvents(db: Transaction, batch: Batch, renamed: ReadonlyMap<
 
 async function keep(db: Transaction, batch: Batch, rows: string, table: string): Promise<void> {
   await db.run(
-    `insert into evidence.sources select *, now() from ${SOURCES}
+    `insert into evidence.sources select *, epoch_ms($2::bigint) from ${SOURCES}
      where id in (select source_id from ${rows}) and id not in (select id from evidence.sources)`,
-    [packRows([...batch.sources.values()])],
+    [packRows([...batch.sources.values()]), Date.now()],
   );
   await db.run(`
     insert into evidence.records

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { factSchema } from '../../core/model/facts.js';
 import { append, emptyBatch } from '../../core/store/append.js';
+import { packEvents } from '../../core/store/packing.js';
 import { withRuntime } from '../support/in-process.js';
 import { adapt } from '../support/replay.js';
 import { Sandbox } from '../support/sandbox.js';
@@ -26,7 +27,8 @@ test(
         const { events } = adapt(watched(format, faults), records);
         for (const { fact } of events) factSchema.parse(fact);
         for (const run of runsOf(events, format)) expect(run.duration_ms ?? 0).toBeGreaterThanOrEqual(0);
-        if (batch.events.length < 20_000 && changes.length > 30) batch.events.add({ source_id: 's' }, events);
+        if (batch.events.length < 20_000 && changes.length > 30)
+          batch.events.add({ source_id: 's' }, packEvents(events));
       });
       fc.assert(property, rounds(30));
     }

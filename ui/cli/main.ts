@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { UserError, codeOf, diskFault, messageOf } from '../../core/model/errors.js';
+import { shareDuckDbMemory } from '../../pipelines/memory.js';
 import { createProgram } from './program.js';
 import { note } from './terminal.js';
 
@@ -8,6 +9,7 @@ process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0
 // The service's log may be on a full disk, which must not end the service.
 process.stderr.on('error', () => undefined);
 
+shareDuckDbMemory();
 const program = createProgram();
 try {
   await program.parseAsync();

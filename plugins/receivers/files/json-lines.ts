@@ -1,10 +1,10 @@
 // Feeds a file of JSON Lines to an adapter, from where the last reading stopped.
 import fs from 'node:fs';
-import { causeOf } from '../../../core/model/errors.js';
+import { RedactorFailure, causeOf, codeOf, isRejection } from '../../../core/model/errors.js';
 import { jsonFault, parseJson } from '../../../core/model/json-limits.js';
 import { type Format, LINE_START_BYTES } from '../../../core/plugin/adapter.js';
 import type { FileReading } from '../../../core/plugin/agent.js';
-import type { Feed, Intake } from '../../../core/plugin/receiver.js';
+import type { Continuity, Feed, Intake } from '../../../core/plugin/receiver.js';
 import { fileChunks, isCompressed } from './chunks.js';
 import { type FileCursor, continuityOf, cursorOf, sampleOf, stampOf } from './cursor.js';
 import { LineSplitter, MAX_LINE_BYTES, type OnLine, TOO_LONG } from './lines.js';
@@ -13,6 +13,22 @@ const decoder = new TextDecoder();
 
 /** The file is at fault, not the store: other files can still be read. */
 export class UnreadableFile extends Error {}
+
+/** An adapter's own message may quote the file, as those of `JSON.parse` do. */
+export function faultOf(error: unknown, format: Format<unknown>): string {
+  if (error instanceof UnreadableFile || error instanceof RedactorFailure || isRejection(error)) return error.message;
+  const isFileFault = /^E[A-Z]+$/.test(codeOf(error) ?? '');
+  return `the ${format.name} adapter could not read it${isFileFault ? `: ${causeOf(error)}` : ''}`;
+}
+
+/** The part of an `Intake` that reading lines needs. */
+export interface LineIntake extends Pick<Intake, 'checkpoint'> {
+  open(
+    format: Format<unknown>,
+    uri: string,
+    continuity: Continuity,
+  ): Pick<Feed, 'resumed' | 'push' | 'skips' | 'count' | 'advance'>;
+}
 
 export interface LineReading extends FileReading {
   /** Read it all, although part was read before. A last line that is not whole is then rejected, not waited for. */
@@ -27,9 +43,10 @@ const LONG_LINE_BYTES = 2048;
 /** Quotes inside a JSON string are escaped, so a mark with a bare quote in it can only match structure. */
 function parseWithout(line: Buffer, unread: readonly (readonly [Buffer, Buffer])[]): unknown {
   for (const [before, after] of line.length < LONG_LINE_BYTES ? [] : unread) {
-    const end = line.lastIndexOf(after);
-    const start = end < 0 ? -1 : line.lastIndexOf(before, end);
-    if (start >= 0)
+    // The longer mark is the quicker to rule out.
+    const start = line.lastIndexOf(before);
+    const end = start < 0 ? -1 : line.lastIndexOf(after);
+    if (end >= start + before.length)
       return parseLine(Buffer.concat([line.subarray(0, start + before.length), line.subarray(end)])) ?? parseLine(line);
   }
   return parseLine(line);
@@ -62,9 +79,9 @@ async function* readable(chunks: AsyncIterable<Buffer>, file: string): AsyncGene
 export async function readJsonLines(
   file: string,
   format: Format<unknown>,
-  intake: Intake,
+  intake: LineIntake,
   reading: LineReading = {},
-): Promise<Feed> {
+): Promise<void> {
   const stat = orUnreadable(() => fs.statSync(file));
   const last = cursorOf(intake.checkpoint(format, file));
   const continuity = orUnreadable(() => continuityOf(file, stat, last));
@@ -99,7 +116,7 @@ export async function readJsonLines(
   let unsaved = false;
   for await (const chunk of readable(fileChunks(file, from.offset, stat.size), file)) {
     if (unsaved) await feed.advance(cursor());
-    if (reading.signal?.aborted) return feed;
+    if (reading.signal?.aborted) return;
     splitter.push(chunk, onLine);
     reading.onBytes?.(chunk.length);
     unsaved = true;
@@ -111,5 +128,4 @@ export async function readJsonLines(
   const end = cursor(stampOf(stat));
   if (reading.whole) splitter.end(onLine);
   await feed.advance(end);
-  return feed;
 }

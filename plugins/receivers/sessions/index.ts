@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { z } from 'zod';
 import { definePlugin } from '../../../core/plugin/plugin.js';
 
@@ -5,11 +6,20 @@ export const sessionsReceiver = definePlugin({
   kind: 'receiver',
   type: 'sessions',
   description: "Reads the agents' own session files, from where the last scan stopped.",
-  config: z.strictObject({}),
-  async create() {
+  config: z.strictObject({
+    threads: z
+      .int()
+      .min(0)
+      .max(8)
+      .optional()
+      .describe(
+        'How many threads read a large history, beside the main one. Without it: one, if there is a core for it.',
+      ),
+  }),
+  async create({ threads = availableParallelism() > 1 ? 1 : 0 }) {
     const { scanSessions, sessionFolders } = await import('./scan.js');
     return {
-      scan: scanSessions,
+      scan: (intake, observer) => scanSessions(intake, observer, threads),
       watches: async (intake) =>
         (await sessionFolders(intake)).map(({ folder }) => (folder.flat ? `${folder.path}/*` : folder.path)),
     };

@@ -1,13 +1,17 @@
 import path from 'node:path';
-import { RedactorFailure, causeOf, codeOf, isRejection, messageOf } from '../../../core/model/errors.js';
+import { messageOf } from '../../../core/model/errors.js';
 import type { SessionFolder } from '../../../core/plugin/agent.js';
-import type { Intake, ScanObserver } from '../../../core/plugin/receiver.js';
+import type { Intake, LineFile, ScanObserver } from '../../../core/plugin/receiver.js';
 import { isCompressed } from '../files/chunks.js';
 import { cursorOf, isUpToDate } from '../files/cursor.js';
-import { UnreadableFile, readJsonLines } from '../files/json-lines.js';
-import { type FoundFile, filesBelow } from '../files/walk.js';
+import { faultOf, readJsonLines } from '../files/json-lines.js';
+import { filesBelow } from '../files/walk.js';
 
-interface Due extends FoundFile {
+/** Starting a thread takes as long as reading about half of this. */
+const WORTH_A_THREAD_BYTES = 32e6;
+
+interface Due {
+  file: string;
   folder: SessionFolder;
   /** Still to be read. */
   bytes: number;
@@ -55,7 +59,7 @@ async function dueFiles(intake: Intake, observer: ScanObserver): Promise<Due[]> 
         const checkpoint = folder.read ? undefined : intake.checkpoint(folder.format, file);
         if (isUpToDate(checkpoint, stat)) continue;
         const read = checkpoint?.outdated === false && !isCompressed(file) ? (cursorOf(checkpoint)?.offset ?? 0) : 0;
-        due.push({ file, stat, folder, bytes: read <= stat.size ? stat.size - read : stat.size });
+        due.push({ file, folder, bytes: read <= stat.size ? stat.size - read : stat.size });
       }
     } catch (error) {
       observer.skipped(`the sessions of ${agent}`, messageOf(error));
@@ -64,32 +68,39 @@ async function dueFiles(intake: Intake, observer: ScanObserver): Promise<Due[]> 
   return due;
 }
 
-/** An adapter's own message may quote the file, as those of `JSON.parse` do. */
-function reasonFor(error: unknown, { format }: SessionFolder): string {
-  if (error instanceof UnreadableFile || error instanceof RedactorFailure || isRejection(error)) return error.message;
-  const isFileFault = /^E[A-Z]+$/.test(codeOf(error) ?? '');
-  return `the ${format.name} adapter could not read it${isFileFault ? `: ${causeOf(error)}` : ''}`;
-}
-
-export async function scanSessions(intake: Intake, observer: ScanObserver): Promise<void> {
+export async function scanSessions(intake: Intake, observer: ScanObserver, threads: number): Promise<void> {
+  const { signal } = observer;
   const due = await dueFiles(intake, observer);
   const total = due.reduce((sum, { bytes }) => sum + bytes, 0);
   let done = 0;
-  for (const { file, folder, bytes } of due) {
-    if (observer.signal.aborted) return;
-    let read = 0;
-    const onBytes = (more: number): void => {
-      read = Math.min(bytes, read + more);
-      observer.progress(done + read, total);
+  const files = due.map(({ file, folder, bytes }): Due & LineFile => {
+    let unread = bytes;
+    const onBytes = (read: number): void => {
+      done += Math.min(read, unread);
+      unread -= Math.min(read, unread);
+      observer.progress(done, total);
+    };
+    const onEnd = (fault: string | undefined): void => {
+      done += unread;
+      if (fault !== undefined) observer.skipped(file, fault);
     };
     const onRejected = (line: number, reason: string): void => observer.rejected(file, line, reason);
+    return { file, folder, bytes, format: folder.format, onBytes, onRejected, onEnd };
+  });
+
+  const lines = files.filter(({ folder }) => !folder.read);
+  const isLarge = threads > 0 && lines.reduce((sum, { bytes }) => sum + bytes, 0) >= WORTH_A_THREAD_BYTES;
+  if (isLarge) observer.progress(0, total);
+  const left = new Set((isLarge && (await intake.readAside?.(lines, threads, signal))) || lines);
+  const here = files.filter((each) => each.folder.read !== undefined || left.has(each));
+  for (const { file, folder, format, onBytes, onRejected, onEnd } of here) {
+    if (signal.aborted) return;
     try {
-      const reading = { signal: observer.signal, onBytes, onRejected };
-      if (folder.read) await folder.read(file, intake, reading);
-      else await readJsonLines(file, folder.format, intake, reading);
+      const reading = { signal, onBytes, onRejected };
+      await (folder.read ? folder.read(file, intake, reading) : readJsonLines(file, format, intake, reading));
+      onEnd(undefined);
     } catch (error) {
-      observer.skipped(file, reasonFor(error, folder));
+      onEnd(faultOf(error, format));
     }
-    done += bytes;
   }
 }

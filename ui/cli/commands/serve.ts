@@ -34,7 +34,7 @@ async function run(runtime: Runtime, state: string, placement: Placement, stop: 
     version: packageVersion(),
     url: http.url,
     started_at: new Date(service.startedAt).toISOString(),
-    config: runtime.configFile,
+    config: runtime.config.file,
     ready,
     scanning: service.scanning,
     receivers: runtime.wiring.receivers.map(({ id }) => id),
@@ -47,7 +47,7 @@ async function run(runtime: Runtime, state: string, placement: Placement, stop: 
   let control: { close(): Promise<void> } | undefined;
   try {
     await service.start();
-    recordService(state, { pid: process.pid, url: http.url, config: runtime.configFile, flags });
+    recordService(state, { pid: process.pid, url: http.url, config: runtime.config.file, flags });
     control = await listenForCommands(state, { service, status, stop: () => stop.abort() });
     await Promise.race([service.firstScan, sleep(FIRST_SCAN_WAIT_MS, undefined, { ref: false })]);
     ready = true;

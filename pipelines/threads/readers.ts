@@ -1,0 +1,74 @@
+// Reads files on other threads, which leaves this one to the store, the engine, hooks and the API.
+import { on } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { causeOf } from '../../core/model/errors.js';
+import { packageFile } from '../../core/plugin/package-files.js';
+import type { Continuity, LineFile } from '../../core/plugin/receiver.js';
+import { faultOf } from '../../plugins/receivers/files/json-lines.js';
+import type { SourceFeed } from '../feed.js';
+import { type Assignment, type Report, type Task, UNTAKEN, weightOf } from './protocol.js';
+
+const READER = packageFile('dist/pipelines/threads/reader-main.js');
+/** Nearly all that a thread makes is garbage by the next line. */
+const LIMITS = { maxYoungGenerationSizeMb: 24 };
+
+export interface Delegated {
+  source: LineFile;
+  task: Task;
+  open(continuity: Continuity): SourceFeed;
+}
+
+type Progress = Delegated & { feed?: SourceFeed; ended?: boolean };
+
+function end(file: Progress, fault: string | undefined): void {
+  file.ended = true;
+  file.source.onEnd(fault);
+}
+
+/** Once a portion has been lost, no later one may move the file's checkpoint past it. */
+async function apply({ bytes, rejections, opened, advance, end: last }: Report, file: Progress): Promise<void> {
+  if (file.ended) return;
+  const { source } = file;
+  for (const [line, reason] of rejections) source.onRejected?.(line, reason);
+  source.onBytes?.(bytes);
+  try {
+    if (opened) file.feed = file.open(opened);
+    if (advance) await file.feed?.adopt(advance.portion, advance.cursor);
+    if (last) end(file, last.fault);
+  } catch (error) {
+    end(file, faultOf(error, source.format));
+  }
+}
+
+async function follow(assignment: Assignment, files: readonly Progress[], signal: AbortSignal): Promise<void> {
+  const { counters } = assignment;
+  // The flags of this process, such as a debugger's, are not for the thread.
+  const worker = new Worker(READER, { workerData: assignment, execArgv: [], resourceLimits: LIMITS });
+  try {
+    for await (const [report] of on(worker, 'message', { close: ['exit'] }) as AsyncIterable<[Report]>) {
+      if (signal.aborted) return;
+      await apply(report, files[report.task] as Progress);
+      if (report.advance) Atomics.sub(counters, UNTAKEN, weightOf(report.advance.portion));
+      Atomics.notify(counters, UNTAKEN);
+    }
+  } finally {
+    await worker.terminate();
+  }
+}
+
+/** If a thread fails, the files that were not read to their end say so. The next scan goes on with them. */
+export async function readOnThreads(
+  delegated: readonly Delegated[],
+  threads: number,
+  signal: AbortSignal,
+): Promise<void> {
+  const files = delegated.map((each): Progress => ({ ...each }));
+  const assignment = { tasks: files.map(({ task }) => task), counters: new Int32Array(new SharedArrayBuffer(8)) };
+  const outcomes = await Promise.allSettled(
+    Array.from({ length: Math.min(threads, files.length) }, () => follow(assignment, files, signal)),
+  );
+  if (signal.aborted) return;
+  const failed = outcomes.find((outcome) => outcome.status === 'rejected');
+  const fault = `a reading thread ended early${failed ? `: ${causeOf(failed.reason)}` : ''}`;
+  for (const file of files) if (!file.ended) end(file, fault);
+}
