@@ -43,5 +43,10 @@ export function reportScans(name, scans, { megabytes }) {
     'times',
     { atMost: 2 },
   );
+  report(
+    '  CPU time of all threads, beside that floor',
+    medianOf(scans, (scan) => scan.cpuSeconds / scan.floor),
+    'times',
+  );
   report('  peak memory', Math.max(...scans.map((scan) => scan.megabytes)), 'MB', { atMost: megabytes });
 }

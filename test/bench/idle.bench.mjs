@@ -1,5 +1,6 @@
 // The service at rest, after it has read 10,000 session files. The time watched holds one of its periodic looks at them all.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { appendLines, sessionFile, sessionLines } from './long-session.mjs';
@@ -21,21 +22,22 @@ export function writeSessions(home) {
   }
 }
 
-async function usageAt(url) {
-  const metrics = await (await fetch(`${url}/metrics`)).text();
-  const read = (name) => Number(new RegExp(`^${name} (.+)$`, 'm').exec(metrics)[1]);
-  return { seconds: read('process_cpu_seconds_total'), megabytes: read('process_resident_memory_bytes') / 1e6 };
+/** From outside, since a service that is asked for its metrics is not at rest. Linux counts time in hundredths. */
+function usageOf(pid) {
+  const read = (name) => fs.readFileSync(`/proc/${pid}/${name}`, 'utf8');
+  const [user, system] = read('stat').split(') ')[1].split(' ').slice(11, 13).map(Number);
+  return { seconds: (user + system) / 100, megabytes: (/VmRSS:\s+(\d+)/.exec(read('status'))[1] * 1024) / 1e6 };
 }
 
 export default () =>
   withScratch(async (home) => {
     writeSessions(home);
-    await withService(home, async ({ url, get, scanned }) => {
+    await withService(home, async ({ pid, get, scanned }) => {
       await scanned();
       await sleep(SETTLING_SECONDS * 1000);
-      const samples = [await usageAt(url)];
+      const samples = [usageOf(pid)];
       for (let at = 0; at < SAMPLES; at++)
-        samples.push(await sleep((SECONDS / SAMPLES) * 1000).then(() => usageAt(url)));
+        samples.push(await sleep((SECONDS / SAMPLES) * 1000).then(() => usageOf(pid)));
       report('CPU at rest', (100 * (samples.at(-1).seconds - samples[0].seconds)) / SECONDS, '%', { atMost: 1 });
       report('memory at rest, the most seen', Math.max(...samples.map((each) => each.megabytes)), 'MB', {
         atMost: 200,

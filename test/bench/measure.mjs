@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const SRI = path.join(ROOT, 'dist/ui/cli/main.js');
 
-const REPORT_PEAK = `data:text/javascript,import{writeSync}from'node:fs';process.on('exit',()=>writeSync(3,String(process.resourceUsage().maxRSS)))`;
+const REPORT_USAGE = `data:text/javascript,import{writeSync}from'node:fs';process.on('exit',()=>writeSync(3,JSON.stringify(process.resourceUsage())))`;
 
 export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
 export const median = (values) => percentile(values, 0.5);
@@ -15,7 +15,7 @@ export const median = (values) => percentile(values, 0.5);
 /** Runs Node with a scratch home and nothing else in its environment. */
 export function timedNode(args, home) {
   const began = performance.now();
-  const { status, output } = spawnSync(process.execPath, ['--import', REPORT_PEAK, ...args], {
+  const { status, output } = spawnSync(process.execPath, ['--import', REPORT_USAGE, ...args], {
     cwd: home,
     env: { HOME: home, PATH: process.env.PATH },
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
@@ -23,9 +23,11 @@ export function timedNode(args, home) {
     maxBuffer: 2 ** 30,
   });
   if (status !== 0) throw new Error(`node ${args.join(' ')} failed: ${output[2]}`);
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(output[3]);
   return {
     seconds: (performance.now() - began) / 1000,
-    megabytes: (Number(output[3]) * 1024) / 1e6,
+    cpuSeconds: (userCPUTime + systemCPUTime) / 1e6,
+    megabytes: (maxRSS * 1024) / 1e6,
     stdout: output[1],
   };
 }

@@ -39,7 +39,7 @@ export async function withService(home, work) {
       return response.json();
     };
     const scanned = () => until(async () => !(await status()).scanning);
-    return await work({ url, get, status, scanned });
+    return await work({ pid: child.pid, url, get, status, scanned });
   } finally {
     child.kill('SIGTERM');
     await exited;
