@@ -29,14 +29,11 @@ export interface Task {
 
 export interface Assignment {
   tasks: Task[];
-  /** In shared memory, at the places below. */
-  counters: Int32Array;
+  /** The first task that no thread has taken. Like `room`, it is one number in shared memory. */
+  next: Int32Array;
+  /** Falls by the `weightOf` each portion until the scan takes it. The thread waits while there is none. */
+  room: Int32Array;
 }
-
-/** The first task that no thread has taken. */
-export const NEXT_TASK = 0;
-/** The `weightOf` all the portions that the scan has yet to take. */
-export const UNTAKEN = 1;
 
 export const weightOf = ({ events }: Portion): number => events.length + 1;
 

@@ -4,17 +4,13 @@ import type { Format } from '../../core/plugin/adapter.js';
 import { Adaptation } from '../../core/privacy/adaptation.js';
 import { packEvents } from '../../core/store/packing.js';
 import { type LineIntake, faultOf, readJsonLines } from '../../plugins/receivers/files/json-lines.js';
-import { type Assignment, NEXT_TASK, type Recipe, type Report, type Task, UNTAKEN, weightOf } from './protocol.js';
+import { type Assignment, type Recipe, type Report, type Task, weightOf } from './protocol.js';
 import { type Made, makeFrom } from './recipe.js';
 
-/** Enough to read on while the scan stores a batch, or reconstructs some sessions. */
-const MAX_UNTAKEN = 10_000;
-
-const { tasks, counters } = workerData as Assignment;
+const { tasks, next, room } = workerData as Assignment;
 
 function waitForRoom(): void {
-  for (let untaken; (untaken = Atomics.load(counters, UNTAKEN)) > MAX_UNTAKEN; )
-    Atomics.wait(counters, UNTAKEN, untaken);
+  for (let left; (left = Atomics.load(room, 0)) < 0; ) Atomics.wait(room, 0, left);
 }
 
 async function read(number: number, task: Task, { adapter, redaction, hashPrompt }: Made): Promise<void> {
@@ -38,7 +34,7 @@ async function read(number: number, task: Task, { adapter, redaction, hashPrompt
         async advance(cursor) {
           const adapted = adaptation.take();
           const portion = { ...adapted, ...adaptation.standing(), events: packEvents(adapted.events, format.mirrors) };
-          Atomics.add(counters, UNTAKEN, weightOf(portion));
+          Atomics.sub(room, 0, weightOf(portion));
           send({ advance: { portion, cursor } });
           waitForRoom();
         },
@@ -57,7 +53,7 @@ async function read(number: number, task: Task, { adapter, redaction, hashPrompt
 }
 
 const made = new Map<Recipe, Made>();
-for (let number; (number = Atomics.add(counters, NEXT_TASK, 1)) < tasks.length; ) {
+for (let number; (number = Atomics.add(next, 0, 1)) < tasks.length; ) {
   const task = tasks[number] as Task;
   if (!made.has(task.recipe)) made.set(task.recipe, await makeFrom(task.recipe));
   await read(number, task, made.get(task.recipe) as Made);

@@ -6,11 +6,15 @@ import { packageFile } from '../../core/plugin/package-files.js';
 import type { Continuity, LineFile } from '../../core/plugin/receiver.js';
 import { faultOf } from '../../plugins/receivers/files/json-lines.js';
 import type { SourceFeed } from '../feed.js';
-import { type Assignment, type Report, type Task, UNTAKEN, weightOf } from './protocol.js';
+import { type Assignment, type Report, type Task, weightOf } from './protocol.js';
 
 const READER = packageFile('dist/pipelines/threads/reader-main.js');
 /** Nearly all that a thread makes is garbage by the next line. */
 const LIMITS = { maxYoungGenerationSizeMb: 24 };
+/** Enough to read on while the scan stores a batch, or reconstructs some sessions. */
+const ROOM = 10_000;
+
+const shared = (number: number): Int32Array => new Int32Array(new SharedArrayBuffer(4)).fill(number);
 
 export interface Delegated {
   source: LineFile;
@@ -41,15 +45,15 @@ async function apply({ bytes, rejections, opened, advance, end: last }: Report, 
 }
 
 async function follow(assignment: Assignment, files: readonly Progress[], signal: AbortSignal): Promise<void> {
-  const { counters } = assignment;
+  const { room } = assignment;
   // The flags of this process, such as a debugger's, are not for the thread.
   const worker = new Worker(READER, { workerData: assignment, execArgv: [], resourceLimits: LIMITS });
   try {
     for await (const [report] of on(worker, 'message', { close: ['exit'] }) as AsyncIterable<[Report]>) {
       if (signal.aborted) return;
       await apply(report, files[report.task] as Progress);
-      if (report.advance) Atomics.sub(counters, UNTAKEN, weightOf(report.advance.portion));
-      Atomics.notify(counters, UNTAKEN);
+      if (report.advance) Atomics.add(room, 0, weightOf(report.advance.portion));
+      Atomics.notify(room, 0);
     }
   } finally {
     await worker.terminate();
@@ -63,9 +67,10 @@ export async function readOnThreads(
   signal: AbortSignal,
 ): Promise<void> {
   const files = delegated.map((each): Progress => ({ ...each }));
-  const assignment = { tasks: files.map(({ task }) => task), counters: new Int32Array(new SharedArrayBuffer(8)) };
+  const [tasks, next, count] = [files.map(({ task }) => task), shared(0), Math.min(threads, files.length)];
+  // Each thread has room of its own, since one that is stopped never gives back what it held.
   const outcomes = await Promise.allSettled(
-    Array.from({ length: Math.min(threads, files.length) }, () => follow(assignment, files, signal)),
+    Array.from({ length: count }, () => follow({ tasks, next, room: shared(ROOM / count) }, files, signal)),
   );
   if (signal.aborted) return;
   const failed = outcomes.find((outcome) => outcome.status === 'rejected');

@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Worker } from 'node:worker_threads';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { readOnThreads } from '../../pipelines/threads/readers.js';
 import { withRuntime } from '../support/in-process.js';
 import { Sandbox, filesUnder } from '../support/sandbox.js';
 import { Transcript } from '../support/transcript.js';
@@ -170,5 +172,34 @@ test.each(Object.keys(MISHAPS))('when %s, a scan says so, and the next loses not
     expect((await ask('scan', {})).new_events).toBeGreaterThan(0);
     const calls = `select count(*)::integer, count(distinct call_id)::integer from events where type = 'tool.completed'`;
     expect(await rows(ask, calls)).toEqual([[9000, 9000]]);
+  });
+});
+
+test('a stop ends every thread, however far ahead of the scan one of them is', async () => {
+  const box = new Sandbox();
+  const long = session('long');
+  for (let call = 0; call < 12_000; call++) long.sh('ls');
+  // The first portion is empty, so taking it makes no room.
+  const ahead = box.write('ahead.jsonl', PADDING.slice(0, 2e6) + long.toString());
+  const endless = Array(5000).fill(box.write('padding.jsonl', PADDING));
+  const stop = new AbortController();
+  let untaken = 0;
+  watchThreads((worker) => worker.on('message', ({ advance }) => (untaken += advance?.portion.events.length ?? 0)));
+  const stall = async () => {
+    await vi.waitUntil(() => untaken > 5000, 10_000);
+    for (let before; before !== untaken; await sleep(500)) before = untaken;
+    stop.abort();
+  };
+  await withRuntime(box, async ({ runtime }) => {
+    const { recipe, adapter } = runtime.wiring.routes.find(({ id }) => id === 'claude-code');
+    const [format] = adapter.formats;
+    const files = [ahead, ...endless].map((file) => ({
+      source: { file, format, onEnd: () => {} },
+      task: { file, format: format.name, recipe },
+      open: () => ({ adopt: file === ahead ? stall : async () => {} }),
+    }));
+    const started = watchThreads();
+    await readOnThreads(files, 2, stop.signal);
+    expect(started.map(({ threadId }) => threadId)).toEqual([-1, -1]);
   });
 });
