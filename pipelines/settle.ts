@@ -103,11 +103,11 @@ export async function loadKnowledge(
   };
 }
 
-/** `between` is called before each chunk is written, and resolves to the sessions that it has dealt with meanwhile. */
+/** `between` is called before each chunk is written. */
 async function judgeAll(
   pending: readonly PendingSession[],
   { store, routes, log, signal, onBacklog }: SettleOptions,
-  between?: () => Promise<readonly SessionKey[]>,
+  between?: () => Promise<unknown>,
 ): Promise<void> {
   if (pending.length === 0) return;
   const knowledgeOf = await store.read((db) => loadKnowledge(db, routes, pending));
@@ -148,8 +148,6 @@ async function judgeAll(
     store.read((db) => fetchSessions(db, chunk, newest));
   let fetching = fetch(chunks[0]);
   let writing = Promise.resolve();
-  const overtaken = new Set<string>();
-  const isDue = (session: SessionKey): boolean => !overtaken.has(sessionKey(session));
   for (const [at, chunk] of chunks.entries()) {
     const loaders = await fetching;
     if (signal?.aborted) break;
@@ -161,11 +159,9 @@ async function judgeAll(
       await nextTurn();
     }
     await writing;
-    for (const session of (await between?.()) ?? []) overtaken.add(sessionKey(session));
-    // Their events were fetched before, so these findings would undo newer ones.
-    const done = chunk.filter((each) => isDue(each) && !failed.has(each));
-    const current = results.filter(({ session }) => isDue(session));
-    writing = awaitedLater(store.write((db) => replaceFindings(db, done, current)));
+    await between?.();
+    const done = chunk.filter((each) => !failed.has(each));
+    writing = awaitedLater(store.write((db) => replaceFindings(db, done, results)));
   }
   await writing;
 }
@@ -180,17 +176,16 @@ export async function settle(options: SettleOptions): Promise<number> {
     // Without its adapter, a session's findings stay as they are.
     return found.filter(({ agent }) => routeOf(agent, routes));
   };
-  const judgeLive = async (live: PendingSession[]): Promise<PendingSession[]> => {
+  const judgeLive = async (live: PendingSession[]): Promise<void> => {
     await judgeAll(live, options);
     if (live.length > 0) onLive?.();
-    return live;
   };
   const pending = await find();
   const rest = pending.filter(({ live }) => !live);
   if (rest.length === 0) await judgeAll(pending, options);
   else {
     await judgeLive(pending.filter(({ live }) => live));
-    await judgeAll(rest, options, async () => (hasNews?.() ? judgeLive(await find(mark)) : []));
+    await judgeAll(rest, options, async () => hasNews?.() && judgeLive(await find(mark)));
   }
   return pending.length;
 }

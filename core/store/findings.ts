@@ -95,16 +95,32 @@ export const packRuns = (runs: readonly Run[]): string =>
 const LINKS = unpack({ run_id: 'varchar', event_id: 'varchar', kind: 'varchar', basis: 'varchar', grade: 'varchar' });
 const SESSIONS = unpack({ ...SESSION_KEY, project: 'varchar', body: 'json' });
 
-export async function replaceFindings(
+/**
+ * Lists the sessions in the temporary table `settled`, and gives their findings. A session that has lost its mark was
+ * erased or judged again after its events were fetched, which its findings would undo.
+ */
+async function stillDue(
   db: Transaction,
   sessions: readonly PendingSession[],
   results: readonly Findings[],
-): Promise<void> {
+): Promise<readonly Findings[]> {
   const resumed = new Map(results.map(({ session, since }) => [sessionKey(session), since]));
-  await db.run(
-    `create or replace temp table settled as from ${unpack({ ...SESSION_KEY, mark: 'bigint', since: 'timestamp' })}`,
+  const count = await db.run(
+    `create or replace temp table settled as from ${unpack({ ...SESSION_KEY, mark: 'bigint', since: 'timestamp' })}
+     semi join state.pending using (agent, session_id, mark)`,
     [packRows(sessions.map((session) => ({ ...session, since: resumed.get(sessionKey(session)) })))],
   );
+  if (count === sessions.length) return results;
+  const due = new Set((await db.all<SessionKey>('select agent, session_id from settled')).map(sessionKey));
+  return results.filter(({ session }) => due.has(sessionKey(session)));
+}
+
+export async function replaceFindings(
+  db: Transaction,
+  sessions: readonly PendingSession[],
+  found: readonly Findings[],
+): Promise<void> {
+  const results = await stillDue(db, sessions, found);
   // A run that has not changed keeps its revision, so that it is not exported again.
   await db.run(
     `create or replace temp table revised as

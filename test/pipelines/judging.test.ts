@@ -54,32 +54,51 @@ test('a long session is judged from its bookmark while it only grows, and whole 
   });
 });
 
+async function post(runtime, ...envelopes) {
+  const feed = runtime.intake().open(envelopeFormat, 'POST', 'resume');
+  for (const each of envelopes) feed.push(each, { position: 0, time: 0, time_source: 'received' });
+  await feed.advance();
+  await feed.commit();
+}
+
+/** Makes a change once, when the events of a chunk have just been fetched. */
+function afterFetching({ store }, change) {
+  const read = store.read.bind(store);
+  let changed;
+  vi.spyOn(store, 'read').mockImplementation(async (work) => {
+    const result = await read(work);
+    if (typeof result?.[0] === 'function') await (changed ??= change());
+    return result;
+  });
+}
+
 test('a live event overtakes a backlog, and the backlog does not undo it', () =>
   withRuntime(new Sandbox(), async ({ ask, runtime }) => {
-    const intake = runtime.intake();
-    const post = async (...envelopes) => {
-      const feed = intake.open(envelopeFormat, 'POST', 'resume');
-      for (const each of envelopes) feed.push(each, { position: 0, time: 0, time_source: 'received' });
-      await feed.advance();
-      await feed.commit();
-    };
-    await post(envelope('skill.activated', { session_id: 'old' }), envelope('skill.activated', { session_id: 'both' }));
+    await post(runtime, envelope('skill.activated', { session_id: 'old' }), envelope('skill.activated', { session_id: 'both' }));
     await runtime.settle();
 
-    // The event arrives when the rebuild has just fetched the events of its chunk.
     const { engine } = routeOf('my-agent', runtime.wiring.routes)!;
-    const read = runtime.store.read.bind(runtime.store);
-    let posted;
-    vi.spyOn(runtime.store, 'read').mockImplementation(async (work) => {
-      const result = await read(work);
-      if (typeof result?.[0] === 'function')
-        await (posted ??= post(envelope('skill.failed', { session_id: 'both', turn_id: 't2' })));
-      return result;
-    });
+    afterFetching(runtime, () => post(runtime, envelope('skill.failed', { session_id: 'both', turn_id: 't2' })));
     const judged = vi.spyOn(engine, 'reconstruct');
     await ask('rebuild', {});
     expect(judged).toHaveBeenCalledTimes(3);
     const stored = await runtime.store.read((db) => db.all('select session_id, loaded from finding.runs order by all'));
     expect(stored.map(Object.values).join(' ')).toBe('both,false both,true old,true');
     expect(await runtime.settle()).toBe(0);
+  }));
+
+test('a session that turns out to be excluded while it is being judged leaves no findings', () =>
+  withRuntime(new Sandbox(), async ({ runtime }) => {
+    await post(runtime, ...['kept', 'gone'].map((session_id) => envelope('skill.activated', { session_id })));
+    afterFetching(runtime, async () => {
+      const feed = runtime.intake().open(envelopeFormat, 'POST', 'resume');
+      feed.restore({ exclusions: [{ agent: 'my-agent', session_id: 'gone' }] });
+      await feed.advance();
+      await feed.commit();
+    });
+    expect(await runtime.settle()).toBe(2);
+    for (const table of ['normalized.events', 'finding.runs', 'finding.sessions']) {
+      const left = await runtime.store.read((db) => db.all(`select distinct session_id from ${table}`));
+      expect(left, table).toEqual([{ session_id: 'kept' }]);
+    }
   }));
