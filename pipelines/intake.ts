@@ -69,8 +69,7 @@ export class RoutedIntake implements Intake {
       const task = { file, format: format.name, recipe, checkpoint: this.checkpoint(format, file), saved };
       delegated.push({ source, task, open: (continuity) => this.open(format, file, continuity) });
     }
-    await readOnThreads(delegated, threads, signal);
-    return left;
+    return [...left, ...(await readOnThreads(delegated, threads, signal))];
   }
 
   async projects(agent: string): Promise<string[]> {

@@ -60,20 +60,22 @@ async function follow(assignment: Assignment, files: readonly Progress[], signal
   }
 }
 
-/** If a thread fails, the files that were not read to their end say so. The next scan goes on with them. */
+/** Resolves to the files that no thread took. One that a failed thread had begun says so, and awaits the next scan. */
 export async function readOnThreads(
   delegated: readonly Delegated[],
   threads: number,
   signal: AbortSignal,
-): Promise<void> {
+): Promise<LineFile[]> {
   const files = delegated.map((each): Progress => ({ ...each }));
   const [tasks, next, count] = [files.map(({ task }) => task), shared(0), Math.min(threads, files.length)];
   // Each thread has room of its own, since one that is stopped never gives back what it held.
   const outcomes = await Promise.allSettled(
     Array.from({ length: count }, () => follow({ tasks, next, room: shared(ROOM / count) }, files, signal)),
   );
-  if (signal.aborted) return;
+  const left = files.splice(Atomics.load(next, 0)).map(({ source }) => source);
+  if (signal.aborted) return left;
   const failed = outcomes.find((outcome) => outcome.status === 'rejected');
   const fault = `a reading thread ended early${failed ? `: ${causeOf(failed.reason)}` : ''}`;
   for (const file of files) if (!file.ended) end(file, fault);
+  return left;
 }

@@ -147,10 +147,8 @@ const MISHAPS = {
   'its thread dies': async ({ ask }) => {
     watchThreads((worker) => worker.once('message', () => void worker.terminate()));
     const { skipped } = await ask('scan', {});
-    expect(skipped.at(-1)).toEqual({
-      file: expect.stringContaining('padding'),
-      reason: 'a reading thread ended early',
-    });
+    // It costs only the file that the thread had in hand.
+    expect(skipped).toEqual([{ file: expect.stringMatching(/[ab]\.jsonl$/), reason: 'a reading thread ended early' }]);
   },
   'one batch cannot be stored': async ({ ask, runtime }) => {
     const { store } = runtime;
@@ -173,6 +171,16 @@ test.each(Object.keys(MISHAPS))('when %s, a scan says so, and the next loses not
     const calls = `select count(*)::integer, count(distinct call_id)::integer from events where type = 'tool.completed'`;
     expect(await rows(ask, calls)).toEqual([[9000, 9000]]);
   });
+});
+
+test('a scan whose thread never gets going reads everything itself', async () => {
+  const box = new Sandbox();
+  box.write(`${FOLDER}/s.jsonl`, session('s').toString());
+  configure(box, 1);
+  pad(box);
+  const started = watchThreads((worker) => void worker.terminate());
+  expect(await scanned(box)).toMatchObject({ report: { skipped: [] }, runs: [{ session_id: 's' }] });
+  expect(started).toHaveLength(1);
 });
 
 test('a stop ends every thread, however far ahead of the scan one of them is', async () => {
