@@ -74,7 +74,11 @@ function afterFetching({ store }, change) {
 
 test('a live event overtakes a backlog, and the backlog does not undo it', () =>
   withRuntime(new Sandbox(), async ({ ask, runtime }) => {
-    await post(runtime, envelope('skill.activated', { session_id: 'old' }), envelope('skill.activated', { session_id: 'both' }));
+    await post(
+      runtime,
+      envelope('skill.activated', { session_id: 'old' }),
+      envelope('skill.activated', { session_id: 'both' }),
+    );
     await runtime.settle();
 
     const { engine } = routeOf('my-agent', runtime.wiring.routes)!;
