@@ -1,4 +1,4 @@
-import type { Fact, FactOf, FactType } from './facts.js';
+import type { Fact } from './facts.js';
 import type { Channel, Grade, TimeSource } from './vocabulary.js';
 
 /** What an adapter says of one record. The pipeline adds the provenance, minimizes it and redacts it. */
@@ -49,11 +49,6 @@ export interface Event<F extends Fact = Fact> {
   adapter_version: number;
   replayed: boolean;
 }
-
-export type EventOf<Type extends FactType> = Event<FactOf<Type>>;
-
-export const isEvent = <Type extends FactType>(event: Event, type: Type): event is Event & EventOf<Type> =>
-  event.fact.type === type;
 
 export interface SessionKey {
   agent: string;

@@ -88,8 +88,6 @@ const WRITERS = tableOf<(split: Arguments) => Files>({
 
 const FILTERS = setOf('tee sort uniq cut tr fold fmt column expand select-object out-string');
 
-export const isReader = (program: string): boolean => READERS.has(program);
-
 /** True when what goes in on standard input comes out again. */
 export const showsInput = (program: string): boolean => READERS.has(program) || FILTERS.has(program);
 
