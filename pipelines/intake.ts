@@ -3,6 +3,7 @@ import type { InstalledSkill, SkillVersion } from '../core/model/skill.js';
 import type { Adapter, Format } from '../core/plugin/adapter.js';
 import type { Checkpoint, Continuity, Feed, Intake, LineFile } from '../core/plugin/receiver.js';
 import type { Redaction } from '../core/privacy/redaction.js';
+import { redactSkill } from '../core/privacy/skills.js';
 import { recordCatalog } from '../core/store/catalog.js';
 import { projectsOf } from '../core/store/events.js';
 import type { Store } from '../core/store/store.js';
@@ -94,7 +95,8 @@ export class RoutedIntake implements Intake {
           ![path, real_path, ...(per_project && project ? [project] : [])].some((each) => redaction.excludes(each)),
       );
     const digests = new Set(allowed.map((skill) => skill.digest));
-    const skills = redaction.all(structuredClone(allowed));
+    const leftOut = found.map(({ path }) => path).filter((path) => redaction.excludes(path));
+    const skills = allowed.map((skill) => redactSkill(skill, redaction, leftOut));
     const versions = redaction.all(structuredClone(foundVersions.filter((version) => digests.has(version.digest))));
     await store.write((db) => recordCatalog(db, { agent, skills, versions, now: clock() }));
   }

@@ -125,7 +125,7 @@ export class Runtime {
     });
   }
 
-  /** Erases what the config has newly excluded. It comes before any reading, and before anything leaves. */
+  /** Erases what the config newly excludes or hides. It comes before any reading, and before anything leaves. */
   applyExclusions(): Promise<void> {
     return applyExclusions({ store: this.store, routes: this.wiring.routes });
   }

@@ -1,4 +1,4 @@
-// The history of skill definitions. Sightings are only ever added, so an edit cannot reach an old run.
+// The history of skill definitions. A scan only ever adds sightings, so an edit cannot reach an old run.
 import { isDeepStrictEqual } from 'node:util';
 import type { InstalledSkill, Problem, SkillHistory, SkillSighting, SkillVersion } from '../model/skill.js';
 import type { Services } from '../plugin/plugin.js';

@@ -51,11 +51,11 @@ export async function loadExcludedKeys(db: Reader): Promise<string[]> {
   return (await db.all<{ key: string }>('select key from state.excluded_sessions')).map((row) => row.key);
 }
 
-/** Removes the sessions and skills that are stored already, but lie in a folder that is now excluded. */
+/** Removes the sessions and skills that are stored already, but lie in a folder that is now excluded. Resolves to those skills' folders. */
 export async function eraseExcluded(
   db: Transaction,
   excludes: (agent: string, folder: string) => boolean,
-): Promise<void> {
+): Promise<string[]> {
   const sessions = await db.all<SessionKey & { project: string }>(
     'select distinct agent, session_id, project from normalized.events where project is not null',
   );
@@ -68,7 +68,8 @@ export async function eraseExcluded(
       [path, body ->> 'real_path', if((body ->> 'per_project')::boolean, coalesce(project, path), path)] as folders
     from evidence.skill_sightings`);
   const skills = places.filter(({ agent, folders }) => folders.some((folder) => excludes(agent, folder)));
-  if (skills.length === 0) return;
+  if (skills.length === 0) return [];
   await eraseSkills(db, skills);
   await markAllPending(db);
+  return skills.map(({ path }) => path);
 }
