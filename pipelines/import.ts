@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../core/model/errors.js';
 import { unique } from '../core/model/lists.js';
 import type { Intake } from '../core/plugin/receiver.js';
-import { REWRITE_DUE } from '../core/store/forget.js';
+import { REWRITE_DUE, copyMarks } from '../core/store/forget.js';
 import {
   type ImportedFile,
   type PastImport,
@@ -159,13 +159,16 @@ async function rehearse(runtime: Runtime, plan: Plan, scope: ScanScope): Promise
     const store = (scratch = (await Store.tryOpen(folder)) as Store);
     const { routes } = runtime.wiring;
     const log = new ReadingLog(scope);
-    const services = { store, writer: await Writer.over(store), clock: Date.now, hashPrompt: () => '' };
+    await store.write((db) => runtime.store.read((live) => copyMarks(live, db)));
+    const writer = await Writer.over(store);
+    const services = { store, writer, clock: Date.now, hashPrompt: () => '' };
     const id = newImportId();
     await readAll(plan, intakeOf(new RoutedIntake(routes, services, (feed) => log.feeds.push(feed)), id), log);
     const report = await log.commit();
     await settle({ store, routes, log: runtime.log, signal: log.signal });
     const new_events = await store.read((from) => runtime.store.read((other) => countMissing(from, other)));
-    return { id: null, skills: await store.read((db) => runsOfImport(db, id)), report: { ...report, new_events } };
+    const skills = await store.read((db) => runsOfImport(db, id));
+    return { id: null, skills, report: { ...report, new_events }, forgotten: writer.refused > 0 };
   } finally {
     await scratch?.close();
     fs.rmSync(folder, { recursive: true, force: true });

@@ -10,14 +10,12 @@ import { loadExcludedKeys } from './erase.js';
 import {
   type Counts,
   REWRITE_DUE,
+  copyMarks,
   forgetSelection,
   loadForgottenProjects,
-  markProjects,
-  markSessions,
   selectInProjects,
   storedSessions,
 } from './forget.js';
-import { PAGE_IDS, idPages } from './id-pages.js';
 import { refuseNewer } from './migrate.js';
 import { Store, peek, storeFile } from './store.js';
 
@@ -91,14 +89,11 @@ async function openBackup(file: string, folder: string): Promise<Store> {
 async function carryForgetting(live: Reader, db: Transaction): Promise<number> {
   const keys = new Set(await loadExcludedKeys(live));
   const projects = await loadForgottenProjects(live);
-  await markSessions(db, [...keys]);
-  await markProjects(db, projects);
+  await copyMarks(live, db);
   const placed = await selectInProjects(db, new ForgottenProjects(projects));
   const doomed = new Set([...keys, ...placed.sessions.map(forgottenSessionKey)]);
   const sessions = (await storedSessions(db)).filter((session) => doomed.has(forgottenSessionKey(session)));
   if (sessions.length + placed.skills.length > 0) await forgetSelection(db, { sessions, skills: placed.skills }, []);
-  for await (const page of idPages(live, 'state.forgotten_events'))
-    await db.run(`insert into state.forgotten_events ${PAGE_IDS} except from state.forgotten_events`, [page]);
   return sessions.length;
 }
 

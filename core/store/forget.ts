@@ -3,7 +3,8 @@ import type { SessionKey } from '../model/event.js';
 import { unique } from '../model/lists.js';
 import { type ForgottenProject, type ForgottenProjects, forgottenSessionKey } from '../privacy/forgotten.js';
 import { type Reader, SESSION_KEY, type Transaction, jsonRows, packRows, unpack } from './connection.js';
-import { type SkillPlace, eraseSessions, eraseSkills } from './erase.js';
+import { type SkillPlace, eraseSessions, eraseSkills, loadExcludedKeys } from './erase.js';
+import { PAGE_IDS, idPages } from './id-pages.js';
 import { forgetFilesOfImports } from './imports.js';
 import { writeSetting } from './settings.js';
 
@@ -44,6 +45,14 @@ export async function markSessions(db: Transaction, keys: readonly string[]): Pr
     `insert into state.excluded_sessions from ${unpack({ key: 'varchar' })} except from state.excluded_sessions`,
     [packRows(keys.map((key) => ({ key })))],
   );
+}
+
+/** Has another store turn away all that this one does. */
+export async function copyMarks(from: Reader, to: Transaction): Promise<void> {
+  await markSessions(to, await loadExcludedKeys(from));
+  await markProjects(to, await loadForgottenProjects(from));
+  for await (const page of idPages(from, 'state.forgotten_events'))
+    await to.run(`insert into state.forgotten_events ${PAGE_IDS} except from state.forgotten_events`, [page]);
 }
 
 export const storedSessions = (db: Reader): Promise<SessionKey[]> =>
