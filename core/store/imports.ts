@@ -1,5 +1,6 @@
 // Past imports, and taking one back. The id of each source that an import read starts with the import's own.
 import { randomBytes } from 'node:crypto';
+import { fileOf } from '../plugin/receiver.js';
 import { type Reader, type Transaction, jsonRows, packRows, unpack } from './connection.js';
 import { dropOrphanGrounds } from './grounds.js';
 import { PAGE_IDS, idPages } from './id-pages.js';
@@ -42,9 +43,8 @@ export async function saveImport(db: Transaction, body: PastImport): Promise<voi
 /** The files of an import of which some event is stored. Undefined when it has no event at all. */
 export async function filesInUse(db: Reader, { id, files }: PastImport): Promise<ImportedFile[] | undefined> {
   const sources = await db.all<{ uri: string | null }>('select uri from evidence.sources where id ^@ $1', [id]);
-  return sources.length === 0
-    ? undefined
-    : files.filter(({ file }) => sources.some(({ uri }) => uri?.startsWith(file)));
+  const used = new Set(sources.flatMap(({ uri }) => (uri === null ? [] : [uri, fileOf(uri)])));
+  return sources.length === 0 ? undefined : files.filter(({ file }) => used.has(file));
 }
 
 /** Takes the files of which nothing is left off these imports' lists, as a file's name may say what it held. */

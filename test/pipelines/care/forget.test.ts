@@ -218,3 +218,16 @@ test('a workstation that forwards it all again, or for the first time, brings no
   expect(await sessionsIn(team.ask)).toEqual(['kept']);
   expect(bytesHolding(server, CLIENT)).toEqual([]);
 });
+
+test("a forgotten file leaves its import's list, also if its name starts another's", () => {
+  const box = new Sandbox();
+  const paths = Object.entries({ 'a.json': 'gone', 'a.jsonl': 'kept', 'a.json.1': 'rotated' }).map(
+    ([name, session_id]) => box.write(name, `${JSON.stringify(envelope('skill.activated', { session_id }))}\n`),
+  );
+  return withRuntime(box, async ({ ask }) => {
+    await ask('import', { paths, profile: 'events' });
+    await ask('forget', { session: 'gone' });
+    const [{ files }] = await ask('imports', {});
+    expect(files.map(({ file }) => file).sort()).toEqual(paths.slice(1).sort());
+  });
+});
