@@ -1,5 +1,6 @@
 // Remote users' SQL. Each query has a process of its own, on a copy of the store, so that none can stop collection.
 import { UserError } from '../../core/model/errors.js';
+import { timerDelay } from '../../core/model/timers.js';
 import { DEFAULT_TIMEOUT_MS, type SqlOptions, type SqlResult, inSqlTurn } from '../../core/store/user-sql.js';
 import type { Runtime } from '../runtime.js';
 import { inChild } from './child.js';
@@ -38,7 +39,7 @@ export class IsolatedSql {
     const { timeout_ms = DEFAULT_TIMEOUT_MS } = options;
     const megabytes = this.#megabytes;
     const late = new AbortController();
-    const timer = setTimeout(() => late.abort(), timeout_ms + GRACE_MS);
+    const timer = setTimeout(() => late.abort(), timerDelay(timeout_ms + GRACE_MS));
     const json = await inChild({ file, sql, options, megabytes }, AbortSignal.any([signal, late.signal])).finally(() =>
       clearTimeout(timer),
     );

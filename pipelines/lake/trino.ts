@@ -3,6 +3,7 @@ import { userInfo } from 'node:os';
 import { BasicAuth, type QueryResult, Trino } from 'trino-client';
 import { UserError, codeOf, messageOf } from '../../core/model/errors.js';
 import { type Json, fields } from '../../core/model/json.js';
+import { timerDelay } from '../../core/model/timers.js';
 import type { Host } from '../../core/plugin/host.js';
 import type { SqlResult } from '../../core/store/user-sql.js';
 
@@ -62,7 +63,7 @@ export class TrinoSession {
       auth: this.#password ? new BasicAuth(this.#user, this.#password) : undefined,
     });
     // The client has no option for a time-out, and would wait for ever on a server that has gone silent.
-    Object.assign(trino['client'].clientConfig, { timeout: timeoutMs + 5000 });
+    Object.assign(trino['client'].clientConfig, { timeout: timerDelay(timeoutMs + 5000) });
     const result: SqlResult = { columns: [], rows: [] };
     try {
       const pages = await trino.query(sql);

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ReadableSpan } from '@opentelemetry/sdk-trace-base';
 import type { RunDetail } from '../../../core/model/run-detail.js';
+import { timerDelay } from '../../../core/model/timers.js';
 import type { ExportContext, Exporter, Receipt } from '../../../core/plugin/exporter.js';
 import type { Host } from '../../../core/plugin/host.js';
 import { otlpVariable } from './endpoint.js';
@@ -34,7 +35,7 @@ async function requestsOf(runs: readonly RunDetail[], context: ExportContext): P
 
 export function otlpSender(url: URL, options: OtlpOptions, env: Host['env']): Exporter {
   const fromEnv = Number(otlpVariable(env, 'TIMEOUT'));
-  const usualTimeout = options.timeout_ms ?? (fromEnv > 0 ? fromEnv : DEFAULT_TIMEOUT_MS);
+  const usualTimeout = timerDelay(options.timeout_ms ?? (fromEnv > 0 ? fromEnv : DEFAULT_TIMEOUT_MS));
   // A retry goes on from the request that failed, or a rate limit could refuse the same one for ever.
   const underWay = new WeakMap<readonly RunDetail[], { requests: ReadableSpan[][]; receipt: Receipt }>();
   return {
