@@ -39,9 +39,30 @@ export interface RestRoute<Asked extends z.ZodObject = z.ZodObject, Answer exten
   handle(this: void, asked: z.output<Asked>, call: Call): Promise<z.input<Answer> | undefined>;
 }
 
-/** Has the compiler hold a handler to its two schemas. */
-export const route = <Asked extends z.ZodObject, Answer extends z.ZodType>(
-  definition: RestRoute<Asked, Answer>,
+type FieldOf<Shape, Key> = Shape extends unknown ? (Key extends keyof Shape ? Shape[Key] : never) : never;
+
+/** The names of the fields, at any depth, that `Given` has and `Shape` lacks. */
+type Undeclared<Given, Shape> = unknown extends Shape
+  ? never
+  : Given extends readonly (infer Item)[]
+    ? Undeclared<Item, FieldOf<Shape, number>>
+    : Given extends object
+      ? {
+          [Key in keyof Given]-?: [FieldOf<Shape, Key>] extends [never]
+            ? Key
+            : Undeclared<Given[Key], FieldOf<Shape, Key>>;
+        }[keyof Given]
+      : never;
+
+/**
+ * Has the compiler hold a handler to its two schemas. If it asks for a second argument, the answer has fields that
+ * OpenAPI would not tell of, and that argument's type names them.
+ */
+export const route = <Asked extends z.ZodObject, Answer extends z.ZodType, Given extends z.input<Answer> | undefined>(
+  definition: Omit<RestRoute<Asked, Answer>, 'handle'> & {
+    handle(this: void, asked: z.output<Asked>, call: Call): Promise<Given>;
+  },
+  ..._: [Undeclared<Given, z.input<Answer>>] extends [never] ? [] : [undeclared: Undeclared<Given, z.input<Answer>>]
 ): RestRoute => definition as unknown as RestRoute;
 
 /** Thrown by a handler to answer with a status of its own. */

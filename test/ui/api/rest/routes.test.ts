@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { ROUTES } from '../../../../ui/api/rest/routes.js';
 import { Sandbox } from '../../../support/sandbox.js';
 import { envelope, serve } from '../../../support/service.js';
+import { asLines, recordsAs } from '../../../support/vendors.js';
 import { withApi } from './support.js';
 
 const SCENARIOS =
@@ -46,6 +47,15 @@ test('on the recordings, every route answers as the OpenAPI document says', { ti
     for (const { name, method, path, media } of ROUTES)
       if (method === 'get' && !media && !answered.has(name)) await get(path);
     expect(ROUTES.map(({ name }) => name).filter((name) => !answered.has(name))).toEqual(['forget', 'prune', 'stream']);
+  });
+});
+
+test('so does a run from a trace, which says what named its skill', () => {
+  const box = new Sandbox();
+  return withApi(box, async ({ ask, get }) => {
+    await ask('import', { paths: [box.write('runs.jsonl', asLines(recordsAs('langsmith')))] });
+    const [{ id }] = await get('/api/runs');
+    expect((await get(`/api/runs/${id}`)).activation.asserted_by).toEqual(['langsmith:tool:Skill']);
   });
 });
 

@@ -53,7 +53,13 @@ export const runShape = z
     discovery: z
       .object({ state: maybeText, grade, cause: maybeText, cure: maybeText, explanation: maybeText })
       .optional(),
-    activation: z.object({ mode: z.enum(ACTIVATION_MODES), grade, failed_attempts: z.array(text) }),
+    activation: z.object({
+      mode: z.enum(ACTIVATION_MODES),
+      grade,
+      failed_attempts: z.array(text),
+      asserted_by: z.array(text).optional(),
+      service: text.optional(),
+    }),
     skill_path: maybeText,
     version: z.object({ digest: text, basis: z.enum(['recognised', 'time', 'assumed']) }).nullable(),
     channels: z.array(channel),
