@@ -31,8 +31,9 @@ async function countAll(db: Reader): Promise<Counts> {
 
 function refuseOwnFolder(store: Store, file: string): void {
   const real = (folder: string): string => fs.realpathSync(folder).replaceAll('\\', '/');
-  const given = fs.existsSync(file) ? real(file) : real(path.dirname(file));
-  if (isWithin(given, real(path.dirname(store.file))))
+  let nearest = file;
+  while (!fs.existsSync(nearest) && nearest !== path.dirname(nearest)) nearest = path.dirname(nearest);
+  if (isWithin(real(nearest), real(path.dirname(store.file))))
     throw new UserError(`${file} is in the store's own folder.`, 'Keep backups elsewhere.');
 }
 
@@ -53,9 +54,14 @@ async function moveOut(from: string, to: string): Promise<void> {
   }
 }
 
-export async function writeBackup(store: Store, file: string, replace: boolean): Promise<Counts> {
+export async function writeBackup(
+  store: Store,
+  file: string,
+  { replace, makeFolder }: { replace: boolean; makeFolder: boolean },
+): Promise<Counts> {
   try {
     refuseOwnFolder(store, file);
+    if (makeFolder) fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
     if (fs.existsSync(file) && !replace)
       throw new UserError(`${file} exists already.`, 'Give another name, or --force to replace it.');
     return await store.withCopy(async (copy) => {

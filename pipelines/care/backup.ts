@@ -10,13 +10,14 @@ export interface BackupReport extends Counts {
   bytes: number;
 }
 
-/** `path` is absolute. In a folder, the file is named after the time. */
+/** `path` is absolute. In a folder, which a final separator also stands for, the file is named after the time. */
 export async function backUp(runtime: Runtime, request: { path: string; force?: boolean }): Promise<BackupReport> {
   const stamp = new Date(runtime.clock()).toISOString().replace(/[-:]|\.\d+/g, '');
-  const isFolder = fs.existsSync(request.path) && fs.statSync(request.path).isDirectory();
+  const isFolder =
+    request.path.endsWith(path.sep) || (fs.existsSync(request.path) && fs.statSync(request.path).isDirectory());
   const file = isFolder ? path.join(request.path, `sri-${stamp}.duckdb`) : request.path;
   await runtime.catchUp();
-  const counts = await writeBackup(runtime.store, file, request.force === true);
+  const counts = await writeBackup(runtime.store, file, { replace: request.force === true, makeFolder: isFolder });
   return { file, bytes: fs.statSync(file).size, ...counts };
 }
 

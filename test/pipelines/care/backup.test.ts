@@ -104,3 +104,16 @@ test('a wrong file is named, and neither it nor the store changes', async () => 
     expect(fs.readdirSync(path.join(box.state, 'data/scratch'))).toEqual([]);
   });
 });
+
+test("a missing folder is made, unless it would lie in the store's own or in a file", async () => {
+  const box = new Sandbox();
+  const { file } = await box.json('backup', 'new/deeper/');
+  const folder = path.join(box.project, 'new/deeper');
+  expect([path.dirname(file), fs.statSync(folder).mode & 0o777]).toEqual([folder, 0o700]);
+  await withRuntime(box, async ({ ask }) => {
+    const inside = path.join(box.state, 'data/new/deeper/');
+    await expect(ask('backup', { path: inside })).rejects.toThrow("store's own folder");
+    expect(fs.existsSync(path.dirname(inside))).toBe(false);
+    await expect(ask('backup', { path: `${file}/` })).rejects.toThrow('Cannot write');
+  });
+});
