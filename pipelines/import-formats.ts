@@ -91,7 +91,9 @@ export function agentImporters(adapter: Adapter): AgentImporter[] {
   return [
     ...formats.map((format) => ({
       ...lineImporter(format),
-      description: `${title}'s ${HOLDS[format.channel] ?? 'session files'}.`,
+      description: format.mirrors
+        ? "Another sri's minimized events, one parcel a line."
+        : `${title}'s ${HOLDS[format.channel] ?? 'session files'}.`,
     })),
     ...own.map((importer) => ({ ...fileImporter(importer, adapter), description: `${title}'s own files.` })),
   ];
