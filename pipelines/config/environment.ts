@@ -59,3 +59,13 @@ export function typed(text: string): string | number | boolean {
   if (/^(true|false)$/i.test(text)) return text.toLowerCase() === 'true';
   return /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text;
 }
+
+/** The variables that a config would miss in an empty environment: those with no default, and those that `env` sets. */
+export function variablesOf(config: unknown, env: Host['env']): string[] {
+  const names = new Set<string>();
+  mapStrings(config, [], (text) => {
+    for (const { 1: name, 2: fallback } of text.matchAll(MARKUP))
+      if (name !== undefined && (fallback === undefined || env[name])) names.add(name);
+  });
+  return [...names];
+}

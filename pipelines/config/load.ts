@@ -4,7 +4,7 @@ import type { Plugin } from '../../core/plugin/plugin.js';
 import { BUILT_INS } from '../../plugins/builtins.js';
 import { Components } from './components.js';
 import { type Config, KINDS } from './config.js';
-import { expandText, typed } from './environment.js';
+import { expandText, typed, variablesOf } from './environment.js';
 import { locateConfig } from './locate.js';
 import { readPipelines } from './pipelines.js';
 import { Source } from './source.js';
@@ -63,3 +63,7 @@ export async function availablePlugins({ file, host, builtIns = BUILT_INS }: Loa
   source.throwIfFaulty();
   return plugins;
 }
+
+/** The names of the environment variables that the config depends on. No plugin is loaded. */
+export const configVariables = ({ file, host }: LoadOptions): string[] =>
+  variablesOf(new Source(locateConfig({ file, host })).value, host.env);

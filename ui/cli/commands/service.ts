@@ -8,11 +8,11 @@ import { withBackend } from '../backend.js';
 import type { GlobalOptions } from '../options.js';
 import { healthWords } from '../render/export-health.js';
 import { countWords, totalOf, whenWords, withTilde } from '../render/words.js';
-import { loginUnit, removeLoginUnit, writeLoginUnit } from '../service/at-login.js';
+import { lackedAtLogin, loginUnit, removeLoginUnit, writeLoginUnit } from '../service/at-login.js';
 import { placementFlags, placementOf } from '../service/flags.js';
 import { type Launch, logFile, serveCommand, startService, stopService } from '../service/process.js';
 import { recordedService } from '../service/record.js';
-import { color, note, plain, print, printJson } from '../terminal.js';
+import { color, note, plain, print, printJson, terminalLog } from '../terminal.js';
 
 type ServiceOptions = GlobalOptions & Launch & { atLogin?: boolean };
 
@@ -38,6 +38,10 @@ export async function start(options: ServiceOptions): Promise<void> {
   if (unit) {
     writeLoginUnit(unit);
     note(`Wrote ${withTilde(unit.file)}: the service will start at every login. \`sri stop --at-login\` removes it.`);
+    const { configVariables } = await import('../../../pipelines/config/load.js');
+    const lacked = lackedAtLogin(configVariables({ file: options.config, host }));
+    if (lacked.length > 0)
+      terminalLog.warn(`At login the service will lack ${lacked.join(', ')}, which your config uses. ${unit.advice}`);
   }
   announce(running ? 'The service is running already,' : 'The service is running', service, options);
 }

@@ -6,13 +6,19 @@ import type { Host } from '../../../core/plugin/host.js';
 
 const LABEL = 'sri';
 /** A unit starts with an almost empty environment. These say where sri and the agents keep their files. */
-const FOLDER_VARIABLES = /^(SRI_HOME|SRI_CONFIG|XDG_(CONFIG|DATA)_HOME|[A-Z]+_CONFIG_DIR|CODEX_HOME)$/;
+const FOLDER_VARIABLES = /^(SRI_HOME|SRI_CONFIG|XDG_(CONFIG|DATA)_HOME|[A-Z]+_CONFIG_DIR|CODEX_HOME|OPENCODE_CONFIG)$/;
+/** These are passed as they are: a relative OPENCODE_DB starts at OpenCode's data folder. */
+const VERBATIM_VARIABLES = /^OPENCODE_(DB|DISABLE_(CLAUDE_CODE|CLAUDE_CODE_SKILLS|EXTERNAL_SKILLS|PROJECT_CONFIG))$/;
+/** Both service managers set these. */
+const LOGIN_VARIABLES = /^(HOME|USER|LOGNAME|SHELL|PATH)$/;
 
 export interface LoginUnit {
   file: string;
   text: string;
   /** What `systemctl --user enable` would make. */
   link?: string;
+  /** How the user gives it a variable that it lacks. */
+  advice: string;
 }
 
 const systemdQuoted = (text: string): string => JSON.stringify(text).replaceAll('%', '%%');
@@ -38,6 +44,7 @@ function systemdUnit(host: Host, argv: readonly string[], env: readonly [string,
     file: path.join(folder, name),
     text: `${lines.join('\n')}\n`,
     link: path.join(folder, 'default.target.wants', name),
+    advice: `Put NAME=value lines in a file that only you can read. Then run \`systemctl --user edit ${LABEL}\`, and add EnvironmentFile=/that/file under [Service].`,
   };
 }
 
@@ -54,8 +61,19 @@ function launchdAgent(host: Host, argv: readonly string[], env: readonly [string
     '  <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>',
     '</dict></plist>',
   ];
-  return { file: path.join(host.home, 'Library', 'LaunchAgents', `${LABEL}.plist`), text: `${lines.join('\n')}\n` };
+  return {
+    file: path.join(host.home, 'Library', 'LaunchAgents', `${LABEL}.plist`),
+    text: `${lines.join('\n')}\n`,
+    advice:
+      'Make that file readable only by you, and add each under EnvironmentVariables, again after every `sri start --at-login`.',
+  };
 }
+
+const isPassedOn = (name: string): boolean => FOLDER_VARIABLES.test(name) || VERBATIM_VARIABLES.test(name);
+
+/** Those of `names` that a unit will not have. Any of them may hold a secret, so none is written into it. */
+export const lackedAtLogin = (names: readonly string[]): string[] =>
+  names.filter((name) => !isPassedOn(name) && !LOGIN_VARIABLES.test(name));
 
 export function loginUnit(
   host: Host,
@@ -63,9 +81,10 @@ export function loginUnit(
   log: string,
   platform: NodeJS.Platform = process.platform,
 ): LoginUnit {
-  const env = Object.entries(host.env).flatMap(([name, value]): [string, string][] =>
-    FOLDER_VARIABLES.test(name) && value ? [[name, value.startsWith('~') ? value : path.resolve(value)]] : [],
-  );
+  const env = Object.entries(host.env).flatMap(([name, value]): [string, string][] => {
+    if (!value || !isPassedOn(name)) return [];
+    return [[name, VERBATIM_VARIABLES.test(name) || value.startsWith('~') ? value : path.resolve(value)]];
+  });
   if (platform === 'linux') return systemdUnit(host, argv, env);
   if (platform === 'darwin') return launchdAgent(host, argv, env, log);
   throw new UserError(

@@ -100,3 +100,35 @@ test('of services that are started at once on a new store, one runs and the othe
   expect(services.filter(({ exitCode }) => exitCode === null).map((child) => child.pid)).toEqual([pid]);
   expect(logs.filter((log) => log.includes(`running already, as process ${pid}`))).toHaveLength(2);
 }, 120_000);
+
+test.each(['linux', 'darwin'] as const)(
+  "a login unit on %s finds OpenCode's files where this shell does",
+  (platform) => {
+    const env = { OPENCODE_DB: 'work.db', OPENCODE_CONFIG: '/etc/oc.json', OPENCODE_DISABLE_EXTERNAL_SKILLS: 'true' };
+    const { text } = loginUnit(
+      { home: '/home/a', env: { ...env, OPENCODE_CONFIG_CONTENT: 'hidden' } },
+      [],
+      '',
+      platform,
+    );
+    for (const [name, value] of Object.entries(env))
+      expect(text).toMatch(new RegExp(`${name}(=|</key><string>)${value}`));
+    expect(text).not.toContain('hidden');
+  },
+);
+
+test('the variables that the config would lack at login are named, and their values go nowhere', async () => {
+  const box = new Sandbox();
+  onTestFinished(() => box.sri('stop'));
+  Object.assign(box.env, { NEEDED: 'hidden-1', PREFERRED: 'hidden-2' });
+  const match = ['${env:NEEDED}', '${env:PREFERRED:-a}', '${env:UNSET:-b}', '${env:HOME}/c', 'd$${env:LITERAL}'];
+  const main = { receivers: [], adapters: [], redactors: ['patterns'] };
+  box.write(
+    '.skill-runtime/sri.config.yaml',
+    JSON.stringify({ redactors: { patterns: { match } }, pipelines: { main } }),
+  );
+  const { stdout, stderr } = await box.sri('start', '--port', '0', '--at-login');
+  const { file, advice } = loginUnit(box.host, [], '');
+  expect(stderr).toContain(`will lack NEEDED, PREFERRED, which your config uses. ${advice}`);
+  expect(stdout + stderr + fs.readFileSync(file, 'utf8')).not.toContain('hidden');
+}, 120_000);
