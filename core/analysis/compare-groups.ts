@@ -1,6 +1,6 @@
 // "Did my edit help?", as far as ordinary use can tell. Nobody assigned tasks to these groups, so nothing here is a cause.
 import { UserError } from '../model/errors.js';
-import { shortVersion } from '../model/ids.js';
+import { shortVersion } from '../model/short-ids.js';
 import { plural, unique } from '../model/lists.js';
 import { versionsOf } from '../store/catalog.js';
 import type { Reader } from '../store/connection.js';

@@ -1,6 +1,6 @@
 // The gate between an explainer and the inference layer. What it hands back is trusted no more than a model's answer.
 import { z } from 'zod';
-import { shortRunId, shortVersion } from '../model/ids.js';
+import { shortRunId, shortVersion } from '../model/short-ids.js';
 import { unique } from '../model/lists.js';
 import type { Run } from '../model/run.js';
 import type { Dossier, Inference } from '../plugin/explainer.js';

@@ -5,10 +5,5 @@ export const stableId = (...parts: (string | number | null)[]): string => hash('
 
 export const runId = (...parts: (string | null)[]): string => `r_${stableId(...parts)}`;
 
-/** Enough of a run's id to type. */
-export const shortRunId = (id: string): string => id.slice(0, 10);
-
 /** Too short to give back the text that it came from, but enough to tell it from a few candidates. */
 export const hint = (text: string, digits: number): string => hash('sha256', text).slice(0, digits);
-
-export const shortVersion = (digest: string): string => digest.slice(0, 8);

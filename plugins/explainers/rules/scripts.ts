@@ -1,5 +1,5 @@
 // Why a bundled script failed.
-import { shortVersion } from '../../../core/model/ids.js';
+import { shortVersion } from '../../../core/model/short-ids.js';
 import { plural, unique } from '../../../core/model/lists.js';
 import type { ResourceUse, Run } from '../../../core/model/run.js';
 import type { Dossier, Inference } from '../../../core/plugin/explainer.js';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { shortRunId } from '../../../core/model/ids.js';
+import { shortRunId } from '../../../core/model/short-ids.js';
 import { packageFile } from '../../../core/plugin/package-files.js';
 import { withBackend } from '../backend.js';
 import type { GlobalOptions } from '../options.js';

@@ -1,4 +1,4 @@
-import { shortRunId } from '../../../core/model/ids.js';
+import { shortRunId } from '../../../core/model/short-ids.js';
 import type { AnswerOf, Ask } from '../../../pipelines/operations.js';
 import { withBackend } from '../backend.js';
 import type { GlobalOptions } from '../options.js';

@@ -1,7 +1,7 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { causeOf, UserError } from '../../../core/model/errors.js';
-import { shortVersion } from '../../../core/model/ids.js';
+import { shortVersion } from '../../../core/model/short-ids.js';
 import { plural } from '../../../core/model/lists.js';
 import { isSkillFile } from '../../../core/model/paths.js';
 import type { Expectation } from '../../../core/model/skill.js';

@@ -1,6 +1,6 @@
 import type { Event } from '../../../core/model/event.js';
 import type { Fact } from '../../../core/model/facts.js';
-import { shortRunId } from '../../../core/model/ids.js';
+import { shortRunId } from '../../../core/model/short-ids.js';
 import { projectPath } from '../../../core/model/paths.js';
 import type { Run } from '../../../core/model/run.js';
 import { currentHost, stateFolder } from '../../../core/plugin/host.js';

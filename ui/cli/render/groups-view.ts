@@ -2,7 +2,7 @@
 import type { GroupComparison, GroupContrast } from '../../../core/analysis/compare-groups.js';
 import type { CheckRate, RunGroup } from '../../../core/analysis/run-groups.js';
 import { checkName } from '../../../core/lifecycle/checks.js';
-import { shortVersion } from '../../../core/model/ids.js';
+import { shortVersion } from '../../../core/model/short-ids.js';
 import { VERDICTS } from '../../../core/model/vocabulary.js';
 import { type Column, table } from '../table.js';
 import { color, plain, terminalWidth, wrap } from '../terminal.js';

@@ -1,5 +1,5 @@
 // `sri show`: the answer first, then the stages, the checks, and the evidence behind them.
-import { shortVersion } from '../../../core/model/ids.js';
+import { shortVersion } from '../../../core/model/short-ids.js';
 import type { RunDetail, TimelineEntry } from '../../../core/model/run-detail.js';
 import type { Check, CheckStatus } from '../../../core/model/run.js';
 import { STAGES, type StageStatus, stageTitle } from '../../../core/model/vocabulary.js';

@@ -1,7 +1,7 @@
 // `sri skills show NAME`: which steps get followed, then the versions.
 import type { SkillReport, VersionReport } from '../../../core/analysis/skill-report.js';
 import { checkName } from '../../../core/lifecycle/checks.js';
-import { shortVersion } from '../../../core/model/ids.js';
+import { shortVersion } from '../../../core/model/short-ids.js';
 import { unique } from '../../../core/model/lists.js';
 import { table } from '../table.js';
 import { color, plain, wrap } from '../terminal.js';

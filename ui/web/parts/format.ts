@@ -10,10 +10,6 @@ export const lastPart = (path: string): string => path.split('/').findLast(Boole
 export const insideProject = (path: string, project: string | null): string =>
   project !== null && path.startsWith(`${project}/`) ? path.slice(project.length + 1) : path;
 
-export const shortRun = (id: string): string => id.slice(0, 10);
-
-export const shortVersion = (digest: string): string => digest.slice(0, 8);
-
 const UNITS = [
   ['d', 86_400_000],
   ['h', 3_600_000],

@@ -3,11 +3,11 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { RunComparison } from '../../../../core/analysis/compare-runs.js';
 import type { Run } from '../../../../core/model/run.js';
+import { shortRunId } from '../../../../core/model/short-ids.js';
 import { channelWords } from '../../../run-words.js';
 import { currentParams, pathTo, setParams, useParams, withParams } from '../../data/address.js';
 import { useApi } from '../../data/api.js';
 import { Choice, useNames } from '../../parts/filters.js';
-import { shortRun } from '../../parts/format.js';
 import { Panel, When } from '../../parts/layout.js';
 import { Mark, verdictLook } from '../../parts/marks.js';
 import { RunTable } from '../../parts/run-table.js';
@@ -37,7 +37,7 @@ function Side({ side, id }: { side: 'a' | 'b'; id: string | undefined }): ReactN
     </button>
   );
   return (
-    <Panel title={title} note={<Link href={pathTo('runs', id)}>{shortRun(id)}</Link>} actions={change}>
+    <Panel title={title} note={<Link href={pathTo('runs', id)}>{shortRunId(id)}</Link>} actions={change}>
       <Answer to={answer} what="this run">
         {(run) => (
           <div className="headline padded">

@@ -3,10 +3,11 @@ import { Link } from 'wouter';
 import { groupBy, plural } from '../../../../core/model/lists.js';
 import type { RunDetail } from '../../../../core/model/run-detail.js';
 import type { Tokens } from '../../../../core/model/run.js';
+import { shortVersion } from '../../../../core/model/short-ids.js';
 import type { ActivationMode } from '../../../../core/model/vocabulary.js';
 import { VERSION_BASES } from '../../../run-words.js';
 import { pathTo, withParams } from '../../data/address.js';
-import { count, insideProject, shortVersion, titled } from '../../parts/format.js';
+import { count, insideProject, titled } from '../../parts/format.js';
 import { Facts, Panel } from '../../parts/layout.js';
 
 const ACTIVATIONS: Record<ActivationMode, string> = {

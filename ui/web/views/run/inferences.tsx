@@ -2,10 +2,10 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Cited } from '../../../../core/analysis/inferences.js';
 import type { Run } from '../../../../core/model/run.js';
+import { shortRunId } from '../../../../core/model/short-ids.js';
 import type { AnswerOf } from '../../../../pipelines/operations.js';
 import { pathTo, withParams } from '../../data/address.js';
 import { useApi } from '../../data/api.js';
-import { shortRun } from '../../parts/format.js';
 import { Panel } from '../../parts/layout.js';
 import { GRADE_LOOKS, Mark } from '../../parts/marks.js';
 import { Answer } from '../../parts/states.js';
@@ -55,7 +55,7 @@ function Explanation({ run, answer }: { run: Run; answer: AnswerOf<'explain'> })
           <li key={id} className="dim">
             <p>
               {id} {error === null ? 'uses the network, so this page does not ask it.' : `failed: ${error}.`}{' '}
-              <code>sri explain {shortRun(run.id)}</code> asks it.
+              <code>sri explain {shortRunId(run.id)}</code> asks it.
             </p>
           </li>
         ))}

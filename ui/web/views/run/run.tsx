@@ -4,10 +4,11 @@ import { GitCompareArrows } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { RunDetail } from '../../../../core/model/run-detail.js';
+import { shortRunId } from '../../../../core/model/short-ids.js';
 import { channelWords } from '../../../run-words.js';
 import { pathTo, useParams, withParams } from '../../data/address.js';
 import { useApi } from '../../data/api.js';
-import { duration, lastPart, shortRun } from '../../parts/format.js';
+import { duration, lastPart } from '../../parts/format.js';
 import { Page, Prose, When } from '../../parts/layout.js';
 import { Mark, verdictLook } from '../../parts/marks.js';
 import { Answer } from '../../parts/states.js';
@@ -66,7 +67,7 @@ export function RunView({ id }: { id: string }): ReactNode {
   const run = answer.data;
   return (
     <Page
-      title={shortRun(run?.id ?? id)}
+      title={shortRunId(run?.id ?? id)}
       under={['Runs', '/runs']}
       actions={
         run && (

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { VersionReport } from '../../../../core/analysis/skill-report.js';
+import { shortVersion } from '../../../../core/model/short-ids.js';
 import { setParams, withParams } from '../../data/address.js';
-import { count, shortVersion, titled } from '../../parts/format.js';
+import { count, titled } from '../../parts/format.js';
 import { Panel, When } from '../../parts/layout.js';
 import { VerdictMeter } from '../../parts/meters.js';
 import { RateCell, changeWords } from '../../parts/rates.js';
