@@ -1,11 +1,9 @@
-import path from 'node:path';
 import { messageOf } from '../core/model/errors.js';
 import type { Adapter } from '../core/plugin/adapter.js';
-import { stateFolder } from '../core/plugin/host.js';
-import type { Services } from '../core/plugin/plugin.js';
 import { loadConfig } from './config/load.js';
 import { createComponent } from './container.js';
 import type { OpenOptions } from './open.js';
+import { pathsOf, servicesWithoutStore } from './services.js';
 
 /** The configured adapters, for commands that need no store. One that cannot start is named, and left out. */
 export async function adaptersWithoutStore({
@@ -14,13 +12,7 @@ export async function adaptersWithoutStore({
   configFile,
 }: Omit<OpenOptions, 'builtIns'>): Promise<Adapter[]> {
   const config = await loadConfig({ file: configFile, host });
-  const services: Services = {
-    host,
-    paths: { state: stateFolder(host), config: path.dirname(config.file) },
-    clock: Date.now,
-    log,
-    store: { read: () => Promise.reject(new Error('This command does not open the store.')) },
-  };
+  const services = servicesWithoutStore(host, pathsOf(host, config), log);
   const adapters: Adapter[] = [];
   for (const component of config.components.adapter) {
     try {

@@ -1,4 +1,5 @@
 // A configured exporter with its queue. Each works through its own, so none waits for another.
+import { Queue } from '../core/model/queue.js';
 import type { Exporter } from '../core/plugin/exporter.js';
 import { type ExportResult, type Round, deliver, nothingSent } from './export/deliver.js';
 import { ForwardQueue } from './export/forward-queue.js';
@@ -18,7 +19,7 @@ export class Destination {
   readonly outbox: StoredOutbox;
   readonly #create: Wiring['exporters'][number]['create'];
   readonly #runtime: Runtime;
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
   #rounds = 0;
   #restsUntil = 0;
 
@@ -77,8 +78,8 @@ export class Destination {
 
   #round(wish: Omit<Round, 'clock'>, rewind = false): Promise<ExportResult> {
     this.#rounds++;
-    const result = this.#last
-      .then(async () => {
+    return this.#queue
+      .run(async () => {
         await this.#runtime.applyExclusions();
         if (rewind) await this.outbox.rewind();
         const { name, outbox } = this;
@@ -87,7 +88,5 @@ export class Destination {
         return (await this.#forwardQueue())?.deliver(name, round) ?? deliver({ name, outbox, create }, round);
       })
       .finally(() => this.#rounds--);
-    this.#last = result.catch(() => undefined);
-    return result;
   }
 }

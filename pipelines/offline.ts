@@ -1,5 +1,4 @@
 // Minimizes hook payloads for the queue, with the configured adapters and redactors but without the store.
-import path from 'node:path';
 import type { SessionKey } from '../core/model/event.js';
 import { type Fields, fields, isFields, texts } from '../core/model/json.js';
 import { type Host, stateFolder } from '../core/plugin/host.js';
@@ -11,6 +10,7 @@ import { countLoss } from '../plugins/receivers/hooks/losses.js';
 import { type Message, hookFormat, payloadsOf } from '../plugins/receivers/hooks/message.js';
 import { type QueueEntry, enqueue } from '../plugins/receivers/hooks/queue.js';
 import { loadConfig } from './config/load.js';
+import { pathsOf, servicesWithoutStore } from './services.js';
 import { wire } from './wiring.js';
 
 export type Spool = (messages: readonly Message[]) => void;
@@ -44,13 +44,7 @@ export async function openSpool(host: Host, configFile: string | undefined): Pro
   const config = await loadConfig({ file: configFile, host, narrow: hooksOnly });
   const [hooks] = config.pipelines.flatMap((pipeline) => pipeline.receivers);
   if (!hooks) return () => undefined;
-  const { receivers } = await wire(config, {
-    host,
-    paths: { state, config: path.dirname(config.file) },
-    clock: Date.now,
-    log: { info: () => undefined, warn: () => undefined },
-    store: { read: () => Promise.reject(new Error('The spooler does not open the store.')) },
-  });
+  const { receivers } = await wire(config, servicesWithoutStore(host, pathsOf(host, config)));
   const routes = receivers.flatMap((receiver) => receiver.routes);
   const hashPrompt = promptHasher(state);
   // In memory only: not even the id of an excluded session goes to the queue.

@@ -1,8 +1,7 @@
 // The running pipelines: receivers, adapters, redactors, the store, the engine, exporters, always in that order.
-import path from 'node:path';
 import { messageOf } from '../core/model/errors.js';
+import { Queue } from '../core/model/queue.js';
 import type { Host, Logger } from '../core/plugin/host.js';
-import { stateFolder } from '../core/plugin/host.js';
 import type { Feed, Intake } from '../core/plugin/receiver.js';
 import { promptHasher } from '../core/privacy/prompt-hash.js';
 import { markAllPending } from '../core/store/findings.js';
@@ -13,8 +12,8 @@ import { Destination } from './export.js';
 import { type IntakeServices, RoutedIntake } from './intake.js';
 import { SCAN_MEGABYTES, sparingMemory } from './memory.js';
 import type { Meter } from './meter.js';
-import { Queue } from './queue.js';
 import { ReadingLog, type ReadingReport, type ScanScope, type Watcher } from './reading-report.js';
+import { pathsOf } from './services.js';
 import { noteEngineChange } from './settle.js';
 import { Settler } from './settler.js';
 import { type Route, type Wiring, wire } from './wiring.js';
@@ -73,7 +72,7 @@ export class Runtime {
   }
 
   static async start({ config, store, host, log, clock = Date.now }: RuntimeOptions): Promise<Runtime> {
-    const paths = { state: stateFolder(host), config: path.dirname(config.file) };
+    const paths = pathsOf(host, config);
     const [wiring, writer] = await Promise.all([wire(config, { host, paths, clock, log, store }), Writer.over(store)]);
     await noteEngineChange({ store, routes: wiring.routes });
     return new Runtime(wiring, { store, writer, clock, hashPrompt: promptHasher(paths.state) }, { log, host, config });

@@ -1,7 +1,7 @@
 // Knows whether the runs are behind the evidence, and lets one reconstruction go on at a time.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Queue } from '../core/model/queue.js';
 import type { Meter } from './meter.js';
-import { Queue } from './queue.js';
 import { type SettleOptions, settle } from './settle.js';
 
 const GLANCE_MS = 25;

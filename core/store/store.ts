@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { UserError, causeOf, diskFault, messageOf } from '../model/errors.js';
+import { Queue } from '../model/queue.js';
 import { type Reader, type Transaction, sqlOver } from './connection.js';
 import { allowCopySql, copyFile, removeCopy, scratchFolder, syncFolder, writeCopy } from './copy.js';
 import { type Release, isLockConflict, tryLock } from './lock.js';
@@ -33,8 +34,8 @@ export class Store {
   #writer: PreparingConnection;
   readonly #release: Release;
   readonly #readers = new Readers();
-  #copying: Promise<unknown> = Promise.resolve();
-  #writing: Promise<unknown> = Promise.resolve();
+  readonly #copying = new Queue();
+  readonly #writing = new Queue();
   #closing: Promise<void> | undefined;
   /** After a checkpoint has failed, as on a full disk, DuckDB refuses everything until it is opened again. */
   #invalid = false;
@@ -117,7 +118,7 @@ export class Store {
   }
 
   close(): Promise<void> {
-    this.#closing ??= this.#writing.then(() => {
+    this.#closing ??= this.#writing.run(async () => {
       this.#writer.close();
       this.#instance.closeSync();
       this.#release();
@@ -127,15 +128,15 @@ export class Store {
 
   #inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
     const mayReopen = !this.#closing;
-    const result = this.#writing
-      .then(() => (this.#invalid && mayReopen ? this.#readers.pause(() => this.#reopen()) : undefined))
-      .then(task)
-      .catch((error: unknown) => {
+    return this.#writing.run(async () => {
+      try {
+        if (this.#invalid && mayReopen) await this.#readers.pause(() => this.#reopen());
+        return await task();
+      } catch (error) {
         this.#invalid ||= messageOf(error).startsWith('FATAL Error');
         throw diskFault(error) ?? error;
-      });
-    this.#writing = result.catch(() => undefined);
-    return result;
+      }
+    });
   }
 
   async #reopen(): Promise<void> {
@@ -146,9 +147,7 @@ export class Store {
   }
 
   #holdingCopy<Result>(task: () => Promise<Result>): Promise<Result> {
-    const result = this.#copying.then(task).finally(() => removeCopy(this.file));
-    this.#copying = result.catch(() => undefined);
-    return result;
+    return this.#copying.run(() => task().finally(() => removeCopy(this.file)));
   }
 
   async #swap(fresh: string): Promise<void> {

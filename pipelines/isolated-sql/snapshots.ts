@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { Queue } from '../../core/model/queue.js';
 import { messageOf } from '../../core/model/errors.js';
 import { type CopyOrder, snapshotFolder, takeSnapshot } from '../../core/store/snapshot.js';
 import type { Store } from '../../core/store/store.js';
-import { Queue } from '../queue.js';
 import { inChild } from './child.js';
 
 /** A copy that takes longer is not made anew for each change. */

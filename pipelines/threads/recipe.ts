@@ -6,6 +6,7 @@ import { Redaction } from '../../core/privacy/redaction.js';
 import { BUILT_INS } from '../../plugins/builtins.js';
 import type { ComponentConfig } from '../config/config.js';
 import { failingClosed } from '../guards.js';
+import { servicesWithoutStore } from '../services.js';
 import type { Named, Recipe } from './protocol.js';
 
 export interface Made {
@@ -34,13 +35,7 @@ export function recipeOf(
 }
 
 export async function makeFrom({ adapter, redactors, digest, host, paths }: Recipe): Promise<Made> {
-  const services: Services = {
-    host,
-    paths,
-    clock: Date.now,
-    log: { info: () => undefined, warn: () => undefined },
-    store: { read: () => Promise.reject(new Error('A reading thread does not open the store.')) },
-  };
+  const services = servicesWithoutStore(host, paths);
   const make = async <Kind extends 'adapter' | 'redactor'>(kind: Kind, part: Named): Promise<Components[Kind]> => {
     const plugin = BUILT_INS.find((each) => each.kind === kind && each.type === part.type) as Plugin;
     return (await plugin.create(part.options, services)) as Components[Kind];

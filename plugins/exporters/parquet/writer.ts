@@ -6,6 +6,7 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import { causeOf } from '../../../core/model/errors.js';
 import { stableId } from '../../../core/model/ids.js';
 import { groupBy, unique } from '../../../core/model/lists.js';
+import { Queue } from '../../../core/model/queue.js';
 import type { RunDetail } from '../../../core/model/run-detail.js';
 import { ExportFailure } from '../../../core/plugin/exporter.js';
 import type { Services } from '../../../core/plugin/plugin.js';
@@ -25,7 +26,7 @@ const SETTINGS = {
 };
 
 /** Two exporters may name one lake, and a process must not open a database twice. */
-let lastWrite: Promise<unknown> = Promise.resolve();
+const writes = new Queue();
 
 type Folders = (day: string) => DayFolder;
 
@@ -42,14 +43,12 @@ export class LakeWriter {
   }
 
   write(runs: readonly RunDetail[], signal: AbortSignal): Promise<void> {
-    const written = lastWrite.then(async () => {
+    return writes.run(async () => {
       signal.throwIfAborted();
       await this.#withLedger((db) => this.#write(db, runs, signal)).catch((error: unknown) => {
         throw new ExportFailure('permanent', `Cannot write to the lake ${this.#lake}: ${causeOf(error)}.`);
       });
     });
-    lastWrite = written.catch(() => undefined);
-    return written;
   }
 
   /** The store's own database may not touch files, so the ledger's does the writing. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { UserError, messageOf } from '../../../core/model/errors.js';
+import { Queue } from '../../../core/model/queue.js';
 import { type Services, definePlugin } from '../../../core/plugin/plugin.js';
 import type { Intake, Receiver } from '../../../core/plugin/receiver.js';
 import { socketPath } from '../../../core/plugin/sockets.js';
@@ -37,22 +38,19 @@ async function store(messages: readonly Message[], intake: Intake, state: string
 
 function receiver({ paths: { state }, log }: Services): Receiver {
   let listener: Listener | undefined;
-  let last: Promise<unknown> = Promise.resolve();
-  const inTurn = (task: () => Promise<void>): Promise<void> => {
-    const result = last.then(task);
-    last = result.catch(() => undefined);
-    return result;
-  };
+  const inTurn = new Queue();
   return {
-    scan: (intake) => inTurn(() => replayQueue(state, intake)),
+    scan: (intake) => inTurn.run(() => replayQueue(state, intake)),
     watches: () => Promise.resolve([queueFolder(state)]),
     async start(intake) {
       const file = socketPath(state, 'hook');
       listener = await listen(file, (messages) =>
-        inTurn(() => store(messages, intake, state)).catch((error: unknown) => {
-          log.warn(`events could not be stored, and go to the queue: ${messageOf(error)}`);
-          throw error;
-        }),
+        inTurn
+          .run(() => store(messages, intake, state))
+          .catch((error: unknown) => {
+            log.warn(`events could not be stored, and go to the queue: ${messageOf(error)}`);
+            throw error;
+          }),
       );
       if (!listener) throw new UserError(`${file} is in use.`, 'Declare only one hooks receiver.');
     },
