@@ -6,6 +6,9 @@ export const SCAN_MEGABYTES = 200;
 export const IMPORT_MEGABYTES = 400;
 const LOOK_MS = 250;
 
+/** The flag is the whole process's, and a scan may overlap an import. */
+let readings = 0;
+
 /**
  * Statements run on whichever thread of Node's pool is free, and DuckDB's allocator would keep each thread's peak.
  * It reads this when the library loads.
@@ -24,10 +27,11 @@ export async function sparingMemory<Result>(megabytes: number, work: () => Promi
     setFlagsFromString('--heap-growing-percent=30');
     clearInterval(looking);
   }, LOOK_MS).unref();
+  readings++;
   try {
     return await work();
   } finally {
     clearInterval(looking);
-    setFlagsFromString('--heap-growing-percent=0');
+    if (--readings === 0) setFlagsFromString('--heap-growing-percent=0');
   }
 }

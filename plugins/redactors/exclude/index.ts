@@ -3,6 +3,8 @@ import { configuredPath } from '../../../core/plugin/host.js';
 import { definePlugin } from '../../../core/plugin/plugin.js';
 import { folderMatcher } from './folder-matcher.js';
 
+const MAX_ANSWERS = 50_000;
+
 // A bare name could mean "anywhere" or "beside the config", and a wrong guess would store what was to be left out.
 const project = z
   .string()
@@ -24,6 +26,7 @@ export const excludeRedactor = definePlugin({
     return {
       excludes(folder) {
         const answer = answers.get(folder) ?? matchers.some((matches) => matches(folder));
+        if (answers.size >= MAX_ANSWERS) answers.clear();
         answers.set(folder, answer);
         return answer;
       },
