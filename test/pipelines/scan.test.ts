@@ -155,6 +155,21 @@ test('a file that is truncated, replaced or deleted doubles nothing and loses no
   });
 });
 
+test.each(['\n', '\r\n'])('a line that is read before its ending (%j) is counted once', async (ending) => {
+  const box = new Sandbox();
+  const lines = [...String(session()).trim().split('\n'), '{broken'];
+  const file = box.write(SESSION, '');
+  await withRuntime(box, async ({ ask }) => {
+    const reports = [];
+    for (const piece of lines.flatMap((line) => [line, ...ending.split('')])) {
+      fs.appendFileSync(file, piece);
+      reports.push(await ask('scan', {}));
+    }
+    expect(reports.flatMap(({ rejections }) => rejections)).toMatchObject([{ line: lines.length }]);
+    expect(reports.filter(({ blank }) => blank > 0)).toEqual([]);
+  });
+});
+
 test('a line of 50 MB is read like any other', async () => {
   const box = new Sandbox();
   box.write(

@@ -11,6 +11,8 @@ export type FileCursor = {
   offset: number;
   /** The lines before that. */
   lines: number;
+  /** The last of them was whole, but its newline was still to come. */
+  unterminated?: true;
   /** Of the first bytes and of those before the offset. */
   sample: string;
   /** Set once all of the file as it then was has been seen. */

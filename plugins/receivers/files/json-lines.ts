@@ -86,11 +86,11 @@ export async function readJsonLines(
   const last = cursorOf(intake.checkpoint(format, file));
   const continuity = orUnreadable(() => continuityOf(file, stat, last));
   const feed = intake.open(format, file, reading.whole && continuity === 'resume' ? 'reread' : continuity);
-  const from = feed.resumed && last ? last : { offset: 0, lines: 0 };
+  const from: Omit<FileCursor, 'sample'> = feed.resumed && last ? last : { offset: 0, lines: 0 };
   const splitter = new LineSplitter(from.offset);
   const time = Math.floor(stat.mtimeMs);
   const unread = (format.unread ?? []).map(([before, after]) => [Buffer.from(before), Buffer.from(after)] as const);
-  let { lines } = from;
+  let { lines, unterminated } = from;
 
   const count = (outcome: Parameters<Feed['count']>[0], reason?: string): string | undefined => {
     feed.count(outcome);
@@ -104,13 +104,16 @@ export async function readJsonLines(
     return isBlank(line) ? count('blank') : count('rejected', jsonFault(line));
   };
   const onLine: OnLine = (line, position) => {
-    lines++;
+    const isLineEnd = unterminated && line && isBlank(line);
+    if (!unterminated) lines++;
+    unterminated = undefined;
+    if (isLineEnd) return;
     const reason = take(line, position);
     if (reason !== undefined) reading.onRejected?.(lines, reason);
   };
   const cursor = (stamp?: string): FileCursor => {
     const offset = isCompressed(file) ? stat.size : splitter.offset;
-    return { offset, lines, sample: orUnreadable(() => sampleOf(file, offset)), stamp };
+    return { offset, lines, unterminated, sample: orUnreadable(() => sampleOf(file, offset)), stamp };
   };
 
   let unsaved = false;
@@ -124,7 +127,10 @@ export async function readJsonLines(
   // The agent may be in the middle of writing the last line. It is read once it is whole.
   const { rest } = splitter;
   const finished = rest !== undefined && parseLine(rest) !== undefined;
-  if (finished) splitter.end(onLine);
+  if (finished) {
+    splitter.end(onLine);
+    unterminated = true;
+  }
   const end = cursor(stampOf(stat));
   if (reading.whole) splitter.end(onLine);
   await feed.advance(end);
