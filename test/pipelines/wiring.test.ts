@@ -131,7 +131,8 @@ test('pipelines share components, and each exporter has its own runs and its own
   const second = async ({ ask }) => {
     await ask('rebuild', {});
     await ask('verify', { run: (await ask('runs', { agent: 'claude-code' }))[0].id, passed: false, by: 'ci' });
-    await ask('export', {});
+    // Only an export that is asked for does not wait out the pause after a failure.
+    await ask('export', { asked: { patience_ms: 0 } });
   };
   await withRuntime(box, second, { builtIns });
   expect([got.all.toSorted(), got.flaky]).toEqual([['claude-code failed', 'claude-code ok', 'codex ok'], ['codex ok']]);
