@@ -115,13 +115,7 @@ export async function recordCatalog(
   );
   await writeSetting(db, `catalog ${agent}`, String(now));
   const extracted = await addVersions(db, found.versions);
-  if (added.length > 0) {
-    await db.run(
-      `insert into evidence.skill_sightings select agent, path, epoch_ms(since), body
-       from ${unpack({ agent: 'varchar', path: 'varchar', since: 'bigint', body: 'json' })}`,
-      [packRows(added.map((body) => ({ ...body, body })))],
-    );
-  }
+  await insertSightings(db, added);
   const changed = [...added, ...skills.filter((skill) => extracted.has(skill.digest ?? ''))];
   if (changed.length === 0) return;
   // The engine may be at work on these with the skills as they were, and the runs that it finds are not stored yet.
@@ -149,9 +143,27 @@ async function addVersions(db: Transaction, versions: readonly SkillVersion[]): 
       .filter((version) => version.extractor_version > (newest.get(version.digest) ?? -1))
       .map((body) => [body.digest, { digest: body.digest, extractor_version: body.extractor_version, body }]),
   );
-  if (fresh.size > 0) {
-    const rows = unpack({ digest: 'varchar', extractor_version: 'integer', body: 'json' });
-    await db.run(`insert into evidence.skill_versions from ${rows}`, [packRows([...fresh.values()])]);
-  }
+  await insertVersions(db, [...fresh.values()]);
   return new Set(fresh.keys());
+}
+
+export async function insertSightings(db: Transaction, sightings: readonly SkillSighting[]): Promise<void> {
+  if (sightings.length === 0) return;
+  await db.run(
+    `insert into evidence.skill_sightings select agent, path, epoch_ms(since), body
+     from ${unpack({ agent: 'varchar', path: 'varchar', since: 'bigint', body: 'json' })}`,
+    [packRows(sightings.map((body) => ({ ...body, body })))],
+  );
+}
+
+export interface VersionRow {
+  digest: string;
+  extractor_version: number;
+  body: SkillVersion;
+}
+
+export async function insertVersions(db: Transaction, versions: readonly VersionRow[]): Promise<void> {
+  if (versions.length === 0) return;
+  const rows = unpack({ digest: 'varchar', extractor_version: 'integer', body: 'json' });
+  await db.run(`insert into evidence.skill_versions from ${rows}`, [packRows(versions)]);
 }

@@ -6,6 +6,7 @@ import type { SkillSighting, SkillVersion } from '../model/skill.js';
 import { fileOf } from '../plugin/receiver.js';
 import type { Redaction } from '../privacy/redaction.js';
 import { redactSkill } from '../privacy/skills.js';
+import { type VersionRow, insertSightings, insertVersions } from './catalog.js';
 import { type Reader, type Transaction, jsonRows, packRows, unpack } from './connection.js';
 import { markAllPending } from './findings.js';
 
@@ -63,11 +64,7 @@ async function redactHistory(
   });
 }
 
-async function redactVersion(
-  db: Reader,
-  version: SkillVersion,
-  redactions: Iterable<Redaction>,
-): Promise<{ digest: string; extractor_version: number; body: SkillVersion }> {
+async function redactVersion(db: Reader, version: SkillVersion, redactions: Iterable<Redaction>): Promise<VersionRow> {
   const body = structuredClone(version);
   let isHeld = false;
   for (const redaction of redactions) {
@@ -96,14 +93,10 @@ export async function redactCatalog(
     sightings.push(...(redaction ? await redactHistory(db, history, redaction, { erased, histories }) : history));
   }
   await db.run('delete from evidence.skill_sightings');
-  await db.run(
-    `insert into evidence.skill_sightings select agent, path, epoch_ms(since), body
-     from ${unpack({ agent: 'varchar', path: 'varchar', since: 'bigint', body: 'json' })}`,
-    [packRows(sightings.map((body) => ({ ...body, body })))],
-  );
+  await insertSightings(db, sightings);
 
   const seen = groupBy(stored, ({ digest }) => digest ?? '');
-  const versions = [];
+  const versions: VersionRow[] = [];
   for (const version of await jsonRows<SkillVersion>(
     db,
     'select body from evidence.skill_versions qualify row_number() over (partition by digest order by extractor_version desc) = 1',
@@ -112,10 +105,9 @@ export async function redactCatalog(
     const distinct = new Map(redactions.map((redaction) => [redaction.digest, redaction]));
     if (distinct.size > 0) versions.push(await redactVersion(db, version, distinct.values()));
   }
-  const rows = unpack({ digest: 'varchar', extractor_version: 'integer', body: 'json' });
-  await db.run(`delete from evidence.skill_versions where digest in (select digest from ${rows})`, [
+  await db.run(`delete from evidence.skill_versions where digest in (from ${unpack({ digest: 'varchar' })})`, [
     packRows(versions),
   ]);
-  await db.run(`insert into evidence.skill_versions from ${rows}`, [packRows(versions)]);
+  await insertVersions(db, versions);
   await markAllPending(db);
 }
