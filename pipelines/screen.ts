@@ -53,7 +53,9 @@ export class Screen {
     const { batch } = writer.open;
     const { events, exclusions, grounds = [] } = this.#withoutForgotten(adapted);
     for (const session of exclusions) this.#exclude(session);
-    const isAllowed = bySession((session) => !writer.excluded.has(this.#exclusionKey(session)));
+    const isAllowed = bySession(
+      (session) => writer.excluded.size === 0 || !writer.excluded.has(this.#exclusionKey(session)),
+    );
     const [kept, allowed] = [events.filter(isAllowed), grounds.filter(isAllowed)];
     this.hasBarred ||= kept.length < events.length;
     if (sender !== undefined) {

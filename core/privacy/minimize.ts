@@ -43,20 +43,15 @@ export const opaqueId = (id: string, redaction: Redaction): string =>
 
 export const isTime = (time: unknown): time is number => typeof time === 'number' && time >= 0 && time < LAST_TIME;
 
-/** Nearly every event of a source has the project of the one before. */
-let lastProject: [given: string, clean: string | null] = ['', null];
-
-export function projectOf({ project }: Draft): string | null {
-  if (!project) return null;
-  if (project !== lastProject[0]) lastProject = [project, PATH.test(project) ? resolvePath(project) : null];
-  return lastProject[1];
-}
-
 /** Neighbouring events share most of their ids and names, and comparing is far cheaper than checking again. */
 function sameAsLast<Result>(work: (given: string) => Result): (given: string) => Result {
   let last: [string, Result] | undefined;
   return (given) => (last?.[0] === given ? last : (last = [given, work(given)]))[1];
 }
+
+const cleanProject = sameAsLast((project) => (PATH.test(project) ? resolvePath(project) : null));
+
+export const projectOf = ({ project }: Draft): string | null => (project ? cleanProject(project) : null);
 
 export type ToEvent = (draft: Draft, fact: Fact, arrival: Arrival, origin?: Origin) => Event;
 

@@ -49,9 +49,8 @@ export class PreparingConnection implements Transaction {
       prepared.bind(params);
       return await work(prepared);
     } finally {
-      this.#drop(sql);
-      this.#kept.set(sql, prepared);
-      if (Object.values(params).some(isLong)) this.#drop(sql);
+      if (this.#kept.has(sql) || Object.values(params).some(isLong)) prepared.destroySync();
+      else this.#kept.set(sql, prepared);
       if (this.#kept.size > MAX_KEPT) this.#drop(this.#kept.keys().next().value as string);
     }
   }
