@@ -7,9 +7,9 @@
  * z.strictObject({ token: z.string().describe('The API key.').meta({ secret: true }) });
  */
 export { z } from 'zod';
-export { Rejection } from './model/errors.js';
-export { embedded, fields, instant, integer, list, text } from './model/json.js';
-export { resolvePath } from './model/paths.js';
+export { Rejection } from './util/errors.js';
+export { embedded, fields, instant, integer, list, text } from './util/json.js';
+export { resolvePath } from './util/paths.js';
 export { ExportFailure } from './plugin/exporter.js';
 export { definePlugin } from './plugin/plugin.js';
 export { parseCommand } from './shell/parse-command.js';
@@ -17,7 +17,7 @@ export { skillFinder } from './skills/skill-finder.js';
 
 export type { Draft, Event } from './model/event.js';
 export type { Fact, Step } from './model/facts.js';
-export type { Fields } from './model/json.js';
+export type { Fields } from './util/json.js';
 export type { RunDetail } from './model/run-detail.js';
 export type { Run } from './model/run.js';
 export type { Adapter, Capabilities, Format, ReadContext } from './plugin/adapter.js';

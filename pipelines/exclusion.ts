@@ -1,9 +1,9 @@
 import type { Redaction } from '../core/privacy/redaction.js';
-import { eraseExcluded } from '../core/store/erase.js';
-import { redactCatalog } from '../core/store/redact-catalog.js';
-import { readSetting, writeSetting } from '../core/store/settings.js';
-import { type SettleOptions, routeOf } from './settle.js';
-import type { Route } from './wiring.js';
+import { eraseExcluded } from '../core/store/maintenance/erase.js';
+import { redactCatalog } from '../core/store/maintenance/redact-catalog.js';
+import { readSetting, writeSetting } from '../core/store/db/settings.js';
+import { type SettleOptions, routeOf } from './reconstruct/pending-sessions.js';
+import type { Route } from './runtime/wiring.js';
 
 const ruleOf = ({ id, redaction }: Route): string => `${id}@${redaction.digest}`;
 

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { stableId } from '../core/model/ids.js';
-import type { Json } from '../core/model/json.js';
+import type { Json } from '../core/util/json.js';
 import type { Format } from '../core/plugin/adapter.js';
 import type { Arrival, Continuity, Feed, Tally } from '../core/plugin/receiver.js';
-import { Adaptation, type Standing, emptyTally, sumTallies } from '../core/privacy/adaptation.js';
+import { Adaptation, type Standing, emptyTally, sumTallies } from '../core/privacy/record-processor.js';
 import type { Redaction } from '../core/privacy/redaction.js';
-import { type Added, sizeOf } from '../core/store/append.js';
-import type { Source } from '../core/store/events.js';
-import type { Packed } from '../core/store/packing.js';
+import { type Added, sizeOf } from '../core/store/write/append.js';
+import type { Source } from '../core/store/read/events.js';
+import type { Packed } from '../core/store/write/packing.js';
 import { type PackedAdapted, Screen, type ScreenOptions } from './screen.js';
 import type { Writer } from './writer.js';
 

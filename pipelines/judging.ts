@@ -1,12 +1,12 @@
 // Gives one session to its engine: whole, or from its bookmark.
-import type { Knowledge } from '../core/lifecycle/grounds.js';
+import type { Knowledge } from '../core/lifecycle/forwarded-context.js';
 import { stableId } from '../core/model/ids.js';
 import type { Event } from '../core/model/event.js';
 import type { Engine, Reconstruction } from '../core/plugin/engine.js';
-import { openBookmark } from '../core/store/bookmarks.js';
-import type { Findings, PendingSession } from '../core/store/findings.js';
+import { openBookmark } from '../core/store/write/bookmarks.js';
+import type { Findings, PendingSession } from '../core/store/write/findings.js';
 import type { Store } from '../core/store/store.js';
-import { packageVersion } from '../core/plugin/package-files.js';
+import { packageVersion } from '../core/util/package-files.js';
 
 export interface Judge {
   engine: Engine;

@@ -8,28 +8,28 @@ import { RECIPES } from '../core/analysis/recipes.js';
 import type { SkillRequest } from '../core/analysis/skill-report.js';
 import { type SkillFilter, listSkills } from '../core/analysis/skills.js';
 import { explainSkill } from '../core/analysis/why.js';
-import { UserError } from '../core/model/errors.js';
+import { UserError } from '../core/util/errors.js';
 import type { RunDetail } from '../core/model/run-detail.js';
-import type { Reader } from '../core/store/connection.js';
-import { listImports } from '../core/store/imports.js';
-import { type PageRequest, pageOfRuns } from '../core/store/run-pages.js';
-import { listExperiments } from '../core/store/experiments.js';
-import { type RunFilter, countRuns, findRun, listRuns, withDetail } from '../core/store/runs.js';
-import { describeViews } from '../core/store/schema.js';
-import { findSession } from '../core/store/sessions.js';
-import { type SqlOptions, runUserSql } from '../core/store/user-sql.js';
-import { CARE_OPERATIONS } from './care/operations.js';
+import type { Reader } from '../core/store/db/connection.js';
+import { listImports } from '../core/store/write/imports.js';
+import { type PageRequest, pageOfRuns } from '../core/store/read/run-pages.js';
+import { listExperiments } from '../core/store/write/experiments.js';
+import { type RunFilter, countRuns, findRun, listRuns, withDetail } from '../core/store/read/runs.js';
+import { describeViews } from '../core/store/read/describe-views.js';
+import { findSession } from '../core/store/read/sessions.js';
+import { type SqlOptions, runUserSql } from '../core/store/read/user-sql.js';
+import { CARE_OPERATIONS } from './maintenance/operations.js';
 import { pipelineGraph } from './config/graph.js';
 import { EXPORT_OPERATIONS } from './export/operations.js';
-import { explainRun } from './explain.js';
-import type { ImportRequest } from './import.js';
-import { inspectEvent, showSource } from './inspect.js';
-import type { TrialsRequest } from './experiments.js';
-import type { Watcher } from './reading-report.js';
+import { explainRun } from './operations/explain.js';
+import type { ImportRequest } from './import/import-files.js';
+import { inspectEvent, showSource } from './operations/inspect-event.js';
+import type { TrialsRequest } from './operations/experiments.js';
+import type { Watcher } from './ingest/scan-report.js';
 import type { Runtime } from './runtime.js';
-import { routeOf } from './settle.js';
-import { describeSettings } from './settings.js';
-import { type Attestation, attest } from './verify.js';
+import { routeOf } from './reconstruct/pending-sessions.js';
+import { describeSettings } from './operations/settings.js';
+import { type Attestation, attest } from './operations/verify.js';
 
 type None = Record<string, never>;
 
@@ -51,21 +51,21 @@ function agentsOf({ wiring }: Runtime, only: string | undefined): string[] {
 export const OPERATIONS = {
   scan: (runtime: Runtime, { cwd }: { cwd?: string }, watcher: Watcher) => runtime.scan({ ...watcher, cwd }),
   import: async (runtime: Runtime, request: ImportRequest, watcher: Watcher) =>
-    (await import('./import.js')).importFiles(runtime, request, watcher),
+    (await import('./import/import-files.js')).importFiles(runtime, request, watcher),
   imports: (runtime: Runtime, _: None) => runtime.store.read(listImports),
   undo_import: async (runtime: Runtime, { id }: { id: string }) =>
-    (await import('./import.js')).undoImport(runtime, id),
-  profiles: async (runtime: Runtime, _: None) => (await import('./import-profiles.js')).listProfiles(runtime),
+    (await import('./import/import-files.js')).undoImport(runtime, id),
+  profiles: async (runtime: Runtime, _: None) => (await import('./import/profiles.js')).listProfiles(runtime),
   profile: async (runtime: Runtime, { name }: { name: string }) =>
-    (await import('./import-profiles.js')).showProfile(runtime, name),
+    (await import('./import/profiles.js')).showProfile(runtime, name),
   ...EXPORT_OPERATIONS,
   ...CARE_OPERATIONS,
   rebuild: async (runtime: Runtime, _: None, watcher: Watcher) => ({ sessions: await runtime.rebuild(watcher.signal) }),
   verify: (runtime: Runtime, attestation: Attestation) => attest(runtime, attestation),
   capabilities: async ({ wiring }: Runtime, _: None) => capabilityMatrix(wiring.routes.map(({ adapter }) => adapter)),
   agents: async (runtime: Runtime, request: { url: string }) =>
-    (await import('./activity.js')).agentChannels(runtime, request),
-  pipelines: async (runtime: Runtime, _: None) => (await import('./activity.js')).pipelineActivity(runtime),
+    (await import('./operations/component-status.js')).agentChannels(runtime, request),
+  pipelines: async (runtime: Runtime, _: None) => (await import('./operations/component-status.js')).pipelineActivity(runtime),
   graph: async ({ config }: Runtime, _: None) => pipelineGraph(config),
   runs: query((db, filter: RunFilter) => listRuns(db, filter)),
   run_page: query((db, request: PageRequest) => pageOfRuns(db, request)),
@@ -92,9 +92,9 @@ export const OPERATIONS = {
     (await import('../core/analysis/experiments/report.js')).experimentReport(db, request),
   ),
   experiment_import: async (runtime: Runtime, request: TrialsRequest) =>
-    (await import('./experiments.js')).importTrials(runtime, request),
+    (await import('./operations/experiments.js')).importTrials(runtime, request),
   experiment_remove: async (runtime: Runtime, { name }: { name: string }) =>
-    (await import('./experiments.js')).removeExperiment(runtime, name),
+    (await import('./operations/experiments.js')).removeExperiment(runtime, name),
   skills: query((db, filter: SkillFilter) => listSkills(db, filter)),
   why: query((db, { name, agent }: { name: string; agent?: string }, runtime) =>
     explainSkill(

@@ -1,22 +1,22 @@
 // The running pipelines: receivers, adapters, redactors, the store, the engine, exporters, always in that order.
-import { messageOf } from '../core/model/errors.js';
-import { Queue } from '../core/model/queue.js';
+import { messageOf } from '../core/util/errors.js';
+import { Queue } from '../core/util/serial-queue.js';
 import type { Host, Logger } from '../core/plugin/host.js';
 import type { Feed, Intake } from '../core/plugin/receiver.js';
 import { promptHasher } from '../core/privacy/prompt-hash.js';
-import { markAllPending } from '../core/store/findings.js';
+import { markAllPending } from '../core/store/write/findings.js';
 import type { Store } from '../core/store/store.js';
 import type { Config } from './config/config.js';
 import { applyExclusions } from './exclusion.js';
-import { Destination } from './export.js';
-import { type IntakeServices, RoutedIntake } from './intake.js';
+import { Destination } from './export/destination.js';
+import { type IntakeServices, RoutedIntake } from './ingest/intake.js';
 import { SCAN_MEGABYTES, sparingMemory } from './memory.js';
-import type { Meter } from './meter.js';
-import { ReadingLog, type ReadingReport, type ScanScope, type Watcher } from './reading-report.js';
-import { pathsOf } from './services.js';
-import { noteEngineChange } from './settle.js';
+import type { Meter } from './runtime/metrics.js';
+import { ReadingLog, type ReadingReport, type ScanScope, type Watcher } from './ingest/scan-report.js';
+import { pathsOf } from './runtime/plugin-services.js';
+import { noteEngineChange } from './reconstruct/pending-sessions.js';
 import { Settler } from './settler.js';
-import { type Route, type Wiring, wire } from './wiring.js';
+import { type Route, type Wiring, wire } from './runtime/wiring.js';
 import { Writer } from './writer.js';
 
 export interface RuntimeOptions {

@@ -2,12 +2,12 @@
 import { type SessionKey, sessionKey } from '../core/model/event.js';
 import { stableId } from '../core/model/ids.js';
 import type { Format } from '../core/plugin/adapter.js';
-import type { Adapted } from '../core/privacy/adaptation.js';
+import type { Adapted } from '../core/privacy/record-processor.js';
 import { forgottenSessionKey } from '../core/privacy/forgotten.js';
 import type { Redaction } from '../core/privacy/redaction.js';
-import type { Batch } from '../core/store/append.js';
-import { type Packed, packEvents, unpackEvents } from '../core/store/packing.js';
-import { type Claim, claimKey, setApart } from '../core/store/senders.js';
+import type { Batch } from '../core/store/write/append.js';
+import { type Packed, packEvents, unpackEvents } from '../core/store/write/packing.js';
+import { type Claim, claimKey, setApart } from '../core/store/team/senders.js';
 import type { Writer } from './writer.js';
 
 export interface ScreenOptions {

@@ -1,8 +1,8 @@
 // Knows whether the runs are behind the evidence, and lets one reconstruction go on at a time.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Queue } from '../core/model/queue.js';
-import type { Meter } from './meter.js';
-import { type SettleOptions, settle } from './settle.js';
+import { Queue } from '../core/util/serial-queue.js';
+import type { Meter } from './runtime/metrics.js';
+import { type SettleOptions, settle } from './reconstruct/pending-sessions.js';
 
 const GLANCE_MS = 25;
 

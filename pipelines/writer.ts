@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ForgottenProjects } from '../core/privacy/forgotten.js';
-import { type Added, type Batch, append, emptyBatch, sizeOf } from '../core/store/append.js';
-import { type StoredCheckpoint, loadCheckpoints } from '../core/store/checkpoints.js';
-import type { Reader } from '../core/store/connection.js';
-import { loadExcludedKeys } from '../core/store/erase.js';
-import { loadForgottenProjects } from '../core/store/forget.js';
+import { type Added, type Batch, append, emptyBatch, sizeOf } from '../core/store/write/append.js';
+import { type StoredCheckpoint, loadCheckpoints } from '../core/store/write/checkpoints.js';
+import type { Reader } from '../core/store/db/connection.js';
+import { loadExcludedKeys } from '../core/store/maintenance/erase.js';
+import { loadForgottenProjects } from '../core/store/maintenance/forget.js';
 import type { Store } from '../core/store/store.js';
 import { Crowd } from './crowd.js';
-import { Meter } from './meter.js';
+import { Meter } from './runtime/metrics.js';
 
 const BATCH_EVENTS = 8192;
 const CROWDED_BATCH_EVENTS = 4 * BATCH_EVENTS;

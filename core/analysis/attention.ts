@@ -1,7 +1,7 @@
-import { groupBy } from '../model/lists.js';
+import { groupBy } from '../util/lists.js';
 import type { Stage, Verdict } from '../model/vocabulary.js';
-import { type Reader, jsonRows, packRows, unpack } from '../store/connection.js';
-import { type RunFilter, conditions } from '../store/runs.js';
+import { type Reader, jsonRows, packRows, unpack } from '../store/db/connection.js';
+import { type RunFilter, conditions } from '../store/read/runs.js';
 import type { CoverageGap } from './coverage.js';
 import { stageBits } from './run-digest.js';
 import { isoColumn } from './skills.js';

@@ -1,10 +1,10 @@
 // "Did my edit help?", as far as ordinary use can tell. Nobody assigned tasks to these groups, so nothing here is a cause.
-import { UserError } from '../model/errors.js';
+import { UserError } from '../util/errors.js';
 import { shortVersion } from '../model/short-ids.js';
-import { plural, unique } from '../model/lists.js';
-import { versionsOf } from '../store/catalog.js';
-import type { Reader } from '../store/connection.js';
-import type { RunFilter } from '../store/runs.js';
+import { plural, unique } from '../util/lists.js';
+import { versionsOf } from '../store/write/skill-catalog.js';
+import type { Reader } from '../store/db/connection.js';
+import type { RunFilter } from '../store/read/runs.js';
 import { type GroupCell, type RunGroup, TRAITS, type Trait, runGroups } from './run-groups.js';
 import { type Estimate, type Rate, excludesZero, percent, pointWords, rateDifference } from './statistics.js';
 import { type VersionChanges, versionChanges } from './version-changes.js';

@@ -1,5 +1,5 @@
 // Two runs side by side. Each dimension is compared only if the evidence allows, and a masked one yields no claim.
-import { isCalled } from '../lifecycle/signals.js';
+import { isCalled } from '../lifecycle/runs/load-signals.js';
 import type { RunDetail, TimelineEntry } from '../model/run-detail.js';
 import type { Run } from '../model/run.js';
 import { STAGES, type Stage, type StageStatus, stageTitle } from '../model/vocabulary.js';

@@ -1,5 +1,5 @@
 // A stage that many skills all lack on one adapter says more of the adapter than of the skills.
-import { groupBy, plural } from '../model/lists.js';
+import { groupBy, plural } from '../util/lists.js';
 import { CHANNEL_LABELS } from '../model/run-detail.js';
 import { type Channel, STAGES, type Stage, stageTitle } from '../model/vocabulary.js';
 import { stageBits } from './run-digest.js';

@@ -1,7 +1,7 @@
 // The gate between an explainer and the inference layer. What it hands back is trusted no more than a model's answer.
 import { z } from 'zod';
 import { shortRunId, shortVersion } from '../model/short-ids.js';
-import { unique } from '../model/lists.js';
+import { unique } from '../util/lists.js';
 import type { Run } from '../model/run.js';
 import type { Dossier, Inference } from '../plugin/explainer.js';
 

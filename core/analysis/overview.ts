@@ -1,8 +1,8 @@
 // Many runs at a glance. It reads only the plain columns of finding.runs.
-import { groupBy } from '../model/lists.js';
+import { groupBy } from '../util/lists.js';
 import type { Stage, Verdict } from '../model/vocabulary.js';
-import { type Reader, jsonRows } from '../store/connection.js';
-import { type RunFilter, conditions } from '../store/runs.js';
+import { type Reader, jsonRows } from '../store/db/connection.js';
+import { type RunFilter, conditions } from '../store/read/runs.js';
 import { type AttentionItem, needsAttention } from './attention.js';
 import { type CoverageGap, type CoverageRow, coverageGaps } from './coverage.js';
 

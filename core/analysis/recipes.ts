@@ -1,5 +1,5 @@
 // Named queries. They use only the public views, so each is also a starting point for a user's own.
-import { UserError } from '../model/errors.js';
+import { UserError } from '../util/errors.js';
 
 export interface Recipe {
   name: string;

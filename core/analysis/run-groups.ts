@@ -1,8 +1,8 @@
 // A skill's runs, split by one property and measured.
-import { groupBy } from '../model/lists.js';
+import { groupBy } from '../util/lists.js';
 import type { Check } from '../model/run.js';
-import { type Reader, jsonRows } from '../store/connection.js';
-import { type RunFilter, conditions } from '../store/runs.js';
+import { type Reader, jsonRows } from '../store/db/connection.js';
+import { type RunFilter, conditions } from '../store/read/runs.js';
 import { type Tally, type TallyCell, tally } from './overview.js';
 import { isoColumn } from './skills.js';
 import { type Median, type Rate, median, rate } from './statistics.js';

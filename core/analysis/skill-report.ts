@@ -1,11 +1,11 @@
 // One skill: where it is installed, its versions, and how often each of their expectations was met.
 import { verbFor } from '../lifecycle/checks.js';
-import { isCalled } from '../lifecycle/signals.js';
-import { NotFound } from '../model/errors.js';
+import { isCalled } from '../lifecycle/runs/load-signals.js';
+import { NotFound } from '../util/errors.js';
 import type { Expectation } from '../model/skill.js';
-import { versionsOf } from '../store/catalog.js';
-import { type Reader, jsonRows } from '../store/connection.js';
-import type { RunFilter } from '../store/runs.js';
+import { versionsOf } from '../store/write/skill-catalog.js';
+import { type Reader, jsonRows } from '../store/db/connection.js';
+import type { RunFilter } from '../store/read/runs.js';
 import { type Tally, tally } from './overview.js';
 import { type CheckRate, type RunGroup, runGroups } from './run-groups.js';
 import { type SkillRow, isoColumn, listSkills } from './skills.js';

@@ -1,5 +1,5 @@
 import type { Problem, SkillScope, SkillState } from '../model/skill.js';
-import { type Reader, jsonRows } from '../store/connection.js';
+import { type Reader, jsonRows } from '../store/db/connection.js';
 
 /** A row of `sri skills`. */
 export interface SkillRow {

@@ -1,6 +1,6 @@
 // How two runs differ within one stage, leaving out all that only one of their adapters could have shown.
 import { STAGE_OF, checkName } from '../lifecycle/checks.js';
-import { unique } from '../model/lists.js';
+import { unique } from '../util/lists.js';
 import type { Check, ResourceUse, Run } from '../model/run.js';
 import { type Stage, stageTitle } from '../model/vocabulary.js';
 

@@ -1,9 +1,9 @@
 // Why a skill does not fire: the first thing, from the disk to the model's choice, that stands in its way.
-import { plural } from '../model/lists.js';
-import { baseName } from '../model/paths.js';
+import { plural } from '../util/lists.js';
+import { baseName } from '../util/paths.js';
 import type { AgentTraits, ConsentTrait } from '../plugin/agent.js';
-import { obstacleOf } from '../skills/obstacles.js';
-import type { Reader } from '../store/connection.js';
+import { obstacleOf } from '../skills/unavailable-reasons.js';
+import type { Reader } from '../store/db/connection.js';
 import { type SkillRow, listSkills } from './skills.js';
 
 export interface Explanation {

@@ -1,9 +1,9 @@
 import type { Event } from '../model/event.js';
 import { stableId } from '../model/ids.js';
 import type { Format } from '../plugin/adapter.js';
-import { Adaptation } from '../privacy/adaptation.js';
+import { Adaptation } from '../privacy/record-processor.js';
 import { Redaction } from '../privacy/redaction.js';
-import { stored } from './trial.js';
+import { stored } from '../test-kit/assertions.js';
 
 /** With no redactor, so that the adapter alone answers for what comes out. */
 export const adaptationOf = (format: Format<unknown>, state: unknown): Adaptation =>

@@ -1,5 +1,5 @@
 // The hook settings that several agents share: {"hooks": {EVENT: [{"hooks": [{"type": "command", "command"}]}]}}.
-import { fields, list } from '../model/json.js';
+import { fields, list } from '../util/json.js';
 import type { ChannelSetup } from '../plugin/installer.js';
 import { isManagedCommand } from './hook-command.js';
 import type { JsonSettings } from './json-settings.js';

@@ -1,8 +1,8 @@
 // Edits a JSON settings file in place. jsonc-parser's own `modify` reformats the lines around an edit, so that
 // adding and then removing an entry would not give the file back.
 import { type JSONPath, type Node, type ParseError, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { UserError } from '../model/errors.js';
-import { isFields } from '../model/json.js';
+import { UserError } from '../util/errors.js';
+import { isFields } from '../util/json.js';
 import type { FileChange } from '../plugin/installer.js';
 import { readExactly } from './write.js';
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { UserError, causeOf, codeOf } from '../model/errors.js';
+import { UserError, causeOf, codeOf } from '../util/errors.js';
 import type { FileChange } from '../plugin/installer.js';
 
 /** The exact text of a file that may be rewritten, with any byte order mark. Undefined if there is no such file. */

@@ -1,14 +1,14 @@
 // Gives each step of each call to the runs that it belongs to, by the strongest rule that applies.
-import { groupBy, unique } from '../model/lists.js';
+import { groupBy, unique } from '../util/lists.js';
 import type { RelationBasis } from '../model/run.js';
 import type { Expectation } from '../model/skill.js';
-import { type Activation, isLoaded, loadsOf } from './activations.js';
+import { type Activation, isLoaded, loadsOf } from './runs/activations.js';
 import { interestsOf } from './interests.js';
-import { type Action, type MatchContext, attempts, filesUsed, insideSkill } from './matching.js';
-import { isCalled, orderOf } from './signals.js';
-import type { Lineage } from './span-scopes.js';
-import { spanOf } from './spans.js';
-import { type Turn, type Turns, rootOf } from './turns.js';
+import { type Action, type MatchContext, attempts, filesUsed, insideSkill } from './checks/matching.js';
+import { isCalled, orderOf } from './runs/load-signals.js';
+import type { Lineage } from './session/span-tree.js';
+import { spanOf } from './session/spans.js';
+import { type Turn, type Turns, rootOf } from './session/turns.js';
 
 export interface Attributed extends Action {
   basis: RelationBasis;

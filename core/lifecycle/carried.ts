@@ -1,11 +1,11 @@
 // Which of a session's earlier passages still bear on what happens next.
-import { groupBy, unique } from '../model/lists.js';
-import { isLoaded } from './activations.js';
-import { firstEventOf } from './assemble.js';
+import { groupBy, unique } from '../util/lists.js';
+import { isLoaded } from './runs/activations.js';
+import { firstEventOf } from './runs/assemble.js';
 import type { Work } from './attribution.js';
-import { type Placed, ofType } from './order.js';
+import { type Placed, ofType } from './session/order.js';
 import type { Examination } from './reconstruct.js';
-import { rootOf } from './turns.js';
+import { rootOf } from './session/turns.js';
 
 /** The events that a rule looks for in all of the session: the first or the last of their kind. */
 function landmarksIn(past: readonly Placed[]): (Placed | undefined)[] {

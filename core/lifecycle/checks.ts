@@ -1,12 +1,12 @@
 // Holds each expectation against a run: what was required, what matched, and whether the channels could tell.
-import { unique } from '../model/lists.js';
+import { unique } from '../util/lists.js';
 import type { Check, Verification } from '../model/run.js';
 import type { Expectation, ExpectationKind } from '../model/skill.js';
 import type { Stage } from '../model/vocabulary.js';
 import { type Attributed, expectationsOf } from './attribution.js';
-import { type StepOutcome, didWrite, outcomeOf, readStatus, wasLetRun } from './calls.js';
-import { type Evidence, canShow, hidesArguments } from './evidence.js';
-import { attempts, filesUsed, isBundled, isOutput, ownTools, wantedUse } from './matching.js';
+import { type StepOutcome, didWrite, outcomeOf, readStatus, wasLetRun } from './session/calls.js';
+import { type Evidence, canShow, hidesArguments } from './checks/evidence.js';
+import { attempts, filesUsed, isBundled, isOutput, ownTools, wantedUse } from './checks/matching.js';
 import { editedAfter } from './staleness.js';
 
 export const STAGE_OF: Record<ExpectationKind, Stage> = {

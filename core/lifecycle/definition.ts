@@ -1,10 +1,10 @@
 // Which skill an activation means, and which of its versions was in force.
-import { firstOf, groupBy, unique } from '../model/lists.js';
-import { UNKNOWN_FOLDER, isAbsolute, isWithin, samePath } from '../model/paths.js';
+import { firstOf, groupBy, unique } from '../util/lists.js';
+import { UNKNOWN_FOLDER, isAbsolute, isWithin, samePath } from '../util/paths.js';
 import type { Run } from '../model/run.js';
 import type { SkillHistory, SkillSighting, SkillVersion } from '../model/skill.js';
 import { matchFingerprint } from '../skills/fingerprint.js';
-import { type Activation, loadsOf } from './activations.js';
+import { type Activation, loadsOf } from './runs/activations.js';
 
 export interface Definition {
   path: string | null;

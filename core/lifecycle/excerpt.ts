@@ -1,11 +1,11 @@
 // The part of a session from which the engine reaches the same run. Turns that the run never touched stay out.
 import type { Event } from '../model/event.js';
-import { groupBy } from '../model/lists.js';
+import { groupBy } from '../util/lists.js';
 import type { RunDetail } from '../model/run-detail.js';
-import { fuseCalls } from './calls.js';
-import { type Placed, ofType, place } from './order.js';
+import { fuseCalls } from './session/calls.js';
+import { type Placed, ofType, place } from './session/order.js';
 import { isAfterword } from './reconstruct.js';
-import { type Turn, arrangeTurns, rootOf } from './turns.js';
+import { type Turn, arrangeTurns, rootOf } from './session/turns.js';
 
 /** Arranges the session once. The function that it returns gives each run's events, in order. */
 export function excerptsOf(session: readonly Event[]): (run: RunDetail) => Event[] {

@@ -1,8 +1,8 @@
 // Most steps concern no skill in particular. Finding that out once for a session keeps attribution linear.
-import { groupBy, unique } from '../model/lists.js';
-import { isAbsolute } from '../model/paths.js';
+import { groupBy, unique } from '../util/lists.js';
+import { isAbsolute } from '../util/paths.js';
 import type { Expectation } from '../model/skill.js';
-import { type Action, type MatchContext, attempts, isBundled } from './matching.js';
+import { type Action, type MatchContext, attempts, isBundled } from './checks/matching.js';
 
 const ancestorsOf = (path: string): string[] =>
   Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index) || '/');

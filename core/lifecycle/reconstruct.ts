@@ -1,20 +1,20 @@
 // The engine: a pure function from the events of one session to its runs.
-import { groupBy, unique } from '../model/lists.js';
+import { groupBy, unique } from '../util/lists.js';
 import type { Relationship, Run } from '../model/run.js';
 import type { EngineInput, Reconstruction } from '../plugin/engine.js';
-import { findActivations, isLoaded } from './activations.js';
-import { assembleRun, firstEventOf, turnIdOf } from './assemble.js';
+import { findActivations, isLoaded } from './runs/activations.js';
+import { assembleRun, firstEventOf, turnIdOf } from './runs/assemble.js';
 import { type Work, attribute } from './attribution.js';
-import { fuseCalls } from './calls.js';
-import { discoveryOf, historyIn, offeredAt } from './consent.js';
+import { fuseCalls } from './session/calls.js';
+import { discoveryOf, historyIn, offeredAt } from './runs/skill-availability.js';
 import { defineSkill } from './definition.js';
-import { linksOf } from './links.js';
-import { type Placed, ofType, place } from './order.js';
-import { summarizeSession } from './session.js';
-import { SpanTree } from './span-scopes.js';
-import { spanOf } from './spans.js';
-import { type Turns, arrangeTurns } from './turns.js';
-import { type Response, distinctResponses } from './usage.js';
+import { linksOf } from './runs/links.js';
+import { type Placed, ofType, place } from './session/order.js';
+import { summarizeSession } from './session/summary.js';
+import { SpanTree } from './session/span-tree.js';
+import { spanOf } from './session/spans.js';
+import { type Turns, arrangeTurns } from './session/turns.js';
+import { type Response, distinctResponses } from './session/token-usage.js';
 
 export const ENGINE_VERSION = 2;
 

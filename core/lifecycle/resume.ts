@@ -2,15 +2,15 @@
 // Whatever could reach further back is refused, and the whole session is reconstructed instead.
 import { isDeepStrictEqual } from 'node:util';
 import { crc32 } from 'node:zlib';
-import { unique } from '../model/lists.js';
+import { unique } from '../util/lists.js';
 import type { Session } from '../model/run.js';
 import type { Bookmark, EngineInput, Reconstruction, Resumption } from '../plugin/engine.js';
 import { carriedEvents, resumableAt } from './carried.js';
-import { type Placed, hasClock, ofType } from './order.js';
-import { opensTurn, passagesOf, tiesOf } from './passages.js';
+import { type Placed, hasClock, ofType } from './session/order.js';
+import { opensTurn, passagesOf, tiesOf } from './incremental/segments.js';
 import { type Examination, examine, isAfterword } from './reconstruct.js';
-import { spanOf } from './spans.js';
-import { type UsageTally, tallyUsage, usageIn } from './usage.js';
+import { spanOf } from './session/spans.js';
+import { type UsageTally, tallyUsage, usageIn } from './session/token-usage.js';
 
 /** Channels lag behind one another, so the turn before the last may still get events. */
 const OPEN_PASSAGES = 2;

@@ -1,9 +1,9 @@
-import { projectPath, samePath } from '../model/paths.js';
+import { projectPath, samePath } from '../util/paths.js';
 import type { Expectation } from '../model/skill.js';
 import { type Attributed, expectationsOf } from './attribution.js';
-import { didWrite } from './calls.js';
-import type { Evidence } from './evidence.js';
-import { isOutput } from './matching.js';
+import { didWrite } from './session/calls.js';
+import type { Evidence } from './checks/evidence.js';
+import { isOutput } from './checks/matching.js';
 
 /**
  * The output, if any, that was edited after a verification passed. A new file that the check never covered,

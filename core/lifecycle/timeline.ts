@@ -2,15 +2,15 @@
 import type { Event } from '../model/event.js';
 import type { Fact, Step } from '../model/facts.js';
 import { stableId } from '../model/ids.js';
-import { firstOf, groupBy } from '../model/lists.js';
-import { below, projectPath } from '../model/paths.js';
+import { firstOf, groupBy } from '../util/lists.js';
+import { below, projectPath } from '../util/paths.js';
 import type { TimelineEntry } from '../model/run-detail.js';
 import type { RelationKind, Relationship, Run } from '../model/run.js';
 import type { CallStatus, Stage } from '../model/vocabulary.js';
 import { describeStep } from '../shell/shape.js';
-import { type Call, fuseCalls } from './calls.js';
-import { type Placed, happening, hasClock, place } from './order.js';
-import { isoTime } from './session.js';
+import { type Call, fuseCalls } from './session/calls.js';
+import { type Placed, happening, hasClock, place } from './session/order.js';
+import { isoTime } from './session/summary.js';
 
 export interface LinkedEvent extends Omit<Relationship, 'event_id'> {
   event: Event & { source_id: string };

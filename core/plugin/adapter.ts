@@ -1,5 +1,5 @@
 import type { Draft } from '../model/event.js';
-import type { Fields, Json } from '../model/json.js';
+import type { Fields, Json } from '../util/json.js';
 import type { Channel, Stage } from '../model/vocabulary.js';
 import type { Agent } from './agent.js';
 import type { Importer } from './importer.js';

@@ -1,4 +1,4 @@
-import type { SkillFinder } from '../skills/finder.js';
+import type { SkillFinder } from '../skills/finder-types.js';
 import type { Format } from './adapter.js';
 import type { Installer } from './installer.js';
 import type { Intake } from './receiver.js';

@@ -1,4 +1,4 @@
-import type { Parcel } from '../model/relay.js';
+import type { Parcel } from '../model/forwarded.js';
 import type { RunDetail } from '../model/run-detail.js';
 
 /** What comes with a batch of runs. */

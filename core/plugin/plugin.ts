@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Reader } from '../store/connection.js';
+import type { Reader } from '../store/db/connection.js';
 import type { Adapter } from './adapter.js';
 import type { Engine } from './engine.js';
 import type { Explainer } from './explainer.js';

@@ -1,4 +1,4 @@
-import type { Json } from '../model/json.js';
+import type { Json } from '../util/json.js';
 import type { Run } from '../model/run.js';
 import type { InstalledSkill, SkillVersion } from '../model/skill.js';
 import type { TimeSource } from '../model/vocabulary.js';

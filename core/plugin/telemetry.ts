@@ -1,4 +1,4 @@
-import type { Fields } from '../model/json.js';
+import type { Fields } from '../util/json.js';
 
 /** Every span that sri exports has this attribute. Its value is the version of the layout. */
 export const EXPORT_MARK = 'skill.runtime.export';

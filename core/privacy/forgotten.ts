@@ -1,7 +1,7 @@
 // Recognises what the user had sri forget, without keeping its name.
 import type { Event, SessionKey } from '../model/event.js';
 import { stableId } from '../model/ids.js';
-import { folderOf, isAbsolute } from '../model/paths.js';
+import { folderOf, isAbsolute } from '../util/paths.js';
 import { Redaction } from './redaction.js';
 
 const CACHE_SIZE = 4096;

@@ -1,5 +1,5 @@
 import { stableId } from '../model/ids.js';
-import { isAbsolute } from '../model/paths.js';
+import { isAbsolute } from '../util/paths.js';
 import type { Redactor } from '../plugin/redactor.js';
 
 const CACHE_SIZE = 4096;

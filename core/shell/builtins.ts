@@ -1,5 +1,5 @@
 // Commands that only change the shell's own state. They leave no step.
-import { UNKNOWN_FOLDER } from '../model/paths.js';
+import { UNKNOWN_FOLDER } from '../util/paths.js';
 import { toFolder, UNKNOWN } from './operand.js';
 import { leadingOptions, tableOf } from './options.js';
 import { type Scope, setOptions, setVariable } from './scope.js';

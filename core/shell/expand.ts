@@ -1,6 +1,6 @@
 // A word of the syntax tree -> the arguments that the program received, as far as the line itself tells.
 import type { ParameterExpansionPart, ParsedScript, Word, WordPart } from 'unbash';
-import { baseName, folderOf, UNKNOWN_FOLDER } from '../model/paths.js';
+import { baseName, folderOf, UNKNOWN_FOLDER } from '../util/paths.js';
 import { isRooted, UNKNOWN } from './operand.js';
 import type { Scope } from './scope.js';
 

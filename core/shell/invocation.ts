@@ -1,13 +1,13 @@
 // The arguments of one simple command -> its steps.
 import type { Step } from '../model/facts.js';
-import { baseName } from '../model/paths.js';
-import { type Errand, errandsOf } from './errands.js';
-import { filesOf, hasFileOperands, plainFiles, showsInput } from './files.js';
-import { isInterpreter, isWrapper, type Launch, launchOf, runnerOf, SCRIPT_FILE, SHELLS, unwrap } from './launchers.js';
+import { baseName } from '../util/paths.js';
+import { type Errand, errandsOf } from './programs/xargs-and-find.js';
+import { filesOf, hasFileOperands, plainFiles, showsInput } from './programs/file-operands.js';
+import { isInterpreter, isWrapper, type Launch, launchOf, runnerOf, SCRIPT_FILE, SHELLS, unwrap } from './programs/launchers.js';
 import { toFolder, toPath, toPaths, UNKNOWN } from './operand.js';
-import { flagsOf, wordsOf } from './outline.js';
-import { patchPaths } from './patch.js';
-import { familyOf } from './programs.js';
+import { flagsOf, wordsOf } from './words-and-flags.js';
+import { patchPaths } from './programs/patch.js';
+import { familyOf } from './programs/known-programs.js';
 
 const MAX_WRAPPERS = 8;
 const PLAIN_WORD = /^([A-Za-z0-9_][\w.+-]{0,63}|[[.:])$/;

@@ -1,6 +1,6 @@
 // One argument after expansion, and the path that it names.
 import { PATH } from '../model/facts.js';
-import { resolvePath, UNKNOWN_FOLDER } from '../model/paths.js';
+import { resolvePath, UNKNOWN_FOLDER } from '../util/paths.js';
 
 /** Stands for the part of an argument that only the running shell knew. No real argument holds a NUL. */
 export const UNKNOWN = '\0';

@@ -1,4 +1,4 @@
-import { UNKNOWN_FOLDER } from '../model/paths.js';
+import { UNKNOWN_FOLDER } from '../util/paths.js';
 import type { Flow } from './flow.js';
 import { UNKNOWN } from './operand.js';
 

@@ -1,10 +1,10 @@
 // Compares a step with the command that a skill names, and shows it.
 import type { Step } from '../model/facts.js';
-import { baseName, withoutUnknownStart } from '../model/paths.js';
+import { baseName, withoutUnknownStart } from '../util/paths.js';
 import { setOf } from './options.js';
-import { hintedWord } from './outline.js';
+import { hintedWord } from './words-and-flags.js';
 import { parseCommand } from './parse-command.js';
-import { ALIASES, familyOf, SINGLE_DASH_PROGRAMS } from './programs.js';
+import { ALIASES, familyOf, SINGLE_DASH_PROGRAMS } from './programs/known-programs.js';
 
 const MAX_CACHED_TARGETS = 5000;
 const SCRIPT_RUNNERS = setOf('npm pnpm yarn bun');

@@ -15,7 +15,7 @@ import {
   unknownStatus,
 } from './flow.js';
 import type { Step } from '../model/facts.js';
-import { type Errand, printedBy } from './errands.js';
+import { type Errand, printedBy } from './programs/xargs-and-find.js';
 import { invoke } from './invocation.js';
 import { UNKNOWN } from './operand.js';
 import { readRedirects, type Redirects } from './redirects.js';

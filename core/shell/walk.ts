@@ -3,7 +3,7 @@ import { forEachChild, parse, type SyntaxNode } from 'unbash';
 import type { AndOr, Case, CommandNode, CompoundList, For, If, Pipeline, Redirected, Statement } from 'unbash';
 import { type Context, type Landing, record, type Walker } from './context.js';
 import { expandWord } from './expand.js';
-import { showsInput } from './files.js';
+import { showsInput } from './programs/file-operands.js';
 import {
   afterCommand,
   afterPipeline,

@@ -1,6 +1,6 @@
 // What an agent states about its skills. `skillFinder` does the rest.
 import type { Problem, SkillScope, SkillState } from '../model/skill.js';
-import type { SkillFolder } from './finder.js';
+import type { SkillFolder } from './finder-types.js';
 import type { SettingsReader } from './settings-files.js';
 import type { WalkRule } from './walk.js';
 

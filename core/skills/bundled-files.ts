@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { isWithin, resolvePath } from '../model/paths.js';
+import { isWithin, resolvePath } from '../util/paths.js';
 
 export const MAX_ENTRIES = 2000;
 const MAX_HASHED_BYTES = 2 ** 20;

@@ -1,6 +1,6 @@
 import { type Document, isMap, isScalar, LineCounter, parseDocument } from 'yaml';
-import { type Fields, fields } from '../model/json.js';
-import type { SkillFolder } from './finder.js';
+import { type Fields, fields } from '../util/json.js';
+import type { SkillFolder } from './finder-types.js';
 import { error, type Fault, warning } from './problems.js';
 
 export interface SkillText {

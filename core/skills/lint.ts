@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { isWithin, resolvePath } from '../model/paths.js';
+import { isWithin, resolvePath } from '../util/paths.js';
 import type { Problem } from '../model/skill.js';
 import { isLitter } from './bundled-files.js';
-import type { SkillFinder, SkillFolder } from './finder.js';
+import type { SkillFinder, SkillFolder } from './finder-types.js';
 import { mergeProblems, unreadableProblem } from './problems.js';
 import { readSkillFolder } from './read-folder.js';
 import { foldersUp, type Skipped, type WalkRule, walkSkills } from './walk.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Problem } from '../model/skill.js';
-import type { SkillFolder } from './finder.js';
+import type { SkillFolder } from './finder-types.js';
 import type { Place } from './walk.js';
 
 /** A problem of SKILL.md, before the file's own spelling of that name is put to it. */

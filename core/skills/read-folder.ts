@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { causeOf } from '../model/errors.js';
-import { isSkillFile } from '../model/paths.js';
+import { causeOf } from '../util/errors.js';
+import { isSkillFile } from '../util/paths.js';
 import type { Problem } from '../model/skill.js';
 import { type Bundle, changeTime, contentMark, listBundle, MAX_ENTRIES } from './bundled-files.js';
 import { DECLARED_FILE, EXTRACTOR_VERSION, type Recall } from './expectations/extraction.js';
-import type { SkillFolder } from './finder.js';
+import type { SkillFolder } from './finder-types.js';
 import { fingerprintOf, isTemplated } from './fingerprint.js';
 import { error, mergeProblems, warning } from './problems.js';
 import { readTextFile } from './text-file.js';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
-import { causeOf } from '../model/errors.js';
-import { type Fields, fields, integer } from '../model/json.js';
+import { causeOf } from '../util/errors.js';
+import { type Fields, fields, integer } from '../util/json.js';
 import { isAbsence, type Skipped } from './walk.js';
 
 export interface Syntax {

@@ -4,7 +4,7 @@ import type { InstalledSkill, Problem, SkillState } from '../model/skill.js';
 import type { AgentRules, SkillRoot, SkillView } from './agent-rules.js';
 import { changeTime } from './bundled-files.js';
 import { settleClashes } from './clashes.js';
-import type { SkillFinder, SkillFolder, SkillSearch } from './finder.js';
+import type { SkillFinder, SkillFolder, SkillSearch } from './finder-types.js';
 import { error, mergeProblems, skippedBy, unreadableProblem } from './problems.js';
 import { settingsReader } from './settings-files.js';
 import { tokensIn } from './tokens.js';

@@ -1,5 +1,5 @@
 // The Agent Skills specification. What it demands is an error; what it advises, or agents commonly allow, is a warning.
-import { isFields } from '../model/json.js';
+import { isFields } from '../util/json.js';
 import { type SkillText, textOf } from './frontmatter.js';
 import { error, type Fault, warning } from './problems.js';
 import { tokensIn } from './tokens.js';

@@ -2,8 +2,8 @@
 import { type Dirent, existsSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { causeOf, codeOf } from '../model/errors.js';
-import { isSkillFile } from '../model/paths.js';
+import { causeOf, codeOf } from '../util/errors.js';
+import { isSkillFile } from '../util/paths.js';
 
 export interface WalkRule {
   /** How many folders below the root a skill may lie. */

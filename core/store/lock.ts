@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
-import { messageOf } from '../model/errors.js';
+import { messageOf } from '../util/errors.js';
 
 export type Release = () => void;
 

@@ -1,6 +1,6 @@
-import { UserError } from '../model/errors.js';
+import { UserError } from '../util/errors.js';
 import { stableId } from '../model/ids.js';
-import type { Reader, Transaction } from './connection.js';
+import type { Reader, Transaction } from './db/connection.js';
 import { LAYERS } from './migrations/001-layers.js';
 import { RELAY } from './migrations/002-relay.js';
 import { IMPORTS } from './migrations/003-imports.js';
@@ -9,7 +9,7 @@ import { SENDERS } from './migrations/005-senders.js';
 import { FORGOTTEN } from './migrations/006-forgotten.js';
 import { BOOKMARKS } from './migrations/007-bookmarks.js';
 import { LIVE } from './migrations/008-live.js';
-import { readSetting, writeSetting } from './settings.js';
+import { readSetting, writeSetting } from './db/settings.js';
 import { viewsSql } from './views.js';
 
 /** Migration N is entry N - 1. A released one never changes: add the next. */

@@ -2,15 +2,15 @@ import fs from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
-import { UserError, causeOf, diskFault, messageOf } from '../model/errors.js';
-import { Queue } from '../model/queue.js';
-import { type Reader, type Transaction, sqlOver } from './connection.js';
-import { allowCopySql, copyFile, removeCopy, scratchFolder, syncFolder, writeCopy } from './copy.js';
+import { UserError, causeOf, diskFault, messageOf } from '../util/errors.js';
+import { Queue } from '../util/serial-queue.js';
+import { type Reader, type Transaction, sqlOver } from './db/connection.js';
+import { allowCopySql, copyFile, removeCopy, scratchFolder, syncFolder, writeCopy } from './maintenance/compact.js';
 import { type Release, isLockConflict, tryLock } from './lock.js';
 import { migrate, refuseNewer } from './migrate.js';
-import { PreparingConnection } from './prepared.js';
-import { Readers } from './readers.js';
-import { snapshotFolder } from './snapshot.js';
+import { PreparingConnection } from './db/prepared.js';
+import { Readers } from './db/active-reads.js';
+import { snapshotFolder } from './team/snapshot.js';
 
 const SETTINGS = {
   storage_compatibility_version: 'v1.4.0',

@@ -1,5 +1,5 @@
 // The SQL that users may rely on. A column, once released, keeps its name and meaning.
-import { idOut } from './connection.js';
+import { idOut } from './db/connection.js';
 
 type Column = readonly [expression: string, meaning: string];
 

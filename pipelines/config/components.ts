@@ -1,4 +1,4 @@
-import { isFields } from '../../core/model/json.js';
+import { isFields } from '../../core/util/json.js';
 import type { Host } from '../../core/plugin/host.js';
 import type { Plugin, PluginKind } from '../../core/plugin/plugin.js';
 import type { ComponentConfig } from './config.js';

@@ -3,9 +3,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import YAML, { type Document, isMap, isScalar, isSeq } from 'yaml';
 import { writeAtomically } from '../../core/install/write.js';
-import { UserError, causeOf } from '../../core/model/errors.js';
+import { UserError, causeOf } from '../../core/util/errors.js';
 import { type Host, stateFolder } from '../../core/plugin/host.js';
-import { packageFile } from '../../core/plugin/package-files.js';
+import { packageFile } from '../../core/util/package-files.js';
 import { loadConfig } from './load.js';
 import { CONFIG_NAME, defaultConfig, locateConfig, ownConfig } from './locate.js';
 

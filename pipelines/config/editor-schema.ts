@@ -1,4 +1,4 @@
-import { type Fields, isFields, list } from '../../core/model/json.js';
+import { type Fields, isFields, list } from '../../core/util/json.js';
 import type { Plugin, PluginKind } from '../../core/plugin/plugin.js';
 import { DEFAULT_ENGINE, DEFAULT_EXPLAINER } from './components.js';
 import { KINDS } from './config.js';

@@ -1,4 +1,4 @@
-import { type Fields, isFields } from '../../core/model/json.js';
+import { type Fields, isFields } from '../../core/util/json.js';
 import { type ComponentConfig, type Config, KINDS } from './config.js';
 import { outlineOf } from './graph.js';
 import { type Shape, shapeOf } from './option-schema.js';

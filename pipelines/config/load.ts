@@ -1,4 +1,4 @@
-import { type Fields, isFields } from '../../core/model/json.js';
+import { type Fields, isFields } from '../../core/util/json.js';
 import type { Host } from '../../core/plugin/host.js';
 import type { Plugin } from '../../core/plugin/plugin.js';
 import { BUILT_INS } from '../../plugins/builtins.js';

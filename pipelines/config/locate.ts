@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { UserError } from '../../core/model/errors.js';
+import { UserError } from '../../core/util/errors.js';
 import { expandHome, type Host, stateFolder } from '../../core/plugin/host.js';
-import { packageFile } from '../../core/plugin/package-files.js';
+import { packageFile } from '../../core/util/package-files.js';
 
 export const CONFIG_NAME = 'sri.config.yaml';
 

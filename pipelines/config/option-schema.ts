@@ -1,6 +1,6 @@
 // All that is said about a plugin's options is read from the JSON Schema of its zod schema.
 import { z } from 'zod';
-import { type Fields, fields, isFields, list, text, texts } from '../../core/model/json.js';
+import { type Fields, fields, isFields, list, text, texts } from '../../core/util/json.js';
 import type { Plugin } from '../../core/plugin/plugin.js';
 
 export function optionSchema(plugin: Plugin): Fields {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { messageOf } from '../../core/model/errors.js';
-import { fields } from '../../core/model/json.js';
+import { messageOf } from '../../core/util/errors.js';
+import { fields } from '../../core/util/json.js';
 import type { Host } from '../../core/plugin/host.js';
 import type { Plugin } from '../../core/plugin/plugin.js';
 import type { ComponentConfig } from './config.js';

@@ -1,4 +1,4 @@
-import { UserError } from '../../core/model/errors.js';
+import { UserError } from '../../core/util/errors.js';
 
 export interface Problem {
   file: string;

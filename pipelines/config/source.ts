@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import YAML from 'yaml';
-import { causeOf, messageOf, UserError } from '../../core/model/errors.js';
-import { type Fields, isFields } from '../../core/model/json.js';
+import { causeOf, messageOf, UserError } from '../../core/util/errors.js';
+import { type Fields, isFields } from '../../core/util/json.js';
 import { ConfigError, type Problem } from './problems.js';
 
 /** The keys and indexes that lead to a value. */

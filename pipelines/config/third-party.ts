@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { messageOf } from '../../core/model/errors.js';
-import { fields, isFields } from '../../core/model/json.js';
+import { messageOf } from '../../core/util/errors.js';
+import { fields, isFields } from '../../core/util/json.js';
 import { expandHome, type Host } from '../../core/plugin/host.js';
 import type { Plugin, PluginKind } from '../../core/plugin/plugin.js';
 import { KINDS } from './config.js';

@@ -1,10 +1,10 @@
 // Drains one destination's queue. Every exporter is retried here, and nowhere else.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../core/model/errors.js';
+import { messageOf } from '../../core/util/errors.js';
 import { type Exporter, isExportFailure, type Receipt } from '../../core/plugin/exporter.js';
-import type { ExportState } from '../../core/store/exports.js';
+import type { ExportState } from '../../core/store/write/export-state.js';
 import type { Failure, Outbox } from './outbox.js';
-import type { Urgency } from './settling.js';
+import type { Urgency } from './schedule.js';
 
 const FIRST_BACKOFF_MS = 500;
 const LONGEST_BACKOFF_MS = 300_000;

@@ -1,14 +1,14 @@
 import { excerptsOf } from '../../core/lifecycle/excerpt.js';
-import { groundsOf } from '../../core/lifecycle/grounds.js';
+import { groundsOf } from '../../core/lifecycle/forwarded-context.js';
 import { type Event, sessionKey } from '../../core/model/event.js';
-import { groupBy } from '../../core/model/lists.js';
-import { type Parcel, groundsSchema } from '../../core/model/relay.js';
+import { groupBy } from '../../core/util/lists.js';
+import { type Parcel, groundsSchema } from '../../core/model/forwarded.js';
 import type { RunDetail } from '../../core/model/run-detail.js';
-import type { Reader } from '../../core/store/connection.js';
-import { fetchSessions } from '../../core/store/events.js';
-import { runsOfSessions } from '../../core/store/exports.js';
-import { loadKnowledge } from '../settle.js';
-import type { Route } from '../wiring.js';
+import type { Reader } from '../../core/store/db/connection.js';
+import { fetchSessions } from '../../core/store/read/events.js';
+import { runsOfSessions } from '../../core/store/write/export-state.js';
+import { loadKnowledge } from '../reconstruct/pending-sessions.js';
+import type { Route } from '../runtime/wiring.js';
 
 /** For each run, by its id, what another store needs to reach it again. */
 export async function evidenceOf(

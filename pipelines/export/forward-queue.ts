@@ -1,17 +1,17 @@
 // A forwarder's queue. It is the store itself: a cursor over the events, and one over the revisions of the runs.
-import { groundsOf } from '../../core/lifecycle/grounds.js';
+import { groundsOf } from '../../core/lifecycle/forwarded-context.js';
 import { type Event, type SessionKey, sessionKey } from '../../core/model/event.js';
-import { groupBy } from '../../core/model/lists.js';
-import { type Grounds, type Parcel, groundsSchema } from '../../core/model/relay.js';
+import { groupBy } from '../../core/util/lists.js';
+import { type Grounds, type Parcel, groundsSchema } from '../../core/model/forwarded.js';
 import type { Forwarder } from '../../core/plugin/exporter.js';
-import { admitGrounds } from '../../core/privacy/relayed.js';
-import { type StorePosition, currentPosition, eventsAfter } from '../../core/store/changes.js';
-import type { Reader } from '../../core/store/connection.js';
-import { type ExportState, runsOfSessions } from '../../core/store/exports.js';
-import { adaptersOfSessions, countEventsAfter, sessionsJudgedAgain } from '../../core/store/forwarding.js';
+import { admitGrounds } from '../../core/privacy/forwarded-context.js';
+import { type StorePosition, currentPosition, eventsAfter } from '../../core/store/read/changes.js';
+import type { Reader } from '../../core/store/db/connection.js';
+import { type ExportState, runsOfSessions } from '../../core/store/write/export-state.js';
+import { adaptersOfSessions, countEventsAfter, sessionsJudgedAgain } from '../../core/store/team/forwarding.js';
 import type { Runtime } from '../runtime.js';
-import { loadKnowledge, routeOf } from '../settle.js';
-import type { Route } from '../wiring.js';
+import { loadKnowledge, routeOf } from '../reconstruct/pending-sessions.js';
+import type { Route } from '../runtime/wiring.js';
 import { type ExportResult, type Round, mayBegin, nothingSent, persist } from './deliver.js';
 import { type Failure, type StoredOutbox, failed, succeeded } from './outbox.js';
 

@@ -1,5 +1,5 @@
 import type { FailureKind } from '../../core/plugin/exporter.js';
-import type { ExportState } from '../../core/store/exports.js';
+import type { ExportState } from '../../core/store/write/export-state.js';
 
 export interface ExporterHealth {
   /** Its id in the config, or the URL given to `sri export`, without credentials or query. */

@@ -1,10 +1,10 @@
-import { exportStates } from '../../core/store/exports.js';
-import type { Watcher } from '../reading-report.js';
+import { exportStates } from '../../core/store/write/export-state.js';
+import type { Watcher } from '../ingest/scan-report.js';
 import type { Runtime } from '../runtime.js';
 import type { ExportResult } from './deliver.js';
 import { type ExporterHealth, healthOf } from './health.js';
 import { type Outcome, StoredOutbox } from './outbox.js';
-import type { Urgency } from './settling.js';
+import type { Urgency } from './schedule.js';
 
 /** What `sri export` asks for. Without it, the export is a side job of another command, which must not wait. */
 export interface ExportWish {

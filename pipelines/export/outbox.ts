@@ -2,7 +2,7 @@
 import type { RunDetail } from '../../core/model/run-detail.js';
 import type { Run } from '../../core/model/run.js';
 import type { ExportContext, FailureKind } from '../../core/plugin/exporter.js';
-import type { Reader } from '../../core/store/connection.js';
+import type { Reader } from '../../core/store/db/connection.js';
 import {
   type ExportState,
   type HeldRun,
@@ -10,14 +10,14 @@ import {
   readExportState,
   runsById,
   writeExportState,
-} from '../../core/store/exports.js';
-import { runsAfter, withDetail } from '../../core/store/runs.js';
+} from '../../core/store/write/export-state.js';
+import { runsAfter, withDetail } from '../../core/store/read/runs.js';
 import type { Runtime } from '../runtime.js';
-import { routeOf } from '../settle.js';
-import type { Route } from '../wiring.js';
+import { routeOf } from '../reconstruct/pending-sessions.js';
+import type { Route } from '../runtime/wiring.js';
 import { backoffMs } from './deliver.js';
 import { evidenceOf } from './evidence.js';
-import { type Urgency, dueAt, endingOf, withoutFutureWaits } from './settling.js';
+import { type Urgency, dueAt, endingOf, withoutFutureWaits } from './schedule.js';
 
 const PAGE = 100;
 /** Once a backend has failed, a small batch finds out more cheaply whether it is back. */

@@ -1,11 +1,11 @@
 // Statements to Trino, through its own client.
 import { userInfo } from 'node:os';
 import { BasicAuth, type QueryResult, Trino } from 'trino-client';
-import { UserError, codeOf, messageOf } from '../../core/model/errors.js';
-import { type Json, fields } from '../../core/model/json.js';
-import { timerDelay } from '../../core/model/timers.js';
+import { UserError, codeOf, messageOf } from '../../core/util/errors.js';
+import { type Json, fields } from '../../core/util/json.js';
+import { timerDelay } from '../../core/util/timers.js';
 import type { Host } from '../../core/plugin/host.js';
-import type { SqlResult } from '../../core/store/user-sql.js';
+import type { SqlResult } from '../../core/store/read/user-sql.js';
 
 const EXAMPLE = 'Give one such as https://me@trino.example:8443/hive/sri, which ends in the catalog and the schema.';
 const NAMES = /^(?:\/(\w+)(?:\/(\w+))?)?\/?$/;

@@ -1,7 +1,7 @@
 // A workstation's service is idle nearly all day. Neither V8 nor DuckDB gives back what a burst of work took unless told.
 import fs from 'node:fs';
 import type { Store } from '../../core/store/store.js';
-import { Job } from './job.js';
+import { Job } from './debounced-job.js';
 
 const LOOK_MS = 2000;
 /** Less CPU than this between two looks is no work. */

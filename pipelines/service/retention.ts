@@ -1,8 +1,8 @@
-import { plural } from '../../core/model/lists.js';
-import { prune } from '../care/prune.js';
-import { rewriteIfDue } from '../care/rewrite.js';
+import { plural } from '../../core/util/lists.js';
+import { prune } from '../maintenance/prune.js';
+import { rewriteIfDue } from '../maintenance/compact.js';
 import type { Runtime } from '../runtime.js';
-import { Job } from './job.js';
+import { Job } from './debounced-job.js';
 
 const EVERY_MS = 86_400_000;
 /** A timer stands still while the machine sleeps, so the clock is asked instead. */

@@ -1,15 +1,15 @@
 // The pipelines, kept running: receivers listen, folders are watched, and runs are kept current and exported.
-import { messageOf } from '../../core/model/errors.js';
+import { messageOf } from '../../core/util/errors.js';
 import type { HttpRoute } from '../../core/plugin/http.js';
 import type { Intake } from '../../core/plugin/receiver.js';
-import { projectsDigest } from '../../core/store/changes.js';
-import type { ReadingReport } from '../reading-report.js';
+import { projectsDigest } from '../../core/store/read/changes.js';
+import type { ReadingReport } from '../ingest/scan-report.js';
 import type { Runtime } from '../runtime.js';
-import { Changes } from './changes.js';
-import { Exporting } from './exporting.js';
-import { Job } from './job.js';
+import { Changes } from './change-feed.js';
+import { Exporting } from './export-jobs.js';
+import { Job } from './debounced-job.js';
 import { Retention } from './retention.js';
-import { WatchedReceiver } from './watching.js';
+import { WatchedReceiver } from './watched-receiver.js';
 
 const SETTLE_MS = 40;
 /** On a busy server, a session that keeps growing is reconstructed less often. A query still waits for the latest. */

@@ -1,5 +1,5 @@
 // What passes between a scan and its reading threads. No raw record does: a thread sends only what it has redacted.
-import type { Json } from '../../core/model/json.js';
+import type { Json } from '../../core/util/json.js';
 import type { Services } from '../../core/plugin/plugin.js';
 import type { Checkpoint, Continuity } from '../../core/plugin/receiver.js';
 import type { Portion } from '../feed.js';

@@ -1,11 +1,11 @@
 // A reading thread. It takes one file after another, and does all to it that needs no store.
 import { parentPort, workerData } from 'node:worker_threads';
 import type { Format } from '../../core/plugin/adapter.js';
-import { Adaptation } from '../../core/privacy/adaptation.js';
-import { packEvents } from '../../core/store/packing.js';
-import { type LineIntake, faultOf, readJsonLines } from '../../plugins/receivers/files/json-lines.js';
+import { Adaptation } from '../../core/privacy/record-processor.js';
+import { packEvents } from '../../core/store/write/packing.js';
+import { type LineIntake, faultOf, readJsonLines } from '../../core/files/json-lines.js';
 import { type Assignment, type Recipe, type Report, type Task, weightOf } from './protocol.js';
-import { type Made, makeFrom } from './recipe.js';
+import { type Made, makeFrom } from '../ingest/workers/worker-config.js';
 
 const { tasks, next, room } = workerData as Assignment;
 

@@ -3,8 +3,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Forwarder } from '../../core/plugin/exporter.js';
-import { socketPath } from '../../core/plugin/sockets.js';
-import { storyInput, storyRuns } from '../../core/contract/story.js';
+import { socketPath } from '../../core/util/sockets.js';
+import { storyInput, storyRuns } from '../../core/test-kit/sample-session.js';
 import { pack } from '../../plugins/adapters/exported-runs/packing.js';
 import { liveTelemetryFormat } from '../../plugins/adapters/traces/profile-format.js';
 import { BUILT_INS } from '../../plugins/builtins.js';

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { vi } from 'vitest';
-import { RoutedIntake } from '../../pipelines/intake.js';
+import { RoutedIntake } from '../../pipelines/ingest/intake.js';
 import { writeStore } from '../plugins/agents/opencode/support.js';
 import { withRuntime } from '../support/in-process.js';
 import { FIXTURES, Sandbox, filesUnder, scenariosOf } from '../support/sandbox.js';

@@ -1,7 +1,7 @@
 // The real service and the real sender, with the service killed or frozen under them.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { buildSender } from '../../pipelines/install-sender.js';
+import { buildSender } from '../../pipelines/hooks/build-sender.js';
 import { queueDepth } from '../../plugins/receivers/hooks/queue.js';
 import { callService } from '../../ui/api/control-client.js';
 import { PATIENT, SILENT, fireHook, storedCalls, toolEnd } from '../support/hooks.js';

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { socketPath } from '../../core/plugin/sockets.js';
+import { socketPath } from '../../core/util/sockets.js';
 import { frame } from '../../plugins/receivers/hooks/message.js';
 import { acknowledged } from '../../plugins/receivers/hooks/socket.js';
 import { toolEnd } from '../support/hooks.js';

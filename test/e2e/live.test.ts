@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { isFields } from '../../core/model/json.js';
+import { isFields } from '../../core/util/json.js';
 import { asExpected } from '../support/in-process.js';
 import { expectedOf } from '../support/sandbox.js';
 import { installAgents, runIsolated } from './agents/index.mjs';

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { freePorts } from '../support/ports.js';
-import { revokeToken } from '../../pipelines/tokens.js';
+import { revokeToken } from '../../pipelines/team/tokens.js';
 import { ROOT, Sandbox } from '../support/sandbox.js';
 import { envelope, eventually } from '../support/service.js';
 import { clientOf, makeCertificate, teamService } from '../support/team.js';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { factSchema } from '../../core/model/facts.js';
-import { append, emptyBatch } from '../../core/store/append.js';
-import { packEvents } from '../../core/store/packing.js';
+import { append, emptyBatch } from '../../core/store/write/append.js';
+import { packEvents } from '../../core/store/write/packing.js';
 import { withRuntime } from '../support/in-process.js';
 import { adapt } from '../support/replay.js';
 import { Sandbox } from '../support/sandbox.js';

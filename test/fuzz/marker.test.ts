@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { openSpool } from '../../pipelines/offline.js';
+import { openSpool } from '../../pipelines/hooks/spool.js';
 import { unpack } from '../../plugins/adapters/exported-runs/packing.js';
 import { parseExact } from '../../plugins/receivers/otlp/exact-json.js';
 import { openStore } from '../plugins/agents/opencode/support.js';

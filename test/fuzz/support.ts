@@ -1,9 +1,9 @@
 // `FUZZ_SEED=7 FUZZ_TIMES=100 npm test -- test/fuzz` searches longer, and elsewhere.
 import fc from 'fast-check';
 import { reconstruct } from '../../core/lifecycle/reconstruct.js';
-import { isRejection } from '../../core/model/errors.js';
+import { isRejection } from '../../core/util/errors.js';
 import type { Event } from '../../core/model/event.js';
-import { groupBy } from '../../core/model/lists.js';
+import { groupBy } from '../../core/util/lists.js';
 import type { Loose } from '../support/otlp-backend.js';
 
 const TIMES = Number(process.env.FUZZ_TIMES ?? 1);

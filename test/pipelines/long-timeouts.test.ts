@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { IsolatedSql } from '../../pipelines/isolated-sql/isolated-sql.js';
+import { IsolatedSql } from '../../pipelines/team/isolated-sql/isolated-sql.js';
 import { withRuntime } from '../support/in-process.js';
 import { answer, backend, configWith, importEvents, runEvents } from '../support/otlp-backend.js';
 import { Sandbox } from '../support/sandbox.js';

@@ -6,7 +6,7 @@ import { gunzipSync } from 'node:zlib';
 import { onTestFinished } from 'vitest';
 import YAML from 'yaml';
 import { defaultConfig } from '../../pipelines/config/locate.js';
-import { testConnection } from '../../pipelines/connect.js';
+import { testConnection } from '../../pipelines/team/test-connection.js';
 import { saveConnection } from '../../pipelines/config/connect.js';
 import type { Loose } from './otlp-backend.js';
 

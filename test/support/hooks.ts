@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { hookCommand } from '../../core/install/hook-command.js';
 import { stateFolder } from '../../core/plugin/host.js';
-import { senderArgv } from '../../pipelines/install-sender.js';
+import { senderArgv } from '../../pipelines/hooks/build-sender.js';
 import { withRuntime } from './in-process.js';
 
 export const SILENT = { code: 0, output: '' };

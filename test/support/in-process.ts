@@ -1,5 +1,5 @@
 // The real pipelines in this process, which is many times quicker than starting the CLI for each step.
-import { tryOpenRuntime } from '../../pipelines/open.js';
+import { tryOpenRuntime } from '../../pipelines/runtime/open.js';
 import { askOf } from '../../pipelines/operations.js';
 
 /** Opens the sandbox's store for `work`, and closes it after. Warnings are collected, not printed. */

@@ -1,5 +1,5 @@
 import { DuckDBInstance } from '@duckdb/node-api';
-import { LAKE_VIEWS, TABLE } from '../../pipelines/lake/views.js';
+import { LAKE_VIEWS, TABLE } from '../../pipelines/team/lake/views.js';
 import type { Loose } from './otlp-backend.js';
 
 /** Queries a lake with DuckDB, through the same `runs` view as Trino is given. */

@@ -4,7 +4,7 @@ import http from 'node:http';
 import { gunzipSync } from 'node:zlib';
 import { onTestFinished } from 'vitest';
 import { exportToUrl } from '../../pipelines/export/to-url.js';
-import { fields } from '../../core/model/json.js';
+import { fields } from '../../core/util/json.js';
 import { decodeRequest } from '../../plugins/receivers/otlp/protobuf.js';
 import { recordsOf } from '../../plugins/receivers/otlp/records.js';
 import { envelope } from './service.js';

@@ -1,7 +1,7 @@
 // For tests that move every recording from one store to another.
 import fs from 'node:fs';
 import path from 'node:path';
-import { listRuns, withDetail } from '../../core/store/runs.js';
+import { listRuns, withDetail } from '../../core/store/read/runs.js';
 import { deliver, recording, writeStore } from '../plugins/agents/opencode/support.js';
 import { FIXTURES, filesUnder, scenariosOf } from './sandbox.js';
 import { gardenTrace, vendorExports } from './vendors.js';

@@ -1,7 +1,7 @@
 // Records through a real adapter, the allow-list and the engine, without a store.
 import { reconstruct } from '../../core/lifecycle/reconstruct.js';
-import { groupBy } from '../../core/model/lists.js';
-import { Adaptation } from '../../core/privacy/adaptation.js';
+import { groupBy } from '../../core/util/lists.js';
+import { Adaptation } from '../../core/privacy/record-processor.js';
 import { Redaction } from '../../core/privacy/redaction.js';
 
 export function adapt(format, records, redactors: object[] = []) {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import type { SkillFinder } from '../../core/skills/finder.js';
+import type { SkillFinder } from '../../core/skills/finder-types.js';
 import { readSkillFolder } from '../../core/skills/read-folder.js';
 
 export const skillText = (name: string, more = '') =>

@@ -1,7 +1,7 @@
 // The raw records of every recording, with the format that reads them.
 import fs from 'node:fs';
 import path from 'node:path';
-import { fields } from '../../core/model/json.js';
+import { fields } from '../../core/util/json.js';
 import { EVENT_TYPES } from '../../plugins/adapters/events/envelope.js';
 import { BUILT_INS } from '../../plugins/builtins.js';
 import { recordsOf } from '../../plugins/receivers/otlp/records.js';

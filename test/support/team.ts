@@ -6,10 +6,10 @@ import http from 'node:http';
 import https from 'node:https';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
-import { tryOpenRuntime } from '../../pipelines/open.js';
+import { tryOpenRuntime } from '../../pipelines/runtime/open.js';
 import { askOf } from '../../pipelines/operations.js';
 import { Service } from '../../pipelines/service/service.js';
-import { createToken } from '../../pipelines/tokens.js';
+import { createToken } from '../../pipelines/team/tokens.js';
 import { listen } from '../../ui/api/server.js';
 
 /** A self-signed one for 127.0.0.1. `flags` are those of `sri serve`. */

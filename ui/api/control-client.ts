@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { type IncomingMessage, request as httpRequest } from 'node:http';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
-import { UserError, codeOf } from '../../core/model/errors.js';
-import type { Watcher } from '../../pipelines/reading-report.js';
-import type { Change } from '../../pipelines/service/changes.js';
+import { UserError, codeOf } from '../../core/util/errors.js';
+import type { Watcher } from '../../pipelines/ingest/scan-report.js';
+import type { Change } from '../../pipelines/service/change-feed.js';
 import { type Frame, type ServiceStatus, controlSocket } from './control-protocol.js';
 
 const STATUS_TIMEOUT_MS = 10_000;

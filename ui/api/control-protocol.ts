@@ -1,7 +1,7 @@
 // How commands reach the running service: HTTP on a socket that only its user can open.
 // A request is one line of JSON, followed by the command's standard input if it has any. The reply is JSON Lines.
-import type { Change } from '../../pipelines/service/changes.js';
-import { socketPath } from '../../core/plugin/sockets.js';
+import type { Change } from '../../pipelines/service/change-feed.js';
+import { socketPath } from '../../core/util/sockets.js';
 
 export const DEFAULT_PORT = 4319;
 

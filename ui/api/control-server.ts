@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { type IncomingMessage, type ServerResponse, createServer } from 'node:http';
-import { UserError, diskFault, messageOf } from '../../core/model/errors.js';
+import { UserError, diskFault, messageOf } from '../../core/util/errors.js';
 import { OPERATIONS, type OperationName, askOf } from '../../pipelines/operations.js';
-import type { Watcher } from '../../pipelines/reading-report.js';
+import type { Watcher } from '../../pipelines/ingest/scan-report.js';
 import type { Service } from '../../pipelines/service/service.js';
 import { type Frame, type ServiceStatus, controlSocket } from './control-protocol.js';
 

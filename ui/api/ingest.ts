@@ -1,7 +1,7 @@
 // Serves the receivers' routes, within limits that keep a flood from taking the memory.
 import { brotliDecompressSync, gunzipSync, inflateSync } from 'node:zlib';
 import express, { type Request, type RequestHandler, type Response } from 'express';
-import { codeOf, messageOf } from '../../core/model/errors.js';
+import { codeOf, messageOf } from '../../core/util/errors.js';
 import type { Logger } from '../../core/plugin/host.js';
 import { errorResponse } from '../../core/plugin/http.js';
 import type { Service } from '../../pipelines/service/service.js';

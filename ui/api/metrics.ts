@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import type { RequestHandler } from 'express';
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
-import { countPendingSessions } from '../../core/store/changes.js';
+import { countPendingSessions } from '../../core/store/read/changes.js';
 import { storeFile } from '../../core/store/store.js';
-import { COUNTS, type CountName } from '../../pipelines/meter.js';
+import { COUNTS, type CountName } from '../../pipelines/runtime/metrics.js';
 import { askOf } from '../../pipelines/operations.js';
 import type { Runtime } from '../../pipelines/runtime.js';
 import { queueBytes } from '../../plugins/receivers/hooks/queue.js';

@@ -1,7 +1,7 @@
 // Serves the prebuilt web app.
 import express, { type Request, type RequestHandler, Router } from 'express';
 import { errorResponse } from '../../core/plugin/http.js';
-import { packageFile } from '../../core/plugin/package-files.js';
+import { packageFile } from '../../core/util/package-files.js';
 import { send } from './send.js';
 
 /** Names and paths in the page are untrusted. Even taken for markup, they could run, style and load nothing. */

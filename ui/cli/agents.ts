@@ -1,7 +1,7 @@
 import type { Adapter } from '../../core/plugin/adapter.js';
 import type { Agent } from '../../core/plugin/agent.js';
 import { currentHost } from '../../core/plugin/host.js';
-import { adaptersWithoutStore } from '../../pipelines/adapters.js';
+import { adaptersWithoutStore } from '../../pipelines/runtime/adapters-without-store.js';
 import type { GlobalOptions } from './options.js';
 import { terminalLog } from './terminal.js';
 

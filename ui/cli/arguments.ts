@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { VERDICTS, type Verdict } from '../../core/model/vocabulary.js';
-import { TIME_HELP, timeOf } from '../time.js';
+import { TIME_HELP, timeOf } from '../shared/time.js';
 
 export function parseSince(value: string): number {
   const time = timeOf(value);

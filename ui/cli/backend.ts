@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { UserError } from '../../core/model/errors.js';
+import { UserError } from '../../core/util/errors.js';
 import { type Host, type Logger, currentHost, expandHome, stateFolder } from '../../core/plugin/host.js';
 import type { Ask } from '../../pipelines/operations.js';
 import type { Runtime } from '../../pipelines/runtime.js';
@@ -23,7 +23,7 @@ export async function serviceOrStore(
   for (;;) {
     const service = await serviceStatus(stateFolder(host));
     if (service) return { service };
-    const { tryOpenRuntime } = await import('../../pipelines/open.js');
+    const { tryOpenRuntime } = await import('../../pipelines/runtime/open.js');
     const runtime = await tryOpenRuntime({ host, log, configFile: options.config });
     if (runtime) return { runtime };
     if (!told && Date.now() - began > QUIET_WAIT_MS) {

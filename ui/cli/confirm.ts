@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline/promises';
-import { UserError } from '../../core/model/errors.js';
+import { UserError } from '../../core/util/errors.js';
 
 /** Returns only if the user agrees. */
 export async function confirm(question: string, { yes }: { yes?: boolean }): Promise<void> {

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { UserError, codeOf, diskFault, messageOf } from '../../core/model/errors.js';
+import { UserError, codeOf, diskFault, messageOf } from '../../core/util/errors.js';
 import { shareDuckDbMemory } from '../../pipelines/memory.js';
 import { createProgram } from './program.js';
 import { note } from './terminal.js';

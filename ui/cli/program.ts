@@ -1,14 +1,14 @@
 // The commands and their flags. Each action imports its own code, so that `sri --help` loads none of it.
 import { Command, Option } from 'commander';
-import { packageVersion } from '../../core/plugin/package-files.js';
+import { packageVersion } from '../../core/util/package-files.js';
 import { parseCount, parseVerdicts, withRunFilters } from './arguments.js';
-import { addAnalysisCommands } from './groups/analysis.js';
-import { addCareCommands } from './groups/care.js';
+import { addAnalysisCommands } from './definitions/across-runs.js';
+import { addCareCommands } from './definitions/store.js';
 import { addExportCommands } from './groups/export.js';
 import { addImportCommands } from './groups/import.js';
 import { addInstallCommands } from './groups/install.js';
-import { addServiceCommands } from './groups/service.js';
-import { addSkillCommands } from './groups/skills.js';
+import { addServiceCommands } from './definitions/service.js';
+import { addSkillCommands } from './definitions/skills.js';
 import { addSqlCommand } from './groups/sql.js';
 import { lazy } from './lazy.js';
 
@@ -17,20 +17,20 @@ function addRunCommands(program: Command): void {
   withRunFilters(program.command('runs').description('list skill runs, newest first'))
     .option('--verdict <verdicts>', 'only these: failed, incomplete, needs_review, ok', parseVerdicts)
     .option('--limit <n>', 'at most this many (a table shows 50 unless told)', parseCount)
-    .action(lazy(() => import('./commands/runs.js'), 'listRuns'));
+    .action(lazy(() => import('./commands/runs/runs.js'), 'listRuns'));
   program
     .command('show')
     .description('show one run: its stages, checks and evidence')
     .argument('<run>', "the run's id, or the start of it")
     .option('--evidence', 'give the grade, link and source of each step')
-    .action(lazy(() => import('./commands/runs.js'), 'showRun'));
+    .action(lazy(() => import('./commands/runs/runs.js'), 'showRun'));
   program
     .command('explain')
     .description('suggest why a run went as it did, and what to try')
     .argument('<run>', "the run's id, or the start of it")
     .addOption(new Option('--refresh', 'ask a model again, although its answer is kept').conflicts('offline'))
     .option('--offline', 'ask no explainer that needs a network')
-    .action(lazy(() => import('./commands/explain.js'), 'explainRun'));
+    .action(lazy(() => import('./commands/runs/explain.js'), 'explainRun'));
   withRunFilters(
     program.command('check').description('scan, then exit non-zero if a finished run falls short or none matches'),
   )
@@ -49,13 +49,13 @@ function addRunCommands(program: Command): void {
     .addOption(new Option('--passed', 'the outcome is right').conflicts('failed'))
     .option('--failed', 'the outcome is wrong')
     .requiredOption('--by <name>', 'who or what verified it')
-    .action(lazy(() => import('./commands/runs.js'), 'verifyRun'));
+    .action(lazy(() => import('./commands/runs/runs.js'), 'verifyRun'));
   addSqlCommand(program);
   program
     .command('mcp')
     .description("answer an agent's questions about runs, as a read-only MCP server on stdio")
     .option('--no-scan', 'answer only from what is stored already')
-    .action(lazy(() => import('./commands/mcp.js'), 'serveMcp'));
+    .action(lazy(() => import('./commands/runs/mcp.js'), 'serveMcp'));
 }
 
 function addCollectionCommands(program: Command): void {
@@ -74,14 +74,14 @@ function addCollectionCommands(program: Command): void {
     .command('demo')
     .description('try sri on sample sessions, in a throwaway store')
     .argument('[run]', 'show this sample run')
-    .action(lazy(() => import('./commands/demo.js'), 'demo'));
+    .action(lazy(() => import('./commands/collection/demo.js'), 'demo'));
 }
 
 function addSetupCommands(program: Command): void {
   program.commandsGroup('Set-up:');
   addInstallCommands(program);
   const config = program.command('config').description('check, show or start a configuration');
-  const load = (): Promise<typeof import('./commands/config.js')> => import('./commands/config.js');
+  const load = (): Promise<typeof import('./commands/setup/config.js')> => import('./commands/setup/config.js');
   config.command('validate').description('report every error in it').action(lazy(load, 'validateConfig'));
   config.command('show').description('print it with its defaults, secrets masked').action(lazy(load, 'showConfig'));
   config.command('graph').description('print its pipelines as Mermaid').action(lazy(load, 'graphConfig'));
@@ -94,11 +94,11 @@ function addSetupCommands(program: Command): void {
   program
     .command('plugins')
     .description('list the plugins and their options')
-    .action(lazy(() => import('./commands/plugins.js'), 'listPlugins'));
+    .action(lazy(() => import('./commands/setup/plugins.js'), 'listPlugins'));
   program
     .command('agents')
     .description("show what each agent's channels can and cannot see")
-    .action(lazy(() => import('./commands/agents.js'), 'listAgents'));
+    .action(lazy(() => import('./commands/setup/agents.js'), 'listAgents'));
 }
 
 /** With an action of its own, a parent would call a mistyped command an extra argument, and suggest none. */

@@ -1,4 +1,4 @@
-import type { Watcher } from '../../pipelines/reading-report.js';
+import type { Watcher } from '../../pipelines/ingest/scan-report.js';
 
 const REDRAW_MS = 100;
 const INTERRUPTED = 130;

@@ -1,7 +1,7 @@
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
-import { UserError, messageOf } from '../../core/model/errors.js';
+import { UserError, messageOf } from '../../core/util/errors.js';
 import type { Ask } from '../../pipelines/operations.js';
-import { packageVersion } from '../../core/plugin/package-files.js';
+import { packageVersion } from '../../core/util/package-files.js';
 import { TOOLS } from './tools.js';
 
 /** Agents cut a longer result themselves, and would then read half of a JSON value. */

@@ -1,11 +1,11 @@
 // What an agent may ask. Each tool is one or two of the operations, cut down to fit a model's context.
 import { z } from 'zod';
-import { UserError } from '../../core/model/errors.js';
+import { UserError } from '../../core/util/errors.js';
 import { type RunDetail, mainSteps } from '../../core/model/run-detail.js';
 import type { Run } from '../../core/model/run.js';
 import { VERDICTS } from '../../core/model/vocabulary.js';
 import type { Ask } from '../../pipelines/operations.js';
-import { TIME_HELP, timeOf } from '../time.js';
+import { TIME_HELP, timeOf } from '../shared/time.js';
 
 const MOST_ROWS = 30;
 const MOST_STEPS = 60;

@@ -1,6 +1,6 @@
 // One arm against the control. The task is the unit: its repeats are averaged, since they are not independent.
-import { groupBy, plural } from '../../model/lists.js';
-import type { Trial } from '../../store/experiments.js';
+import { groupBy, plural } from '../../util/lists.js';
+import type { Trial } from '../../store/write/experiments.js';
 import { ALPHA, type Estimate, excludesZero, pairedDifference, pointWords, signTest } from '../statistics.js';
 
 export interface Effect {

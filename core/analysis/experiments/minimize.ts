@@ -1,8 +1,8 @@
 // A task's cell often holds the prompt itself, so only what is plainly a name is kept.
-import { UserError } from '../../model/errors.js';
-import { baseName } from '../../model/paths.js';
+import { UserError } from '../../util/errors.js';
+import { baseName } from '../../util/paths.js';
 import type { Redaction } from '../../privacy/redaction.js';
-import type { Trial } from '../../store/experiments.js';
+import type { Trial } from '../../store/write/experiments.js';
 import { type FiledTrial, squashed } from './trials-file.js';
 
 /** Such as "fix-login", "django__django-11099" or "Task 12". Scripts that need no spaces cannot be told from prose. */

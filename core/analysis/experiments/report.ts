@@ -1,15 +1,15 @@
 // The only source of the `experimental` grade. It reads runs, and nothing of it ever reaches one.
-import { isCalled } from '../../lifecycle/signals.js';
-import { NotFound, UserError } from '../../model/errors.js';
-import { groupBy, plural, unique } from '../../model/lists.js';
-import type { Reader } from '../../store/connection.js';
+import { isCalled } from '../../lifecycle/runs/load-signals.js';
+import { NotFound, UserError } from '../../util/errors.js';
+import { groupBy, plural, unique } from '../../util/lists.js';
+import type { Reader } from '../../store/db/connection.js';
 import {
   type Experiment,
   type ExperimentRow,
   type ObservedTrial,
   listExperiments,
   trialsOf,
-} from '../../store/experiments.js';
+} from '../../store/write/experiments.js';
 import { type Rate, rate } from '../statistics.js';
 import { type Effect, effectOf } from './effect.js';
 import { squashed } from './trials-file.js';

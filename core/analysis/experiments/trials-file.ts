@@ -1,7 +1,7 @@
 // Reads trials from CSV or JSON Lines. One bad row stops the import: leaving trials out would bias the result.
 import { CsvError, type Info, type Options, parse } from 'csv-parse/sync';
-import { UserError } from '../../model/errors.js';
-import type { Trial } from '../../store/experiments.js';
+import { UserError } from '../../util/errors.js';
+import type { Trial } from '../../store/write/experiments.js';
 
 export interface FiledTrial extends Trial {
   file: string;

@@ -1,7 +1,7 @@
 // What makes a well-formed entry of expectations.yaml impossible to check.
 import type { Expectation, ExpectationKind } from '../../model/skill.js';
-import type { Bundle } from './bundle.js';
-import { isCommandShape } from './commands.js';
+import type { Bundle } from '../../expectations/bundled-paths.js';
+import { isCommandShape } from '../../expectations/prose/from-command.js';
 import type { DeclaredEntry } from './declared-schema.js';
 
 export interface Fault {

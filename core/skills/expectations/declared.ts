@@ -1,8 +1,8 @@
 // expectations.yaml: what an author states exactly, laid over what was extracted.
 import { type Document, LineCounter, isMap, isNode, isScalar, parseDocument } from 'yaml';
-import { messageOf } from '../../model/errors.js';
+import { messageOf } from '../../util/errors.js';
 import type { Expectation } from '../../model/skill.js';
-import type { Bundle } from './bundle.js';
+import type { Bundle } from '../../expectations/bundled-paths.js';
 import { type Fault, entryFaults, orderFaults, spelled } from './declared-rules.js';
 import { type DeclaredFile, declaredFile } from './declared-schema.js';
 import { DECLARED_FILE, type Extraction, type ExtractionProblem } from './extraction.js';

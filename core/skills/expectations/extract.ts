@@ -1,13 +1,13 @@
-import { Bundle } from './bundle.js';
+import { Bundle } from '../../expectations/bundled-paths.js';
 import { applyDeclared } from './declared.js';
 import type { Extraction } from './extraction.js';
-import { mentionsOfFence } from './fences.js';
-import { missingFiles } from './links.js';
-import { parseMarkdown } from './markdown.js';
+import { mentionsOfFence } from '../../expectations/prose/from-fence.js';
+import { missingFiles } from '../../expectations/broken-links.js';
+import { parseMarkdown } from '../../expectations/markdown/parse.js';
 import { settle } from './mention.js';
-import { type Passage, passagesOf } from './passages.js';
-import { mentionsOfClause } from './prose.js';
-import { replacedName } from './wording.js';
+import { type Passage, passagesOf } from '../../expectations/markdown/blocks.js';
+import { mentionsOfClause } from '../../expectations/prose/from-clause.js';
+import { replacedName } from '../../expectations/prose/clause-mood.js';
 
 export interface SkillText {
   /** SKILL.md after its frontmatter, with LF line ends. */

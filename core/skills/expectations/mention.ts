@@ -1,5 +1,5 @@
 import type { Step } from '../../model/facts.js';
-import { baseName } from '../../model/paths.js';
+import { baseName } from '../../util/paths.js';
 import type { Expectation, Strength } from '../../model/skill.js';
 import { matchesCommand } from '../../shell/shape.js';
 

@@ -1,7 +1,7 @@
-import { Rejection } from '../../../core/model/errors.js';
+import { Rejection } from '../../../core/util/errors.js';
 import { type Fact, type FactOf, SKILL_NAME, type Step } from '../../../core/model/facts.js';
-import { instant } from '../../../core/model/json.js';
-import { UNKNOWN_FOLDER, resolvePath } from '../../../core/model/paths.js';
+import { instant } from '../../../core/util/json.js';
+import { UNKNOWN_FOLDER, resolvePath } from '../../../core/util/paths.js';
 import { type CallStatus, STAGES } from '../../../core/model/vocabulary.js';
 import type { Format } from '../../../core/plugin/adapter.js';
 import { parseCommand } from '../../../core/shell/parse-command.js';

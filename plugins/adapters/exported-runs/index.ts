@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Rejection } from '../../../core/model/errors.js';
-import { fields, integer } from '../../../core/model/json.js';
+import { Rejection } from '../../../core/util/errors.js';
+import { fields, integer } from '../../../core/util/json.js';
 import type { Format } from '../../../core/plugin/adapter.js';
 import { definePlugin } from '../../../core/plugin/plugin.js';
 import { EXPORT_FORMAT, EXPORT_MARK } from '../../../core/plugin/telemetry.js';

@@ -1,10 +1,10 @@
 // Evidence as span attributes: JSON, gzipped, in base64, cut into pieces. Each span's share can be read by itself.
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { Rejection } from '../../../core/model/errors.js';
+import { Rejection } from '../../../core/util/errors.js';
 import { stableId } from '../../../core/model/ids.js';
-import type { Fields } from '../../../core/model/json.js';
-import { parseJson } from '../../../core/model/json-limits.js';
-import type { Parcel } from '../../../core/model/relay.js';
+import type { Fields } from '../../../core/util/json.js';
+import { parseJson } from '../../../core/util/json-limits.js';
+import type { Parcel } from '../../../core/model/forwarded.js';
 
 export const LAYOUT_VERSION = 1;
 

@@ -1,10 +1,10 @@
 // What a traced tool call did, in the terms that live calls are checked in.
 import type { FactOf, Step } from '../../../core/model/facts.js';
-import { isFields, texts } from '../../../core/model/json.js';
-import { firstOf } from '../../../core/model/lists.js';
-import { resolvePath } from '../../../core/model/paths.js';
+import { isFields, texts } from '../../../core/util/json.js';
+import { firstOf } from '../../../core/util/lists.js';
+import { resolvePath } from '../../../core/util/paths.js';
 import { parseArgv, parseCommand } from '../../../core/shell/parse-command.js';
-import { patchPaths } from '../../../core/shell/patch.js';
+import { patchPaths } from '../../../core/shell/programs/patch.js';
 import type { Profile } from './profile/compile.js';
 import { type View, wordOf } from './profile/expressions.js';
 import type { ToolClass } from './profile/schema.js';

@@ -1,10 +1,10 @@
 // One record of any profile, as events. Nothing is carried from one record to the next, so their order cannot matter.
-import { Rejection } from '../../../core/model/errors.js';
+import { Rejection } from '../../../core/util/errors.js';
 import type { Draft } from '../../../core/model/event.js';
 import type { Fact, FactOf } from '../../../core/model/facts.js';
 import { stableId } from '../../../core/model/ids.js';
-import { integer, text } from '../../../core/model/json.js';
-import { folderOf, isSkillFile } from '../../../core/model/paths.js';
+import { integer, text } from '../../../core/util/json.js';
+import { folderOf, isSkillFile } from '../../../core/util/paths.js';
 import type { ReadContext } from '../../../core/plugin/adapter.js';
 import { type Effects, type TracedCall, bundledStep, callOf, effectsOf, identifier } from './calls.js';
 import type { Profile, Shape } from './profile/compile.js';

@@ -1,7 +1,7 @@
 // A profile as an importer.
-import { fields } from '../../../core/model/json.js';
+import { fields } from '../../../core/util/json.js';
 import type { Fit, ImportContext, ImportInput, StreamImporter } from '../../../core/plugin/importer.js';
-import { Switchboard } from '../../receivers/otlp/switchboard.js';
+import { Switchboard } from '../../receivers/otlp/route-records.js';
 import { rowsOf } from './containers/rows.js';
 import { type Census, emptyCensus } from './drafts.js';
 import { profileFormat } from './profile-format.js';

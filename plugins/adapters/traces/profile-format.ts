@@ -1,5 +1,5 @@
 // A profile as a format: one for the records that it finds itself, and one for OTLP's.
-import type { Fields } from '../../../core/model/json.js';
+import type { Fields } from '../../../core/util/json.js';
 import type { Format, ReadContext } from '../../../core/plugin/adapter.js';
 import type { TelemetryRecord } from '../../../core/plugin/telemetry.js';
 import { type Census, emptyCensus, readRecord } from './drafts.js';

@@ -1,5 +1,5 @@
 // Which skills a record explicitly names. Its own name is never looked at.
-import { list } from '../../../core/model/json.js';
+import { list } from '../../../core/util/json.js';
 import { type TracedCall, identifier } from './calls.js';
 import type { Profile } from './profile/compile.js';
 import type { View } from './profile/expressions.js';

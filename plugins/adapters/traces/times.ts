@@ -1,5 +1,5 @@
 // Times as nanoseconds since 1970, from whatever an export writes.
-import { Rejection } from '../../../core/model/errors.js';
+import { Rejection } from '../../../core/util/errors.js';
 import { Measure, type View, wordOf } from './profile/expressions.js';
 
 const ISO = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:[.,](\d+))? ?(?:(Z|UTC)|([+-]\d\d):?(\d\d)?)?$/i;

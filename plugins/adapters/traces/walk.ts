@@ -1,5 +1,5 @@
 // Finds the records in a document, below any nesting of lists and of the keys that the profile calls containers.
-import { type Fields, isFields } from '../../../core/model/json.js';
+import { type Fields, isFields } from '../../../core/util/json.js';
 import type { TelemetryRecord } from '../../../core/plugin/telemetry.js';
 import { NESTING, SIGNALS, recordsOf } from '../../receivers/otlp/records.js';
 import type { Cuttable } from './containers/json-splitter.js';

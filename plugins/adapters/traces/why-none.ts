@@ -1,4 +1,4 @@
-import { plural } from '../../../core/model/lists.js';
+import { plural } from '../../../core/util/lists.js';
 import type { Census } from './drafts.js';
 import type { Profile } from './profile/compile.js';
 

@@ -1,6 +1,6 @@
 // Tool calls, as Claude Code's hooks report them.
-import { type Fields, fields, list, text } from '../../../core/model/json.js';
-import { type Hook, callIdOf } from '../hook-payload.js';
+import { type Fields, fields, list, text } from '../../../core/util/json.js';
+import { type Hook, callIdOf } from '../../../core/plugin/hook-format.js';
 import {
   SKILL_TOOL,
   describeCall,

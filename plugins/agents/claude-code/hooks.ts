@@ -1,5 +1,5 @@
-import { text } from '../../../core/model/json.js';
-import { type Hook, type HookReader, endSession, endTurn, hookFormat, startSession } from '../hook-payload.js';
+import { text } from '../../../core/util/json.js';
+import { type Hook, type HookReader, endSession, endTurn, hookFormat, startSession } from '../../../core/plugin/hook-format.js';
 import { readBatch, readCallFailure, readCallStart, readCallSuccess } from './hooks-calls.js';
 import { isBuiltInCommand, isTaskNotification, readNotification } from './tools.js';
 

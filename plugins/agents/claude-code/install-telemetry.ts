@@ -1,6 +1,6 @@
 // Claude Code's telemetry is set by environment variables, which `env` in its settings can hold.
 import type { JsonSettings } from '../../../core/install/json-settings.js';
-import { type Fields, fields, text } from '../../../core/model/json.js';
+import { type Fields, fields, text } from '../../../core/util/json.js';
 import type { Host } from '../../../core/plugin/host.js';
 import { type ChannelSetup, MANAGED_MARKER } from '../../../core/plugin/installer.js';
 

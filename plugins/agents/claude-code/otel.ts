@@ -1,9 +1,9 @@
 // Claude Code's OpenTelemetry log events. Its spans repeat them without the id of the turn.
-import { Rejection } from '../../../core/model/errors.js';
+import { Rejection } from '../../../core/util/errors.js';
 import type { Draft } from '../../../core/model/event.js';
 import type { Fact } from '../../../core/model/facts.js';
-import { type Fields, embedded, fields, integer, text } from '../../../core/model/json.js';
-import { isAbsolute } from '../../../core/model/paths.js';
+import { type Fields, embedded, fields, integer, text } from '../../../core/util/json.js';
+import { isAbsolute } from '../../../core/util/paths.js';
 import type { Format } from '../../../core/plugin/adapter.js';
 import { timeOfLog } from '../telemetry-log.js';
 import {

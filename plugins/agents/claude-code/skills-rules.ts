@@ -1,10 +1,10 @@
 // How Claude Code reads one skill. It loads nearly anything, and says nothing when it ignores the frontmatter.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { type Fields, text } from '../../../core/model/json.js';
+import { type Fields, text } from '../../../core/util/json.js';
 import type { Problem } from '../../../core/model/skill.js';
 import type { Offer, SkillRoot } from '../../../core/skills/agent-rules.js';
-import type { SkillFolder } from '../../../core/skills/finder.js';
+import type { SkillFolder } from '../../../core/skills/finder-types.js';
 import { hasProblem, skippedBy, warning } from '../../../core/skills/problems.js';
 
 export const AGENT = 'claude-code';

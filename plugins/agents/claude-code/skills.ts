@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { type Fields, isFields } from '../../../core/model/json.js';
+import { type Fields, isFields } from '../../../core/util/json.js';
 import type { SkillScope } from '../../../core/model/skill.js';
 import type { Host } from '../../../core/plugin/host.js';
 import type { SkillRoot } from '../../../core/skills/agent-rules.js';
-import type { SkillFinder } from '../../../core/skills/finder.js';
+import type { SkillFinder } from '../../../core/skills/finder-types.js';
 import { skillFinder } from '../../../core/skills/skill-finder.js';
 import { foldersUp, foldersUpToRepository } from '../../../core/skills/walk.js';
 import { claudeFolder } from './folder.js';

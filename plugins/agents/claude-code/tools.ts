@@ -1,9 +1,9 @@
 // What Claude Code's tools do and how they answer. Every channel reports the same names and arguments.
 import type { FactOf, FailureReason } from '../../../core/model/facts.js';
-import { type Fields, fields, list, text } from '../../../core/model/json.js';
-import { resolvePath } from '../../../core/model/paths.js';
+import { type Fields, fields, list, text } from '../../../core/util/json.js';
+import { resolvePath } from '../../../core/util/paths.js';
 import { parseCommand } from '../../../core/shell/parse-command.js';
-import { unreadableHints } from '../../../core/shell/unreadable.js';
+import { unreadableHints } from '../../../core/shell/missing-files.js';
 
 export const SKILL_TOOL = 'Skill';
 

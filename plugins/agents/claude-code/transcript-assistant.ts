@@ -1,4 +1,4 @@
-import { type Fields, fields, integer, list, text } from '../../../core/model/json.js';
+import { type Fields, fields, integer, list, text } from '../../../core/util/json.js';
 import { SKILL_TOOL, describeCall, isBuiltInCommand, isShellTool, requestedSkill } from './tools.js';
 import type { Row } from './transcript-row.js';
 

@@ -1,7 +1,7 @@
 // One row of a transcript or of `claude -p --output-format stream-json`, which spells the same fields in snake_case.
 import type { Draft } from '../../../core/model/event.js';
 import type { Fact } from '../../../core/model/facts.js';
-import { type Fields, instant, text } from '../../../core/model/json.js';
+import { type Fields, instant, text } from '../../../core/util/json.js';
 import type { ReadContext } from '../../../core/plugin/adapter.js';
 
 export interface TranscriptState {

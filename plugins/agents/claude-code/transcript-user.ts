@@ -1,6 +1,6 @@
 // `user` rows: requests, tool results, and the text of skills, all of which reach the model as the user's.
-import { type Fields, fields, list, text } from '../../../core/model/json.js';
-import { resolvePath } from '../../../core/model/paths.js';
+import { type Fields, fields, list, text } from '../../../core/util/json.js';
+import { resolvePath } from '../../../core/util/paths.js';
 import { fingerprintOf } from '../../../core/skills/fingerprint.js';
 import {
   childThreadOf,

@@ -1,4 +1,4 @@
-import { type Fields, fields, text, texts } from '../../../core/model/json.js';
+import { type Fields, fields, text, texts } from '../../../core/util/json.js';
 import { STAGES } from '../../../core/model/vocabulary.js';
 import type { Format } from '../../../core/plugin/adapter.js';
 import { isTaskNotification, textsOf } from './tools.js';

@@ -1,7 +1,7 @@
 // In code mode the model calls one tool, `exec`, whose input is JavaScript that calls the real tools.
 import { type AnyNode, parse } from 'acorn';
 import { simple } from 'acorn-walk';
-import { patchPaths } from '../../../core/shell/patch.js';
+import { patchPaths } from '../../../core/shell/programs/patch.js';
 import { describeCall, isShellTool } from './tools.js';
 
 /** The files that the script's patches name. A refused patch leaves no other trace. */

@@ -1,4 +1,4 @@
-import { fields, integer, text } from '../../../core/model/json.js';
+import { fields, integer, text } from '../../../core/util/json.js';
 import {
   type Hook,
   type HookReader,
@@ -8,7 +8,7 @@ import {
   SUBAGENT_READERS,
   hookFormat,
   startSession,
-} from '../hook-payload.js';
+} from '../../../core/plugin/hook-format.js';
 import {
   type Result,
   describeCall,

@@ -1,8 +1,8 @@
 // Codex's config.toml. It is edited by whole lines, each marked, because Codex adds tables of its own around them.
 import { parse } from 'smol-toml';
 import { readExactly } from '../../../core/install/write.js';
-import { UserError } from '../../../core/model/errors.js';
-import { type Fields, fields, integer, text } from '../../../core/model/json.js';
+import { UserError } from '../../../core/util/errors.js';
+import { type Fields, fields, integer, text } from '../../../core/util/json.js';
 import {
   type ChannelSetup,
   type FileChange,

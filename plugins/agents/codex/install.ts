@@ -4,7 +4,7 @@ import { isInstalled } from '../../../core/install/detect.js';
 import { hookCommand } from '../../../core/install/hook-command.js';
 import { addHooks, inspectHooks, managedHooks, removeHooks } from '../../../core/install/hook-entries.js';
 import { JsonSettings } from '../../../core/install/json-settings.js';
-import { fields, list } from '../../../core/model/json.js';
+import { fields, list } from '../../../core/util/json.js';
 import type { Host } from '../../../core/plugin/host.js';
 import type { Installer } from '../../../core/plugin/installer.js';
 import { codexFolder } from './folder.js';

@@ -1,10 +1,10 @@
 // Codex's OpenTelemetry log events. Its spans are internal. Each thread is a conversation of its own here,
 // and the store moves a subagent's events under its session.
-import { Rejection } from '../../../core/model/errors.js';
+import { Rejection } from '../../../core/util/errors.js';
 import type { Draft } from '../../../core/model/event.js';
 import type { Fact } from '../../../core/model/facts.js';
-import { type Fields, embedded, fields, integer, text } from '../../../core/model/json.js';
-import { isAbsolute } from '../../../core/model/paths.js';
+import { type Fields, embedded, fields, integer, text } from '../../../core/util/json.js';
+import { isAbsolute } from '../../../core/util/paths.js';
 import type { Format } from '../../../core/plugin/adapter.js';
 import { timeOfLog } from '../telemetry-log.js';
 import { type Result, describeCall, isShellTool, readModelOutput, showsOneSkill } from './tools.js';

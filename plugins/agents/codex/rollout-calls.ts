@@ -1,6 +1,6 @@
 // Tool calls in a rollout: as the model made them, and as Codex ran them. Direct tools appear both ways, under one id.
-import { type Fields, embedded, fields, integer, text } from '../../../core/model/json.js';
-import { resolvePath } from '../../../core/model/paths.js';
+import { type Fields, embedded, fields, integer, text } from '../../../core/util/json.js';
+import { resolvePath } from '../../../core/util/paths.js';
 import { patchTargets, scriptedCalls } from './code-mode.js';
 import type { Line } from './rollout-line.js';
 import {

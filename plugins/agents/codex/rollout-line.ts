@@ -1,6 +1,6 @@
 import type { Draft } from '../../../core/model/event.js';
 import type { Fact } from '../../../core/model/facts.js';
-import { type Fields, fields, instant, text } from '../../../core/model/json.js';
+import { type Fields, fields, instant, text } from '../../../core/util/json.js';
 import type { ReadContext } from '../../../core/plugin/adapter.js';
 
 /** A call of the model's that awaits its output. */

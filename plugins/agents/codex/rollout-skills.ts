@@ -1,7 +1,7 @@
 // The two messages in which Codex itself speaks of skills: the list on offer, and a skill that the user named.
 import { stableId } from '../../../core/model/ids.js';
-import { fields, list, text, texts } from '../../../core/model/json.js';
-import { folderOf, resolvePath } from '../../../core/model/paths.js';
+import { fields, list, text, texts } from '../../../core/util/json.js';
+import { folderOf, resolvePath } from '../../../core/util/paths.js';
 import { fingerprintOf } from '../../../core/skills/fingerprint.js';
 import type { Line } from './rollout-line.js';
 

@@ -1,5 +1,5 @@
-import { Rejection } from '../../../core/model/errors.js';
-import { type Fields, fields, integer, isFields, list, text } from '../../../core/model/json.js';
+import { Rejection } from '../../../core/util/errors.js';
+import { type Fields, fields, integer, isFields, list, text } from '../../../core/util/json.js';
 import { STAGES } from '../../../core/model/vocabulary.js';
 import type { Format } from '../../../core/plugin/adapter.js';
 import { readModelCall, readModelCallOutput, readRanCall } from './rollout-calls.js';

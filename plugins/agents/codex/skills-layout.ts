@@ -1,4 +1,4 @@
-import { baseName, resolvePath } from '../../../core/model/paths.js';
+import { baseName, resolvePath } from '../../../core/util/paths.js';
 
 // `…` is a folder that the evidence does not name, such as $CODEX_HOME.
 const CODEX_HOME = String.raw`(?:(?:^|/)\.codex|^…)`;

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Fields, fields, text, texts } from '../../../core/model/json.js';
+import { type Fields, fields, text, texts } from '../../../core/util/json.js';
 import type { SkillRoot } from '../../../core/skills/agent-rules.js';
 import type { SettingsReader } from '../../../core/skills/settings-files.js';
 import type { WalkRule } from '../../../core/skills/walk.js';

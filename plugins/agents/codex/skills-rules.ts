@@ -2,10 +2,10 @@
 import { existsSync, realpathSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { type Fields, fields, list, text } from '../../../core/model/json.js';
+import { type Fields, fields, list, text } from '../../../core/util/json.js';
 import type { Problem } from '../../../core/model/skill.js';
 import type { Offer, SkillRoot } from '../../../core/skills/agent-rules.js';
-import type { SkillFolder } from '../../../core/skills/finder.js';
+import type { SkillFolder } from '../../../core/skills/finder-types.js';
 import { skippedBy, warning } from '../../../core/skills/problems.js';
 
 export const AGENT = 'codex';

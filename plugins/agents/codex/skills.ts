@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { parse } from 'smol-toml';
-import { texts } from '../../../core/model/json.js';
+import { texts } from '../../../core/util/json.js';
 import type { SkillScope } from '../../../core/model/skill.js';
 import type { Host } from '../../../core/plugin/host.js';
 import type { SkillRoot } from '../../../core/skills/agent-rules.js';
-import type { SkillFinder } from '../../../core/skills/finder.js';
+import type { SkillFinder } from '../../../core/skills/finder-types.js';
 import { skillFinder } from '../../../core/skills/skill-finder.js';
 import { foldersUpToRepository } from '../../../core/skills/walk.js';
 import { codexFolder } from './folder.js';

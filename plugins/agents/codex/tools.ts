@@ -1,10 +1,10 @@
 // What Codex's tools do and how they answer. The model's calls, the hooks and the telemetry name them alike.
 import type { FactOf, Step } from '../../../core/model/facts.js';
-import { type Fields, embedded, fields, integer, list, text, texts } from '../../../core/model/json.js';
-import { isSkillFile, resolvePath } from '../../../core/model/paths.js';
+import { type Fields, embedded, fields, integer, list, text, texts } from '../../../core/util/json.js';
+import { isSkillFile, resolvePath } from '../../../core/util/paths.js';
 import { parseArgv, parseCommand } from '../../../core/shell/parse-command.js';
-import { patchPaths } from '../../../core/shell/patch.js';
-import { unreadableHints } from '../../../core/shell/unreadable.js';
+import { patchPaths } from '../../../core/shell/programs/patch.js';
+import { unreadableHints } from '../../../core/shell/missing-files.js';
 import { fingerprintOf } from '../../../core/skills/fingerprint.js';
 
 const SHELL_TOOLS = new Set(['exec_command', 'shell', 'shell_command', 'local_shell', 'container.exec', 'Bash']);

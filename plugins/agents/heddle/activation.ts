@@ -1,6 +1,6 @@
 // Heddle calls the user's consent to a skill its "activation". That is no run.
 import { z } from 'zod';
-import { instant } from '../../../core/model/json.js';
+import { instant } from '../../../core/util/json.js';
 import type { Consent, SkillScope } from '../../../core/model/skill.js';
 import { settingsReader } from '../../../core/skills/settings-files.js';
 import type { Skipped } from '../../../core/skills/walk.js';

@@ -1,13 +1,13 @@
 // Joins traces to sessions. Each trace is a source of its own, read once, by whichever of the two files is seen last.
 import fs from 'node:fs';
 import path from 'node:path';
-import { causeOf, codeOf } from '../../../core/model/errors.js';
-import { type Fields, fields, integer, list, text } from '../../../core/model/json.js';
+import { causeOf, codeOf } from '../../../core/util/errors.js';
+import { type Fields, fields, integer, list, text } from '../../../core/util/json.js';
 import type { SessionFolder } from '../../../core/plugin/agent.js';
 import type { Host } from '../../../core/plugin/host.js';
 import type { Intake } from '../../../core/plugin/receiver.js';
-import { isUpToDate, stampOf } from '../../receivers/files/cursor.js';
-import { UnreadableFile, parseLine, wholeFile } from '../../receivers/files/json-lines.js';
+import { isUpToDate, stampOf } from '../../../core/files/cursor.js';
+import { UnreadableFile, parseLine, wholeFile } from '../../../core/files/json-lines.js';
 import { SKILL_TOOL } from './tools.js';
 import { heddleTrace as format } from './trace.js';
 import { type Workspace, registryFile, workspacesIn } from './workspaces.js';

@@ -1,7 +1,7 @@
 // How Heddle reads one skill. It mends nothing, and takes only the six fields of the specification.
-import { fields } from '../../../core/model/json.js';
+import { fields } from '../../../core/util/json.js';
 import type { Problem } from '../../../core/model/skill.js';
-import type { SkillFolder } from '../../../core/skills/finder.js';
+import type { SkillFolder } from '../../../core/skills/finder-types.js';
 import { error, skippedBy } from '../../../core/skills/problems.js';
 import { AGENT } from './workspaces.js';
 

@@ -1,11 +1,11 @@
 // Heddle's skill model: the first valid skill of each name wins, and the workspace's records give it its state.
 import fs from 'node:fs';
 import path from 'node:path';
-import { folderOf } from '../../../core/model/paths.js';
+import { folderOf } from '../../../core/util/paths.js';
 import type { InstalledSkill, SkillScope } from '../../../core/model/skill.js';
 import type { Host } from '../../../core/plugin/host.js';
 import { changeTime } from '../../../core/skills/bundled-files.js';
-import type { Listing, SkillFinder } from '../../../core/skills/finder.js';
+import type { Listing, SkillFinder } from '../../../core/skills/finder-types.js';
 import { mergeProblems, skippedBy, unreadableProblem } from '../../../core/skills/problems.js';
 import type { ReportingSearch } from '../../../core/skills/skill-finder.js';
 import { tokensIn } from '../../../core/skills/tokens.js';

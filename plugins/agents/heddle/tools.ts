@@ -1,9 +1,9 @@
 // What Heddle's tools do and how they answer.
 import type { FactOf, FailureReason } from '../../../core/model/facts.js';
-import { type Fields, fields, integer, text } from '../../../core/model/json.js';
-import { resolvePath } from '../../../core/model/paths.js';
+import { type Fields, fields, integer, text } from '../../../core/util/json.js';
+import { resolvePath } from '../../../core/util/paths.js';
 import { parseCommand } from '../../../core/shell/parse-command.js';
-import { unreadableHints } from '../../../core/shell/unreadable.js';
+import { unreadableHints } from '../../../core/shell/missing-files.js';
 
 export const SKILL_TOOL = 'read_agent_skill';
 export const SHELL_TOOLS = ['run_shell_inspect', 'run_shell_mutate'];

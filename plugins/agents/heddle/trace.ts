@@ -1,8 +1,8 @@
 // One event of a trace. A trace names no session or turn, so the reader of its file wraps each event in both.
-import { Rejection } from '../../../core/model/errors.js';
+import { Rejection } from '../../../core/util/errors.js';
 import type { Ending, Fact } from '../../../core/model/facts.js';
-import { type Fields, fields, instant, integer, isFields, text } from '../../../core/model/json.js';
-import { UNKNOWN_FOLDER, folderOf } from '../../../core/model/paths.js';
+import { type Fields, fields, instant, integer, isFields, text } from '../../../core/util/json.js';
+import { UNKNOWN_FOLDER, folderOf } from '../../../core/util/paths.js';
 import type { Format, ReadContext } from '../../../core/plugin/adapter.js';
 import { fingerprintOf } from '../../../core/skills/fingerprint.js';
 import { SKILL_TOOL, describeCall, loadFailure, resourcePath, resultOf } from './tools.js';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Fields, fields, list, text } from '../../../core/model/json.js';
+import { type Fields, fields, list, text } from '../../../core/util/json.js';
 import type { Host } from '../../../core/plugin/host.js';
 import { settingsReader } from '../../../core/skills/settings-files.js';
 

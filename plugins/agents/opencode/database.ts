@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import type Libsql from 'libsql';
-import { causeOf, codeOf, messageOf } from '../../../core/model/errors.js';
-import { stampOf } from '../../receivers/files/cursor.js';
-import { UnreadableFile } from '../../receivers/files/json-lines.js';
+import { causeOf, codeOf, messageOf } from '../../../core/util/errors.js';
+import { stampOf } from '../../../core/files/cursor.js';
+import { UnreadableFile } from '../../../core/files/json-lines.js';
 
 export interface SessionRow {
   id: string;

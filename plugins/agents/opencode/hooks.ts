@@ -1,10 +1,10 @@
 // The rows that sri's plugin forwards: `{at, hook, input, output}`, where the last two are a hook's arguments.
 // Live, each row is read alone, so the plugin adds `directory`, `session`, `turn` and `command`. A log that lacks
 // those has the same facts in its earlier rows.
-import { Rejection } from '../../../core/model/errors.js';
+import { Rejection } from '../../../core/util/errors.js';
 import { NAME } from '../../../core/model/facts.js';
-import { type Fields, fields, integer, isFields, list, text, texts } from '../../../core/model/json.js';
-import { folderOf, isAbsolute, resolvePath } from '../../../core/model/paths.js';
+import { type Fields, fields, integer, isFields, list, text, texts } from '../../../core/util/json.js';
+import { folderOf, isAbsolute, resolvePath } from '../../../core/util/paths.js';
 import { STAGES } from '../../../core/model/vocabulary.js';
 import type { Format, ReadContext } from '../../../core/plugin/adapter.js';
 import { AGENT } from './folders.js';

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { isInstalled } from '../../../core/install/detect.js';
 import { readExactly } from '../../../core/install/write.js';
-import { UserError } from '../../../core/model/errors.js';
+import { UserError } from '../../../core/util/errors.js';
 import type { Host } from '../../../core/plugin/host.js';
 import { type ChannelSetup, type Installer, MANAGED_MARKER } from '../../../core/plugin/installer.js';
 import { configFolder } from './folders.js';

@@ -1,8 +1,8 @@
 // OpenCode's sessions, messages and parts. Its plugin events, its store and its exports all carry these same objects.
 import type { Draft } from '../../../core/model/event.js';
 import type { Ending, Fact } from '../../../core/model/facts.js';
-import { type Fields, fields, integer, text } from '../../../core/model/json.js';
-import { baseName } from '../../../core/model/paths.js';
+import { type Fields, fields, integer, text } from '../../../core/util/json.js';
+import { baseName } from '../../../core/util/paths.js';
 import type { ReadContext } from '../../../core/plugin/adapter.js';
 import { fingerprintOf } from '../../../core/skills/fingerprint.js';
 import { callIdOf, failureOf, returnOf, skillText, startOf, stopsTurn } from './tools.js';

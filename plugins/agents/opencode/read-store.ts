@@ -2,10 +2,10 @@
 // so that its evidence stays when OpenCode deletes it.
 import { setImmediate } from 'node:timers/promises';
 import { stableId } from '../../../core/model/ids.js';
-import { type Fields, embedded, fields } from '../../../core/model/json.js';
+import { type Fields, embedded, fields } from '../../../core/util/json.js';
 import { type Intake, partOf } from '../../../core/plugin/receiver.js';
-import { stampOf } from '../../receivers/files/cursor.js';
-import { type LineReading, UnreadableFile } from '../../receivers/files/json-lines.js';
+import { stampOf } from '../../../core/files/cursor.js';
+import { type LineReading, UnreadableFile } from '../../../core/files/json-lines.js';
 import { type After, Database, type MessageRow, type SessionRow, filesOf } from './database.js';
 import { isUnderWay } from './messages.js';
 import { opencodeStored } from './stored.js';

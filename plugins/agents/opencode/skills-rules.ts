@@ -1,9 +1,9 @@
 // How OpenCode reads one skill. It skips, without a word, any whose frontmatter gives it no name.
 import path from 'node:path';
-import { type Fields, fields, text } from '../../../core/model/json.js';
+import { type Fields, fields, text } from '../../../core/util/json.js';
 import type { Problem } from '../../../core/model/skill.js';
 import type { Offer } from '../../../core/skills/agent-rules.js';
-import type { SkillFolder } from '../../../core/skills/finder.js';
+import type { SkillFolder } from '../../../core/skills/finder-types.js';
 import { skippedBy, warning } from '../../../core/skills/problems.js';
 import { AGENT } from './folders.js';
 

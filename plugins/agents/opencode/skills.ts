@@ -1,11 +1,11 @@
 // Where OpenCode looks for skills.
 import path from 'node:path';
 import { parse, type ParseError } from 'jsonc-parser';
-import { fields, texts } from '../../../core/model/json.js';
+import { fields, texts } from '../../../core/util/json.js';
 import type { SkillScope } from '../../../core/model/skill.js';
 import { type Host, expandHome } from '../../../core/plugin/host.js';
 import type { SkillRoot } from '../../../core/skills/agent-rules.js';
-import type { SkillFinder } from '../../../core/skills/finder.js';
+import type { SkillFinder } from '../../../core/skills/finder-types.js';
 import type { Syntax } from '../../../core/skills/settings-files.js';
 import { skillFinder } from '../../../core/skills/skill-finder.js';
 import { foldersUp, foldersUpToRepository } from '../../../core/skills/walk.js';

@@ -1,6 +1,6 @@
 // One session as OpenCode keeps it. A record is a message with its parts: `{session, root, info, parts}`, in order.
-import { Rejection } from '../../../core/model/errors.js';
-import { fields, list, text } from '../../../core/model/json.js';
+import { Rejection } from '../../../core/util/errors.js';
+import { fields, list, text } from '../../../core/util/json.js';
 import { STAGES } from '../../../core/model/vocabulary.js';
 import type { Format } from '../../../core/plugin/adapter.js';
 import { AGENT } from './folders.js';

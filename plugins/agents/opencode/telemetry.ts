@@ -1,6 +1,6 @@
 // OpenCode's OTLP. All of it is claimed, though of a thousand spans a turn only those of tool calls tell anything.
 import type { Fact } from '../../../core/model/facts.js';
-import { type Fields, embedded, fields, text } from '../../../core/model/json.js';
+import { type Fields, embedded, fields, text } from '../../../core/util/json.js';
 import type { Format } from '../../../core/plugin/adapter.js';
 import type { TelemetryRecord } from '../../../core/plugin/telemetry.js';
 import { AGENT } from './folders.js';

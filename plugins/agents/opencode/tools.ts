@@ -1,10 +1,10 @@
 // What OpenCode's tools do and how they answer. Every channel reports the same names, arguments and results.
 import type { Fact, FactOf, FailureReason } from '../../../core/model/facts.js';
-import { type Fields, fields, integer, text } from '../../../core/model/json.js';
-import { isAbsolute, resolvePath } from '../../../core/model/paths.js';
+import { type Fields, fields, integer, text } from '../../../core/util/json.js';
+import { isAbsolute, resolvePath } from '../../../core/util/paths.js';
 import { parseCommand } from '../../../core/shell/parse-command.js';
-import { patchPaths } from '../../../core/shell/patch.js';
-import { unreadableHints } from '../../../core/shell/unreadable.js';
+import { patchPaths } from '../../../core/shell/programs/patch.js';
+import { unreadableHints } from '../../../core/shell/missing-files.js';
 import { fingerprintOf } from '../../../core/skills/fingerprint.js';
 
 export const SKILL_TOOL = 'skill';

@@ -1,6 +1,6 @@
 // Written from Qoder's documents and package. It does not run without a login, so no skill run has been recorded.
-import { fields, integer, text } from '../../../core/model/json.js';
-import { unreadableHints } from '../../../core/shell/unreadable.js';
+import { fields, integer, text } from '../../../core/util/json.js';
+import { unreadableHints } from '../../../core/shell/missing-files.js';
 // Qoder names its tools and their arguments as Claude Code does.
 import { SKILL_TOOL, describeCall, failureOf, isShellTool, loadFailure, requestedSkill } from '../claude-code/tools.js';
 import type { FactOf } from '../../../core/model/facts.js';
@@ -13,7 +13,7 @@ import {
   SUBAGENT_READERS,
   hookFormat,
   startSession,
-} from '../hook-payload.js';
+} from '../../../core/plugin/hook-format.js';
 
 /** The events to register. The IDE plugin shares the settings file, and fires five of them. */
 export const QODER_HOOK_EVENTS = [

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { fields, text } from '../../../core/model/json.js';
+import { fields, text } from '../../../core/util/json.js';
 import type { SkillScope } from '../../../core/model/skill.js';
 import type { Host } from '../../../core/plugin/host.js';
 import type { Offer, SkillRoot } from '../../../core/skills/agent-rules.js';
-import type { SkillFinder, SkillFolder } from '../../../core/skills/finder.js';
+import type { SkillFinder, SkillFolder } from '../../../core/skills/finder-types.js';
 import { skillFinder } from '../../../core/skills/skill-finder.js';
 import { qoderFolder } from './folder.js';
 

@@ -1,8 +1,8 @@
 // One Chat Completions request. No error quotes the endpoint's reply, which may echo the key.
-import { codeOf } from '../../../core/model/errors.js';
-import { embedded, fields, list, text } from '../../../core/model/json.js';
+import { codeOf } from '../../../core/util/errors.js';
+import { embedded, fields, list, text } from '../../../core/util/json.js';
 import type { Dossier, Inference } from '../../../core/plugin/explainer.js';
-import { briefOf } from './brief.js';
+import { briefOf } from './evidence.js';
 import type { OpenAiOptions } from './index.js';
 
 const LONGEST_REPLY_BYTES = 2 ** 20;

@@ -1,6 +1,6 @@
 // Why a bundled script failed.
 import { shortVersion } from '../../../core/model/short-ids.js';
-import { plural, unique } from '../../../core/model/lists.js';
+import { plural, unique } from '../../../core/util/lists.js';
 import type { ResourceUse, Run } from '../../../core/model/run.js';
 import type { Dossier, Inference } from '../../../core/plugin/explainer.js';
 

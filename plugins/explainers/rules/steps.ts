@@ -1,5 +1,5 @@
 // Why a required step was not taken.
-import { unique } from '../../../core/model/lists.js';
+import { unique } from '../../../core/util/lists.js';
 import type { Check, Run } from '../../../core/model/run.js';
 import type { Dossier, Inference } from '../../../core/plugin/explainer.js';
 

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { UserError, causeOf } from '../../../core/model/errors.js';
+import { UserError, causeOf } from '../../../core/util/errors.js';
 
 function read(file: string | number, name: string, what: string): string {
   try {

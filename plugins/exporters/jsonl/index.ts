@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { causeOf, UserError } from '../../../core/model/errors.js';
+import { causeOf, UserError } from '../../../core/util/errors.js';
 import type { RunDetail } from '../../../core/model/run-detail.js';
 import type { Run } from '../../../core/model/run.js';
 import { configuredPath } from '../../../core/plugin/host.js';

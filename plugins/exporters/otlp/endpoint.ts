@@ -1,4 +1,4 @@
-import { UserError } from '../../../core/model/errors.js';
+import { UserError } from '../../../core/util/errors.js';
 import type { Host } from '../../../core/plugin/host.js';
 
 /** The variable for traces, else the general one. */

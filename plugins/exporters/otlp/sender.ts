@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ReadableSpan } from '@opentelemetry/sdk-trace-base';
 import type { RunDetail } from '../../../core/model/run-detail.js';
-import { timerDelay } from '../../../core/model/timers.js';
+import { timerDelay } from '../../../core/util/timers.js';
 import type { ExportContext, Exporter, Receipt } from '../../../core/plugin/exporter.js';
 import type { Host } from '../../../core/plugin/host.js';
 import { otlpVariable } from './endpoint.js';

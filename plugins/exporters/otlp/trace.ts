@@ -1,7 +1,7 @@
 // One run as one trace: the root, a span for each load and call, one around each subagent, and the packed evidence.
 import { SpanStatusCode } from '@opentelemetry/api';
 import { stableId } from '../../../core/model/ids.js';
-import { groupBy } from '../../../core/model/lists.js';
+import { groupBy } from '../../../core/util/lists.js';
 import type { RunDetail, TimelineEntry } from '../../../core/model/run-detail.js';
 import type { ExportContext } from '../../../core/plugin/exporter.js';
 import { pack } from '../../adapters/exported-runs/packing.js';

@@ -5,7 +5,7 @@ import http, { type ClientRequest, type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-proto';
 import type { ReadableSpan } from '@opentelemetry/sdk-trace-base';
-import { causeOf, codeOf } from '../../../core/model/errors.js';
+import { causeOf, codeOf } from '../../../core/util/errors.js';
 import { ExportFailure, type Receipt } from '../../../core/plugin/exporter.js';
 import type { Host } from '../../../core/plugin/host.js';
 import { connectionFailure } from '../http-failures.js';

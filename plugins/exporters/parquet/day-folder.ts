@@ -2,8 +2,8 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { codeOf } from '../../../core/model/errors.js';
-import type { Transaction } from '../../../core/store/connection.js';
+import { codeOf } from '../../../core/util/errors.js';
+import type { Transaction } from '../../../core/store/db/connection.js';
 
 const DAY_FOLDER = /^day=(\d{4}-\d\d-\d\d)$/;
 /** Readers pass over a name that starts with a dot. */

@@ -1,8 +1,8 @@
 // A row of the lake is one revision of one run, with its checks and events nested in it. One rename therefore
 // publishes all of a run or none. The columns are made from the store's views, so that the two cannot drift.
 import type { RunDetail } from '../../../core/model/run-detail.js';
-import { type Columns, type Reader, jsonRows, packRows, unpack } from '../../../core/store/connection.js';
-import { RUNS, packRuns } from '../../../core/store/findings.js';
+import { type Columns, type Reader, jsonRows, packRows, unpack } from '../../../core/store/db/connection.js';
+import { RUNS, packRuns } from '../../../core/store/write/findings.js';
 import { VIEWS, type View } from '../../../core/store/views.js';
 
 const columnsOf = (view: string): View['columns'] => (VIEWS[view] as View).columns;

@@ -3,16 +3,16 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
-import { causeOf } from '../../../core/model/errors.js';
+import { causeOf } from '../../../core/util/errors.js';
 import { stableId } from '../../../core/model/ids.js';
-import { groupBy, unique } from '../../../core/model/lists.js';
-import { Queue } from '../../../core/model/queue.js';
+import { groupBy, unique } from '../../../core/util/lists.js';
+import { Queue } from '../../../core/util/serial-queue.js';
 import type { RunDetail } from '../../../core/model/run-detail.js';
 import { ExportFailure } from '../../../core/plugin/exporter.js';
 import type { Services } from '../../../core/plugin/plugin.js';
-import { type Transaction, packRows, sqlOver, unpack } from '../../../core/store/connection.js';
+import { type Transaction, packRows, sqlOver, unpack } from '../../../core/store/db/connection.js';
 import { DayFolder, daysIn } from './day-folder.js';
-import { DAY_MS, type Entry, dayOf, enter, nextRevision, sessionsOf, strike, strikeBefore } from './ledger.js';
+import { DAY_MS, type Entry, dayOf, enter, nextRevision, sessionsOf, strike, strikeBefore } from './write-log.js';
 import { ROWS, linkedEvents, rowParams } from './rows.js';
 
 const SETTINGS = {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { fields } from '../../../core/model/json.js';
-import { excessOf, parseJson } from '../../../core/model/json-limits.js';
+import { fields } from '../../../core/util/json.js';
+import { excessOf, parseJson } from '../../../core/util/json-limits.js';
 import {
   type HttpRequest,
   type HttpResponse,

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { fields, list } from '../../../core/model/json.js';
+import { fields, list } from '../../../core/util/json.js';
 import { type HttpRequest, type HttpResponse, errorResponse } from '../../../core/plugin/http.js';
 import { definePlugin } from '../../../core/plugin/plugin.js';
 import type { Arrival, Feed, Intake } from '../../../core/plugin/receiver.js';
 import { FORWARD_PATH, FORWARD_VERSION, forwardedFormat } from '../../adapters/forwarded/index.js';
-import { parseLine } from '../files/json-lines.js';
+import { parseLine } from '../../../core/files/json-lines.js';
 
 /** Relayed events bring their own time and place. */
 const UNUSED: Arrival = { position: 0, time: 0, time_source: 'received' };

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { UserError, messageOf } from '../../../core/model/errors.js';
-import { Queue } from '../../../core/model/queue.js';
+import { UserError, messageOf } from '../../../core/util/errors.js';
+import { Queue } from '../../../core/util/serial-queue.js';
 import { type Services, definePlugin } from '../../../core/plugin/plugin.js';
 import type { Intake, Receiver } from '../../../core/plugin/receiver.js';
-import { socketPath } from '../../../core/plugin/sockets.js';
+import { socketPath } from '../../../core/util/sockets.js';
 import { HookBatch } from './batch.js';
-import { countLoss } from './losses.js';
+import { countLoss } from './dropped-events.js';
 import { type Message, hookFormat, payloadsOf } from './message.js';
 import { queueFolder } from './queue.js';
 import { replayQueue } from './replay.js';

@@ -1,5 +1,5 @@
 // What a sender writes to a socket: `FORMAT MICROSECONDS LENGTH\n`, then that many bytes. One byte acknowledges it.
-import { parseJson } from '../../../core/model/json-limits.js';
+import { parseJson } from '../../../core/util/json-limits.js';
 import type { Adapter, Format } from '../../../core/plugin/adapter.js';
 import type { Arrival } from '../../../core/plugin/receiver.js';
 

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { codeOf } from '../../../core/model/errors.js';
+import { codeOf } from '../../../core/util/errors.js';
 import type { Event } from '../../../core/model/event.js';
 
 export interface QueueEntry {

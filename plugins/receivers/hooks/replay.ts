@@ -1,8 +1,8 @@
 import fs from 'node:fs';
-import { embedded } from '../../../core/model/json.js';
+import { embedded } from '../../../core/util/json.js';
 import type { Intake } from '../../../core/plugin/receiver.js';
 import { HookBatch } from './batch.js';
-import { countLoss } from './losses.js';
+import { countLoss } from './dropped-events.js';
 import { hookFormat } from './message.js';
 import { claimQueue, queuedLines } from './queue.js';
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
-import { codeOf } from '../../../core/model/errors.js';
+import { codeOf } from '../../../core/util/errors.js';
 import { MAX_BODY_BYTES, type Message, readHeader } from './message.js';
 
 const MAX_HEADER_BYTES = 128;

@@ -1,5 +1,5 @@
 // `JSON.parse` rounds 64-bit ids and nanoseconds. Here they come out as decimal strings.
-import { endOfString, isExcessive, parseJson } from '../../../core/model/json-limits.js';
+import { endOfString, isExcessive, parseJson } from '../../../core/util/json-limits.js';
 
 const SUSPECT = /[:,[]\s*(?:-?\d{16}|NaN|-?Infinity)/;
 /** Python writes NaN and Infinity, which JSON lacks. */

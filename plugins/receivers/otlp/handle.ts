@@ -1,12 +1,12 @@
-import { type Fields, isFields } from '../../../core/model/json.js';
-import { excessOf } from '../../../core/model/json-limits.js';
+import { type Fields, isFields } from '../../../core/util/json.js';
+import { excessOf } from '../../../core/util/json-limits.js';
 import { type HttpRequest, type HttpResponse, MAX_RECORDS, TOO_MANY } from '../../../core/plugin/http.js';
 import type { Intake } from '../../../core/plugin/receiver.js';
 import { liveTelemetryFormat } from '../../adapters/traces/profile-format.js';
 import { parseExact } from './exact-json.js';
 import { NESTING, type Signal, countRecords, recordsOf } from './records.js';
 import { JSON_TYPE, PROTOBUF, refusal, success } from './replies.js';
-import { Switchboard } from './switchboard.js';
+import { Switchboard } from './route-records.js';
 
 const WORDS = {
   span: { uri: 'otlp:/v1/traces', field: 'rejectedSpans', request: 'ExportTraceServiceRequest' },

@@ -1,8 +1,8 @@
 // The parts of opentelemetry-proto that sri reads. Field names are those of OTLP's JSON.
 import protobuf from 'protobufjs';
-import { messageOf } from '../../../core/model/errors.js';
-import type { Fields } from '../../../core/model/json.js';
-import { MAX_VALUES, TOO_WIDE } from '../../../core/model/json-limits.js';
+import { messageOf } from '../../../core/util/errors.js';
+import type { Fields } from '../../../core/util/json.js';
+import { MAX_VALUES, TOO_WIDE } from '../../../core/util/json-limits.js';
 import { SIGNALS, type Signal, isWellFormed, recordsOf } from './records.js';
 
 const { root } = protobuf.parse(`syntax = "proto3";

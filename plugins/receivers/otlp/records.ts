@@ -1,6 +1,6 @@
 // OTLP as plain records. Beside the spec's JSON it reads what real files hold: base64 ids, enum names,
 // snake_case keys, and Tempo's `batches`.
-import { type Fields, fields, isFields, list, text } from '../../../core/model/json.js';
+import { type Fields, fields, isFields, list, text } from '../../../core/util/json.js';
 import type { TelemetryRecord } from '../../../core/plugin/telemetry.js';
 
 export const SIGNALS = ['span', 'log'] as const;

@@ -1,11 +1,11 @@
 import path from 'node:path';
-import { messageOf } from '../../../core/model/errors.js';
+import { messageOf } from '../../../core/util/errors.js';
 import type { SessionFolder } from '../../../core/plugin/agent.js';
 import type { Intake, LineFile, ScanObserver } from '../../../core/plugin/receiver.js';
-import { isCompressed } from '../files/chunks.js';
-import { cursorOf, isUpToDate } from '../files/cursor.js';
-import { faultOf, readJsonLines } from '../files/json-lines.js';
-import { filesBelow } from '../files/walk.js';
+import { isCompressed } from '../../../core/files/chunks.js';
+import { cursorOf, isUpToDate } from '../../../core/files/cursor.js';
+import { faultOf, readJsonLines } from '../../../core/files/json-lines.js';
+import { filesBelow } from '../../../core/files/walk.js';
 
 /** Starting a thread takes as long as reading about half of this. */
 const WORTH_A_THREAD_BYTES = 32e6;

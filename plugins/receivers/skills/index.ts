@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { causeOf, messageOf } from '../../../core/model/errors.js';
+import { causeOf, messageOf } from '../../../core/util/errors.js';
 import type { SkillVersion } from '../../../core/model/skill.js';
 import { configuredPath } from '../../../core/plugin/host.js';
 import { definePlugin } from '../../../core/plugin/plugin.js';
 import type { Intake, ScanObserver } from '../../../core/plugin/receiver.js';
 import type { Recall } from '../../../core/skills/expectations/extraction.js';
-import type { SkillFolder } from '../../../core/skills/finder.js';
+import type { SkillFolder } from '../../../core/skills/finder-types.js';
 import { readSkillFolder } from '../../../core/skills/read-folder.js';
 import type { ReportingSearch } from '../../../core/skills/skill-finder.js';
-import { recallFrom } from '../../../core/store/catalog.js';
+import { recallFrom } from '../../../core/store/write/skill-catalog.js';
 
 async function scan(
   intake: Intake,

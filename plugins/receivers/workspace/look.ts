@@ -1,7 +1,7 @@
 // Looks for a declared output inside a project. It reads sizes and times, never content.
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { isOutput } from '../../../core/lifecycle/matching.js';
+import { isOutput } from '../../../core/lifecycle/checks/matching.js';
 
 const MAX_ENTRIES = 20_000;
 const PASSED_OVER = new Set(['.git', 'node_modules', '.venv', '__pycache__']);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { isAbsolute, isWithin, resolvePath } from '../../../core/model/paths.js';
+import { isAbsolute, isWithin, resolvePath } from '../../../core/util/paths.js';
 
 const IGNORES_CASE = process.platform === 'darwin' || process.platform === 'win32';
 

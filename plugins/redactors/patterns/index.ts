@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { messageOf } from '../../../core/model/errors.js';
+import { messageOf } from '../../../core/util/errors.js';
 import { definePlugin } from '../../../core/plugin/plugin.js';
 
 /** Unicode mode gives \p{L} its meaning, but refuses escapes that people often write, such as \- and \_. */

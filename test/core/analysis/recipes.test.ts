@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { RECIPES, findRecipe } from '../../../core/analysis/recipes.js';
-import { rowObjects } from '../../../ui/sql-rows.js';
+import { rowObjects } from '../../../ui/shared/sql-rows.js';
 import { withRuntime } from '../../support/in-process.js';
 import { Sandbox, expectedOf } from '../../support/sandbox.js';
 

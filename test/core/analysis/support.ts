@@ -1,6 +1,6 @@
 // Runs made to order, and stored the way that the engine's are.
 import { STAGES } from '../../../core/model/vocabulary.js';
-import { replaceFindings } from '../../../core/store/findings.js';
+import { replaceFindings } from '../../../core/store/write/findings.js';
 
 let made = 0;
 

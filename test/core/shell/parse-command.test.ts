@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { hint } from '../../../core/model/ids.js';
 import { parseArgv, parseCommand } from '../../../core/shell/parse-command.js';
-import { patchPaths } from '../../../core/shell/patch.js';
+import { patchPaths } from '../../../core/shell/programs/patch.js';
 
 const field = (line, key) => parseCommand(line, '/p').flatMap((step) => step[key] ?? []);
 const table = (key, rows) =>

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { readSetting, writeSetting } from '../../../core/store/settings.js';
+import { readSetting, writeSetting } from '../../../core/store/db/settings.js';
 import { Store, storeFile } from '../../../core/store/store.js';
 import { Sandbox } from '../../support/sandbox.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { revokeToken } from '../../../pipelines/tokens.js';
+import { revokeToken } from '../../../pipelines/team/tokens.js';
 import { Sandbox } from '../../support/sandbox.js';
 import { envelope, eventually, serve } from '../../support/service.js';
 import { teamService } from '../../support/team.js';

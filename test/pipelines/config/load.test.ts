@@ -7,7 +7,7 @@ import { effectiveConfig } from '../../../pipelines/config/effective.js';
 import { loadConfig } from '../../../pipelines/config/load.js';
 import { locateConfig } from '../../../pipelines/config/locate.js';
 import { ConfigError } from '../../../pipelines/config/problems.js';
-import { packageFile } from '../../../core/plugin/package-files.js';
+import { packageFile } from '../../../core/util/package-files.js';
 import { failure, folderWith, load, PIPELINE, withWebhook } from './support.js';
 
 const CLEAN = `version: 1

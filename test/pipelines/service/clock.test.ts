@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { socketPath } from '../../../core/plugin/sockets.js';
+import { socketPath } from '../../../core/util/sockets.js';
 import { frame } from '../../../plugins/receivers/hooks/message.js';
 import { acknowledged } from '../../../plugins/receivers/hooks/socket.js';
 import { whileListening } from '../../support/hooks.js';

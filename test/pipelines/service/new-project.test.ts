@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { socketPath } from '../../../core/plugin/sockets.js';
+import { socketPath } from '../../../core/util/sockets.js';
 import { frame } from '../../../plugins/receivers/hooks/message.js';
 import { acknowledged } from '../../../plugins/receivers/hooks/socket.js';
 import { toolEnd } from '../../support/hooks.js';

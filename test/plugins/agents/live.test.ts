@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { reconstruct } from '../../../core/lifecycle/reconstruct.js';
-import { Adaptation } from '../../../core/privacy/adaptation.js';
+import { Adaptation } from '../../../core/privacy/record-processor.js';
 import { Redaction } from '../../../core/privacy/redaction.js';
 import { CLAUDE_HOOK_EVENTS, claudeHooks } from '../../../plugins/agents/claude-code/hooks.js';
 import { claudeOtel } from '../../../plugins/agents/claude-code/otel.js';

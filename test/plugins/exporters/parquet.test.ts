@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { storyRuns } from '../../../core/contract/story.js';
+import { storyRuns } from '../../../core/test-kit/sample-session.js';
 import { parquetExporter } from '../../../plugins/exporters/parquet/index.js';
 import { withRuntime } from '../../support/in-process.js';
 import { readLake } from '../../support/lake.js';

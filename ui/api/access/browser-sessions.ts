@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { parse } from 'cookie';
 import type { CookieOptions, Request, Response } from 'express';
-import type { Token } from '../../../pipelines/tokens.js';
+import type { Token } from '../../../pipelines/team/tokens.js';
 
 /** The prefix has browsers take it only from this very host, over HTTPS. */
 const COOKIE = '__Host-sri';

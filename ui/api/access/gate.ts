@@ -1,5 +1,5 @@
 import type { RequestHandler, Response } from 'express';
-import type { Role, Token } from '../../../pipelines/tokens.js';
+import type { Role, Token } from '../../../pipelines/team/tokens.js';
 
 /** Who may call a route: anyone, the holder of any token, or that of one role. An admin may call them all. */
 export type Rule = 'public' | 'any_token' | Role;

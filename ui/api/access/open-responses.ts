@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import type { Response } from 'express';
-import { tokenFolder } from '../../../pipelines/tokens.js';
+import { tokenFolder } from '../../../pipelines/team/tokens.js';
 
 /** A watch can miss a change, as on a network drive. A sign-in also ends without one. */
 const SWEEP_MS = 1000;

@@ -2,8 +2,8 @@
 import { X509Certificate, createPrivateKey } from 'node:crypto';
 import fs from 'node:fs';
 import { isIPv4 } from 'node:net';
-import { UserError, causeOf, messageOf } from '../../../core/model/errors.js';
-import { listTokens } from '../../../pipelines/tokens.js';
+import { UserError, causeOf, messageOf } from '../../../core/util/errors.js';
+import { listTokens } from '../../../pipelines/team/tokens.js';
 
 export interface Placement {
   host?: string;

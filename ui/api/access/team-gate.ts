@@ -1,8 +1,8 @@
 import express, { type Request, type RequestHandler, type Response, Router } from 'express';
-import { fields, text } from '../../../core/model/json.js';
+import { fields, text } from '../../../core/util/json.js';
 import type { Logger } from '../../../core/plugin/host.js';
 import { errorResponse } from '../../../core/plugin/http.js';
-import { type Token, authenticate, isInForce } from '../../../pipelines/tokens.js';
+import { type Token, authenticate, isInForce } from '../../../pipelines/team/tokens.js';
 import { send } from '../send.js';
 import { BrowserSessions } from './browser-sessions.js';
 import { Failures } from './failures.js';

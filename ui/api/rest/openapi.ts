@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Fields } from '../../../core/model/json.js';
-import { packageVersion } from '../../../core/plugin/package-files.js';
+import type { Fields } from '../../../core/util/json.js';
+import { packageVersion } from '../../../core/util/package-files.js';
 import type { RestRoute } from './route.js';
 import { errorShape } from './shapes/common.js';
 

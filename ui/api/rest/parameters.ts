@@ -1,7 +1,7 @@
 // Values as they come in a URL.
 import { z } from 'zod';
 import { STAGES, VERDICTS } from '../../../core/model/vocabulary.js';
-import { TIME_HELP, timeOf } from '../../time.js';
+import { TIME_HELP, timeOf } from '../../shared/time.js';
 
 export const word = z.string().min(1).max(2048);
 

@@ -1,10 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import express, { type Request, type RequestHandler, type Response, Router } from 'express';
 import type { z } from 'zod';
-import { NotFound, UserError, messageOf } from '../../../core/model/errors.js';
-import { isFields } from '../../../core/model/json.js';
+import { NotFound, UserError, messageOf } from '../../../core/util/errors.js';
+import { isFields } from '../../../core/util/json.js';
 import { type HttpResponse, errorResponse } from '../../../core/plugin/http.js';
-import type { IsolatedSql } from '../../../pipelines/isolated-sql/isolated-sql.js';
+import type { IsolatedSql } from '../../../pipelines/team/isolated-sql/isolated-sql.js';
 import { type Ask, type RequestOf, askOf } from '../../../pipelines/operations.js';
 import type { Service } from '../../../pipelines/service/service.js';
 import type { Gate } from '../access/gate.js';

@@ -1,15 +1,15 @@
 // A gate for skill authors' CI. It judges finished runs, and never touches a live agent.
 import { createRequire } from 'node:module';
 import type { Builder } from 'junit-report-builder';
-import { UserError, causeOf } from '../../../core/model/errors.js';
-import { plural } from '../../../core/model/lists.js';
+import { UserError, causeOf } from '../../../core/util/errors.js';
+import { plural } from '../../../core/util/lists.js';
 import type { Run } from '../../../core/model/run.js';
 import { withBackend } from '../backend.js';
 import type { GlobalOptions } from '../options.js';
 import { runTable } from '../render/run-table.js';
 import { verdictWords } from '../render/words.js';
 import { color, plain, print, printJson } from '../terminal.js';
-import { type FilterOptions, filterOf, filterWords } from './runs.js';
+import { type FilterOptions, filterOf, filterWords } from './runs/runs.js';
 import { scanAndExport } from './scan.js';
 
 interface CheckOptions extends GlobalOptions, FilterOptions {

@@ -1,6 +1,6 @@
 import { currentHost, stateFolder } from '../../../core/plugin/host.js';
 import { removeConnection, saveConnection } from '../../../pipelines/config/connect.js';
-import { testConnection } from '../../../pipelines/connect.js';
+import { testConnection } from '../../../pipelines/team/test-connection.js';
 import { serviceStatus } from '../../api/control-client.js';
 import type { GlobalOptions } from '../options.js';
 import { withTilde } from '../render/words.js';

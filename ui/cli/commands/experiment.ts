@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { plural } from '../../../core/model/lists.js';
-import type { ExperimentRow } from '../../../core/store/experiments.js';
+import { plural } from '../../../core/util/lists.js';
+import type { ExperimentRow } from '../../../core/store/write/experiments.js';
 import { withBackend } from '../backend.js';
 import type { GlobalOptions } from '../options.js';
 import { experimentTable, experimentView } from '../render/experiment-view.js';

@@ -2,7 +2,7 @@ import { shortRunId } from '../../../core/model/short-ids.js';
 import type { AnswerOf, Ask } from '../../../pipelines/operations.js';
 import { withBackend } from '../backend.js';
 import type { GlobalOptions } from '../options.js';
-import { searchWords } from '../render/reading.js';
+import { searchWords } from '../render/scan-report.js';
 import { attentionTable, runTable } from '../render/run-table.js';
 import { countWords } from '../render/words.js';
 import { color, hasPerson, print, printJson } from '../terminal.js';

@@ -1,5 +1,5 @@
-import { plural, unique } from '../../../core/model/lists.js';
-import type { PastImport } from '../../../core/store/imports.js';
+import { plural, unique } from '../../../core/util/lists.js';
+import type { PastImport } from '../../../core/store/write/imports.js';
 import { withBackend } from '../backend.js';
 import type { GlobalOptions } from '../options.js';
 import { whenWords, withTilde } from '../render/words.js';

@@ -1,10 +1,10 @@
-import { plural } from '../../../core/model/lists.js';
+import { plural } from '../../../core/util/lists.js';
 import type { Ask } from '../../../pipelines/operations.js';
-import type { ReadingReport } from '../../../pipelines/reading-report.js';
+import type { ReadingReport } from '../../../pipelines/ingest/scan-report.js';
 import { withBackend } from '../backend.js';
 import type { GlobalOptions } from '../options.js';
 import { watched } from '../progress.js';
-import { readingWords, searchWords, warnAbout, warnAboutExports } from '../render/reading.js';
+import { readingWords, searchWords, warnAbout, warnAboutExports } from '../render/scan-report.js';
 import { countWords, totalOf } from '../render/words.js';
 import { print, printJson } from '../terminal.js';
 

@@ -1,7 +1,7 @@
 import type { SkillFilter, SkillRow } from '../../../core/analysis/skills.js';
 import type { Explanation } from '../../../core/analysis/why.js';
-import { groupBy, plural } from '../../../core/model/lists.js';
-import { isWithin } from '../../../core/model/paths.js';
+import { groupBy, plural } from '../../../core/util/lists.js';
+import { isWithin } from '../../../core/util/paths.js';
 import { loadAgents } from '../agents.js';
 import { withBackend } from '../backend.js';
 import type { GlobalOptions } from '../options.js';

@@ -16,7 +16,7 @@ export function addExportCommands(program: Command): void {
     .option('--include-open', 'also send the runs whose turn has not ended')
     .option('--resend', 'send every run again')
     .option('--retry-for <seconds>', 'how long to keep trying a backend that is down or busy', parseSeconds, 15)
-    .action(lazy(() => import('../commands/export.js'), 'exportRuns'));
+    .action(lazy(() => import('../commands/collection/export.js'), 'exportRuns'));
   program
     .command('connect')
     .description('forward this machine to a team server: test the connection, then save it in the config')

@@ -10,7 +10,7 @@ const withConsent = (command: Command): Command =>
     .option('-y, --yes', 'do not ask');
 
 export function addInstallCommands(program: Command): void {
-  const load = (): Promise<typeof import('../commands/install.js')> => import('../commands/install.js');
+  const load = (): Promise<typeof import('../commands/setup/install.js')> => import('../commands/setup/install.js');
   withConsent(program.command('install').description("add sri's hooks to the agents on this machine"))
     .option('--otel', "also point the agents' telemetry at sri, unless it has a destination")
     .action(lazy(load, 'install'));
@@ -20,5 +20,5 @@ export function addInstallCommands(program: Command): void {
   program
     .command('doctor')
     .description('show which channels are live, and how to mend the others')
-    .action(lazy(() => import('../commands/doctor.js'), 'doctor'));
+    .action(lazy(() => import('../commands/setup/doctor.js'), 'doctor'));
 }

@@ -15,7 +15,7 @@ export function addSqlCommand(program: Command): void {
     .addOption(new Option('--output <file>', 'write a .parquet, .csv or .json file').conflicts('csv'))
     .addOption(new Option('--trino <url>', "ask the fleet's lake, in Trino's SQL").conflicts(['recipe', 'recipes']))
     .option('--timeout <seconds>', 'stop the query after this long (default: 60)', parseCount)
-    .action(lazy(() => import('../commands/sql.js'), 'runSql'));
+    .action(lazy(() => import('../commands/runs/sql.js'), 'runSql'));
   program
     .command('lake')
     .description("set up SQL over a fleet's Parquet files")
@@ -23,5 +23,5 @@ export function addSqlCommand(program: Command): void {
     .description('create the table and the views in Trino')
     .requiredOption('--trino <url>', 'such as https://trino.example:8443/hive/sri, with the catalog and the schema')
     .option('--location <uri>', "the lake as Trino sees it (default: the parquet exporter's path)")
-    .action(lazy(() => import('../commands/lake.js'), 'initLake'));
+    .action(lazy(() => import('../commands/runs/lake.js'), 'initLake'));
 }

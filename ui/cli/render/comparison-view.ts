@@ -1,7 +1,7 @@
 // `sri compare RUN RUN`: the answer, then the two runs side by side. What is masked is shown, and claims nothing.
 import type { RunComparison } from '../../../core/analysis/compare-runs.js';
 import { shortRunId, shortVersion } from '../../../core/model/short-ids.js';
-import { groupBy } from '../../../core/model/lists.js';
+import { groupBy } from '../../../core/util/lists.js';
 import type { Run } from '../../../core/model/run.js';
 import { type StageStatus, stageTitle } from '../../../core/model/vocabulary.js';
 import { table } from '../table.js';

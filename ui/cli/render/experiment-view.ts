@@ -2,8 +2,8 @@
 import type { Effect } from '../../../core/analysis/experiments/effect.js';
 import type { ExperimentReport } from '../../../core/analysis/experiments/report.js';
 import { percent } from '../../../core/analysis/statistics.js';
-import { plural } from '../../../core/model/lists.js';
-import type { ExperimentRow } from '../../../core/store/experiments.js';
+import { plural } from '../../../core/util/lists.js';
+import type { ExperimentRow } from '../../../core/store/write/experiments.js';
 import { table } from '../table.js';
 import { color, plain, wrap } from '../terminal.js';
 import { paragraphs, whenWords } from './words.js';

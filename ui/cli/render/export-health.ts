@@ -1,4 +1,4 @@
-import { plural } from '../../../core/model/lists.js';
+import { plural } from '../../../core/util/lists.js';
 import type { ExporterHealth } from '../../../pipelines/export/health.js';
 import { color, plain } from '../terminal.js';
 import { whenWords } from './words.js';

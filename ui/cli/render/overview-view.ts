@@ -1,7 +1,7 @@
 // `sri overview`: what needs attention first, then the same runs counted three ways.
 import type { Overview, Period, Tally } from '../../../core/analysis/overview.js';
 import { shortRunId } from '../../../core/model/short-ids.js';
-import { plural } from '../../../core/model/lists.js';
+import { plural } from '../../../core/util/lists.js';
 import { STAGES, stageTitle } from '../../../core/model/vocabulary.js';
 import { type Column, table } from '../table.js';
 import { color, wrap } from '../terminal.js';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { projectPath } from '../../../core/model/paths.js';
+import { projectPath } from '../../../core/util/paths.js';
 import type { Problem } from '../../../core/model/skill.js';
 import { color, plain } from '../terminal.js';
 

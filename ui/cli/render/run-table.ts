@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import type { AttentionItem } from '../../../core/analysis/attention.js';
 import { shortRunId, shortVersion } from '../../../core/model/short-ids.js';
-import { plural } from '../../../core/model/lists.js';
+import { plural } from '../../../core/util/lists.js';
 import type { Run } from '../../../core/model/run.js';
 import type { Verdict } from '../../../core/model/vocabulary.js';
 import { type Column, table } from '../table.js';

@@ -1,9 +1,9 @@
 // The skills of an agent that asks for consent first, by state, for each of its projects.
 import type { SkillRow } from '../../../core/analysis/skills.js';
-import { groupBy, plural } from '../../../core/model/lists.js';
+import { groupBy, plural } from '../../../core/util/lists.js';
 import type { SkillState } from '../../../core/model/skill.js';
 import type { ConsentTrait } from '../../../core/plugin/agent.js';
-import { obstacleOf } from '../../../core/skills/obstacles.js';
+import { obstacleOf } from '../../../core/skills/unavailable-reasons.js';
 import { table } from '../table.js';
 import { color, plain, wrap } from '../terminal.js';
 import { withTilde } from './words.js';

@@ -2,7 +2,7 @@
 import type { SkillReport, VersionReport } from '../../../core/analysis/skill-report.js';
 import { checkName } from '../../../core/lifecycle/checks.js';
 import { shortVersion } from '../../../core/model/short-ids.js';
-import { unique } from '../../../core/model/lists.js';
+import { unique } from '../../../core/util/lists.js';
 import { table } from '../table.js';
 import { color, plain, wrap } from '../terminal.js';
 import { FIGURES_LEGEND, changeLines, rateWords } from './figures.js';

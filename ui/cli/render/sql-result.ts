@@ -1,6 +1,6 @@
-import type { Json } from '../../../core/model/json.js';
-import type { SqlResult } from '../../../core/store/user-sql.js';
-import { cellText } from '../../sql-rows.js';
+import type { Json } from '../../../core/util/json.js';
+import type { SqlResult } from '../../../core/store/read/user-sql.js';
+import { cellText } from '../../shared/sql-rows.js';
 import { table } from '../table.js';
 
 export const resultTable = ({ columns, rows }: SqlResult): string =>

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { shellQuote } from '../../../core/install/hook-command.js';
-import { plural } from '../../../core/model/lists.js';
-import { baseName, isWithin } from '../../../core/model/paths.js';
+import { plural } from '../../../core/util/lists.js';
+import { baseName, isWithin } from '../../../core/util/paths.js';
 import type { Run } from '../../../core/model/run.js';
 import { VERDICTS, type Verdict, stageTitle } from '../../../core/model/vocabulary.js';
 import type { Column } from '../table.js';

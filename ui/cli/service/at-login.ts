@@ -1,7 +1,7 @@
 // A user unit that starts the service at login. Writing the files is all that it takes: no system command is run.
 import fs from 'node:fs';
 import path from 'node:path';
-import { UserError } from '../../../core/model/errors.js';
+import { UserError } from '../../../core/util/errors.js';
 import type { Host } from '../../../core/plugin/host.js';
 
 const LABEL = 'sri';

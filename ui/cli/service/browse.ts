@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import open from 'open';
-import { UserError } from '../../../core/model/errors.js';
+import { UserError } from '../../../core/util/errors.js';
 import { type Host, currentHost, stateFolder } from '../../../core/plugin/host.js';
 import { serviceStatus } from '../../api/control-client.js';
 import { color, note, print } from '../terminal.js';

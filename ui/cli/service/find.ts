@@ -1,4 +1,4 @@
-import type { Diagnosis } from '../../../pipelines/doctor.js';
+import type { Diagnosis } from '../../../pipelines/operations/doctor.js';
 import { ServiceHung, serviceStatus } from '../../api/control-client.js';
 import { DEFAULT_PORT } from '../../api/control-protocol.js';
 import { recordedService } from './record.js';

@@ -1,6 +1,6 @@
 // What the service says of itself.
 import type { UseQueryResult } from '@tanstack/react-query';
-import type { Settings } from '../../../pipelines/settings.js';
+import type { Settings } from '../../../pipelines/operations/settings.js';
 import { useApi } from './api.js';
 
 /** The API adds what only the running service knows. */

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Median, Rate } from '../../../core/analysis/statistics.js';
 import type { VersionChanges } from '../../../core/analysis/version-changes.js';
-import { plural } from '../../../core/model/lists.js';
+import { plural } from '../../../core/util/lists.js';
 import { count, percent } from './format.js';
 import { ShareMeter } from './meters.js';
 

@@ -1,6 +1,6 @@
 // One document, several in a row, or JSON Lines. A damaged record spoils no other.
-import { excessOf } from '../../../../core/model/json-limits.js';
-import { LineSplitter, MAX_LINE_BYTES, TOO_LONG } from '../../../receivers/files/lines.js';
+import { excessOf } from '../../../../core/util/json-limits.js';
+import { LineSplitter, MAX_LINE_BYTES, TOO_LONG } from '../../../../core/files/lines.js';
 import { parseExact } from '../../../receivers/otlp/exact-json.js';
 import { type Cuttable, JsonSplitter, type Limits, type Piece } from './json-splitter.js';
 import { type Chunks, type Row, tooLong } from './row.js';

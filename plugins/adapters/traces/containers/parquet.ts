@@ -1,8 +1,8 @@
 import { brotliDecompressSync, gunzipSync } from 'node:zlib';
 import { decompress } from 'fzstd';
 import { type AsyncBuffer, asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects } from 'hyparquet';
-import { UnreadableFile } from '../../../receivers/files/json-lines.js';
-import { MAX_LINE_BYTES } from '../../../receivers/files/lines.js';
+import { UnreadableFile } from '../../../../core/files/json-lines.js';
+import { MAX_LINE_BYTES } from '../../../../core/files/lines.js';
 import { type Chunks, type Row, whole } from './row.js';
 
 const ROWS_AT_ONCE = 2000;

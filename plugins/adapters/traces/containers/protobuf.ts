@@ -1,4 +1,4 @@
-import { MAX_LINE_BYTES } from '../../../receivers/files/lines.js';
+import { MAX_LINE_BYTES } from '../../../../core/files/lines.js';
 import { decodeAnyRequest } from '../../../receivers/otlp/protobuf.js';
 import { type Chunks, type Row, tooLong, whole } from './row.js';
 

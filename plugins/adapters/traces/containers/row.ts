@@ -1,5 +1,5 @@
-import { UnreadableFile } from '../../../receivers/files/json-lines.js';
-import { MAX_LINE_BYTES, TOO_LONG } from '../../../receivers/files/lines.js';
+import { UnreadableFile } from '../../../../core/files/json-lines.js';
+import { MAX_LINE_BYTES, TOO_LONG } from '../../../../core/files/lines.js';
 
 /** A document, a piece of one, or a row of a table. */
 export interface Row {

@@ -1,6 +1,6 @@
 // Tells the container by its first bytes, whatever the file is called.
 import type { ImportInput } from '../../../../core/plugin/importer.js';
-import { MAX_LINE_BYTES } from '../../../receivers/files/lines.js';
+import { MAX_LINE_BYTES } from '../../../../core/files/lines.js';
 import type { Profile } from '../profile/compile.js';
 import { cuttableKeys } from '../walk.js';
 import { jsonRows } from './json.js';

@@ -2,7 +2,7 @@
 import { Readable, pipeline } from 'node:stream';
 import { type Info, type Options, parse } from 'csv-parse';
 import { parse as parseAll } from 'csv-parse/sync';
-import { UnreadableFile } from '../../../receivers/files/json-lines.js';
+import { UnreadableFile } from '../../../../core/files/json-lines.js';
 import type { Chunks, Row } from './row.js';
 
 const DELIMITERS = [',', '\t', ';', '|'];

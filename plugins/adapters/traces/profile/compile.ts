@@ -1,5 +1,5 @@
 // Joins a profile with those that it extends. What the nearer one says is tried first.
-import { firstOf, unique } from '../../../../core/model/lists.js';
+import { firstOf, unique } from '../../../../core/util/lists.js';
 import {
   type Mapping,
   type Read,

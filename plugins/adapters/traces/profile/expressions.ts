@@ -1,5 +1,5 @@
 // Turns a profile's paths, sources and conditions into functions of a record.
-import { type Fields, list } from '../../../../core/model/json.js';
+import { type Fields, list } from '../../../../core/util/json.js';
 import { type Condition, FIELDS, type FieldName, type Source } from './schema.js';
 import { flatten, lookUp, present, unwrapped } from './values.js';
 

@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { LineCounter, isNode, parseDocument, visit } from 'yaml';
-import { UserError, causeOf } from '../../../../core/model/errors.js';
-import { packageFile } from '../../../../core/plugin/package-files.js';
+import { UserError, causeOf } from '../../../../core/util/errors.js';
+import { packageFile } from '../../../../core/util/package-files.js';
 import { type Profile, compile } from './compile.js';
 import { type Layer, profileSchema } from './schema.js';
 

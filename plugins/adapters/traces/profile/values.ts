@@ -1,5 +1,5 @@
 // Finds a value however an export spelled it: nested, under dotted keys, or inside a JSON string.
-import { type Fields, isFields, texts } from '../../../../core/model/json.js';
+import { type Fields, isFields, texts } from '../../../../core/util/json.js';
 import { parseExact } from '../../../receivers/otlp/exact-json.js';
 import { attributesOf } from '../../../receivers/otlp/records.js';
 

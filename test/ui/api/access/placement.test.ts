@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { authenticate, createToken, listTokens, revokeToken, tokenFolder } from '../../../../pipelines/tokens.js';
+import { authenticate, createToken, listTokens, revokeToken, tokenFolder } from '../../../../pipelines/team/tokens.js';
 import { checkPlacement } from '../../../../ui/api/access/placement.js';
 import { Sandbox } from '../../../support/sandbox.js';
 import { clientOf, makeCertificate } from '../../../support/team.js';

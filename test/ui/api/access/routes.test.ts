@@ -1,6 +1,6 @@
 // Walks the routes that express really has, so that one cannot be added without a rule.
 import { expect, test } from 'vitest';
-import { createToken, revokeToken } from '../../../../pipelines/tokens.js';
+import { createToken, revokeToken } from '../../../../pipelines/team/tokens.js';
 import { routesOf } from '../../../support/routes.js';
 import { Sandbox } from '../../../support/sandbox.js';
 import { teamService } from '../../../support/team.js';

@@ -4,7 +4,7 @@ import https from 'node:https';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { definePlugin } from '../../../../core/plugin/plugin.js';
-import { createToken, revokeToken } from '../../../../pipelines/tokens.js';
+import { createToken, revokeToken } from '../../../../pipelines/team/tokens.js';
 import { BUILT_INS } from '../../../../plugins/builtins.js';
 import { Failures } from '../../../../ui/api/access/failures.js';
 import { Sandbox, filesUnder } from '../../../support/sandbox.js';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import YAML from 'yaml';
-import { packageFile } from '../../../../core/plugin/package-files.js';
+import { packageFile } from '../../../../core/util/package-files.js';
 import { BUILT_INS } from '../../../../plugins/builtins.js';
 import {
   configSchema,
@@ -10,8 +10,8 @@ import {
   initConfig,
   showConfig,
   validateConfig,
-} from '../../../../ui/cli/commands/config.js';
-import { listPlugins } from '../../../../ui/cli/commands/plugins.js';
+} from '../../../../ui/cli/commands/setup/config.js';
+import { listPlugins } from '../../../../ui/cli/commands/setup/plugins.js';
 import { folderWith, PIPELINE } from '../../../pipelines/config/support.js';
 
 async function run(command, options = {}) {

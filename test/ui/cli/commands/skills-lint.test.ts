@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { inspectSkill, lintSkills } from '../../../../ui/cli/commands/skills-lint.js';
+import { inspectSkill, lintSkills } from '../../../../ui/cli/commands/skills/lint.js';
 import { skillDisk, skillText } from '../../../support/skill-files.js';
 
 let disk: ReturnType<typeof skillDisk>;

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { asyncBufferFromFile, parquetReadObjects } from 'hyparquet';
 import { expect, test } from 'vitest';
-import { outputFile } from '../../../../ui/cli/commands/sql-output.js';
-import { csvText } from '../../../../ui/sql-rows.js';
+import { outputFile } from '../../../../ui/cli/commands/runs/sql-output.js';
+import { csvText } from '../../../../ui/shared/sql-rows.js';
 import { scannedRuns } from '../../../support/in-process.js';
 import { Sandbox } from '../../../support/sandbox.js';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { UserError } from '../../../../core/model/errors.js';
+import { UserError } from '../../../../core/util/errors.js';
 import { RUN_SCOPE, flag, word } from '../parameters.js';
 import { route } from '../route.js';
 import { explanationsShape, overviewShape, runComparisonShape } from '../shapes/analysis.js';

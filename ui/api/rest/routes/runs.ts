@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { SORT_KEYS } from '../../../../core/store/run-pages.js';
+import { SORT_KEYS } from '../../../../core/store/read/run-pages.js';
 import { RUN_FILTER, word } from '../parameters.js';
 import { route } from '../route.js';
 import { runDetailShape, runShape, sessionShape } from '../shapes/run.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { DEFAULT_TIMEOUT_MS } from '../../../../core/store/user-sql.js';
-import { csvText, rowObjects } from '../../../sql-rows.js';
+import { DEFAULT_TIMEOUT_MS } from '../../../../core/store/read/user-sql.js';
+import { csvText, rowObjects } from '../../../shared/sql-rows.js';
 import { route } from '../route.js';
 import { anyObject, text } from '../shapes/common.js';
 

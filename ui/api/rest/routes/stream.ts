@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import type { StorePosition } from '../../../../core/store/changes.js';
+import type { StorePosition } from '../../../../core/store/read/changes.js';
 import { EventStream } from '../event-stream.js';
 import { type Call, Refusal, route } from '../route.js';
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { factSchema, stepSchema } from '../../../../core/model/facts.js';
 import { EXPECTATION_KINDS, STRENGTHS } from '../../../../core/model/skill.js';
 import { ACTIVATION_MODES, CALL_STATUSES, TIME_SOURCES } from '../../../../core/model/vocabulary.js';
-import { FACT_BASES } from '../../../../core/store/event-detail.js';
+import { FACT_BASES } from '../../../../core/store/read/event-detail.js';
 import { channel, count, grade, instant, maybeText, stage, text, verdict } from './common.js';
 
 const status = z.enum(CALL_STATUSES);

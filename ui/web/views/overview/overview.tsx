@@ -3,7 +3,7 @@ import { CircleCheck, SearchX } from 'lucide-react';
 import { type ReactNode, Suspense, lazy } from 'react';
 import { Link } from 'wouter';
 import type { Overview, Tally } from '../../../../core/analysis/overview.js';
-import { plural } from '../../../../core/model/lists.js';
+import { plural } from '../../../../core/util/lists.js';
 import { shortVersion } from '../../../../core/model/short-ids.js';
 import { STAGES, stageTitle } from '../../../../core/model/vocabulary.js';
 import { type Params, pathTo, withParams } from '../../data/address.js';

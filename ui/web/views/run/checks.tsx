@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { plural } from '../../../../core/model/lists.js';
+import { plural } from '../../../../core/util/lists.js';
 import type { RunDetail } from '../../../../core/model/run-detail.js';
 import type { Check } from '../../../../core/model/run.js';
 import { stageTitle } from '../../../../core/model/vocabulary.js';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { groupBy, plural } from '../../../../core/model/lists.js';
+import { groupBy, plural } from '../../../../core/util/lists.js';
 import type { RunDetail } from '../../../../core/model/run-detail.js';
 import type { Tokens } from '../../../../core/model/run.js';
 import { shortVersion } from '../../../../core/model/short-ids.js';

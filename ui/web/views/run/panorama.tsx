@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { plural, unique } from '../../../../core/model/lists.js';
+import { plural, unique } from '../../../../core/util/lists.js';
 import type { RunDetail } from '../../../../core/model/run-detail.js';
 import { STAGES, type Stage, stageTitle } from '../../../../core/model/vocabulary.js';
 import { stageLook } from '../../parts/marks.js';

@@ -1,5 +1,5 @@
 // Arranges a timeline as a tree: subagents under the thread that began them, and repeats folded.
-import { groupBy, plural } from '../../../../core/model/lists.js';
+import { groupBy, plural } from '../../../../core/util/lists.js';
 import type { RunDetail, TimelineEntry } from '../../../../core/model/run-detail.js';
 
 export type Row =

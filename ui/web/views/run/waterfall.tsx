@@ -1,6 +1,6 @@
 import { Bot, ChevronDown, ChevronRight } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import { plural } from '../../../../core/model/lists.js';
+import { plural } from '../../../../core/util/lists.js';
 import type { RunDetail, TimelineEntry } from '../../../../core/model/run-detail.js';
 import { stageTitle } from '../../../../core/model/vocabulary.js';
 import { count, duration } from '../../parts/format.js';

@@ -5,7 +5,7 @@ import { type KeyboardEvent, type ReactNode, type RefObject, memo, useEffect, us
 import { Link } from 'wouter';
 import type { Run } from '../../../../core/model/run.js';
 import { STAGES, stageTitle } from '../../../../core/model/vocabulary.js';
-import type { SortKey } from '../../../../core/store/run-pages.js';
+import type { SortKey } from '../../../../core/store/read/run-pages.js';
 import { pathTo, setParams, useParams } from '../../data/address.js';
 import { duration, lastPart } from '../../parts/format.js';
 import { When } from '../../parts/layout.js';

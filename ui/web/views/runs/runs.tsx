@@ -2,7 +2,7 @@ import './runs.css';
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { RefreshCw, SearchX } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
-import { plural } from '../../../../core/model/lists.js';
+import { plural } from '../../../../core/util/lists.js';
 import type { Run } from '../../../../core/model/run.js';
 import { STAGES, VERDICTS, stageTitle } from '../../../../core/model/vocabulary.js';
 import { setParams, useParams, withParams } from '../../data/address.js';

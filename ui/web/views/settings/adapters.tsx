@@ -1,9 +1,9 @@
 import { Check, Minus, Plug } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { groupBy, unique } from '../../../../core/model/lists.js';
+import { groupBy, unique } from '../../../../core/util/lists.js';
 import { CHANNEL_LABELS } from '../../../../core/model/run-detail.js';
 import { STAGES, stageTitle } from '../../../../core/model/vocabulary.js';
-import type { AgentChannel } from '../../../../pipelines/activity.js';
+import type { AgentChannel } from '../../../../pipelines/operations/component-status.js';
 import { useApi } from '../../data/api.js';
 import { useIsTeam } from '../../data/service.js';
 import { count, titled } from '../../parts/format.js';

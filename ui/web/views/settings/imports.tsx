@@ -1,7 +1,7 @@
 import { Import } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { plural, unique } from '../../../../core/model/lists.js';
-import type { PastImport } from '../../../../core/store/imports.js';
+import { plural, unique } from '../../../../core/util/lists.js';
+import type { PastImport } from '../../../../core/store/write/imports.js';
 import { POLLED, useApi } from '../../data/api.js';
 import { count, lastPart } from '../../parts/format.js';
 import { Panel, When } from '../../parts/layout.js';

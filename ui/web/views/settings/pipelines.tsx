@@ -1,7 +1,7 @@
 import { ArrowRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { plural } from '../../../../core/model/lists.js';
-import type { PipelineActivity } from '../../../../pipelines/activity.js';
+import { plural } from '../../../../core/util/lists.js';
+import type { PipelineActivity } from '../../../../pipelines/operations/component-status.js';
 import { POLLED, useApi } from '../../data/api.js';
 import { count } from '../../parts/format.js';
 import { Panel } from '../../parts/layout.js';

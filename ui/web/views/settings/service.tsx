@@ -1,6 +1,6 @@
 // The two tabs that show the settings in force.
 import type { ReactNode } from 'react';
-import { plural } from '../../../../core/model/lists.js';
+import { plural } from '../../../../core/util/lists.js';
 import { type Served, useSettings } from '../../data/service.js';
 import { fullTime } from '../../parts/format.js';
 import { Facts, Panel } from '../../parts/layout.js';

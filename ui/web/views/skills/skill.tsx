@@ -3,7 +3,7 @@ import { Link } from 'wouter';
 import type { SkillReport } from '../../../../core/analysis/skill-report.js';
 import type { SkillRow } from '../../../../core/analysis/skills.js';
 import type { Explanation } from '../../../../core/analysis/why.js';
-import { plural } from '../../../../core/model/lists.js';
+import { plural } from '../../../../core/util/lists.js';
 import type { Run } from '../../../../core/model/run.js';
 import { pathTo, useParams, withParams } from '../../data/address.js';
 import { useApi } from '../../data/api.js';

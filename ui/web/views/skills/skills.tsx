@@ -2,7 +2,7 @@ import { Blocks, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { SkillRow } from '../../../../core/analysis/skills.js';
-import { plural } from '../../../../core/model/lists.js';
+import { plural } from '../../../../core/util/lists.js';
 import { pathTo, useParams, withParams } from '../../data/address.js';
 import { useApi } from '../../data/api.js';
 import { Choice, ClearFilter, TextFilter, asOptions, useFilter } from '../../parts/filters.js';

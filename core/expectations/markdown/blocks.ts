@@ -1,0 +1,194 @@
+// Walks a skill's sections, lists and lead-ins, and gives each clause and fence the scope that it inherits.
+import type { Code, List, Root, RootContent } from 'mdast';
+import { toString } from 'mdast-util-to-string';
+import { type Clause, clausesOf } from './clauses.js';
+import { type Place, type Section, outlineOf, placesUnder } from './sections.js';
+import { isGuarded, isImperative, moodOf, opensWithCondition, withoutNumber } from '../prose/clause-mood.js';
+import {
+  ASIDE_TITLE,
+  FIRST_TITLE,
+  NEGATION,
+  OUTPUT_TITLE,
+  RULES_TITLE,
+  RUNS_SOMETHING,
+  RUN_VERBS,
+  WAIVER,
+  anyOf,
+} from '../prose/vocabulary.js';
+
+export interface Scope {
+  place: Place;
+  /** The title of the nearest step or section. */
+  title: string;
+  /** The clause that introduces this list or fence. */
+  lead: string;
+  /** In an entry of a list without numbers, where a label is more likely a case than a title. */
+  bullet: boolean;
+  /** A ban here holds for the whole skill. */
+  general: boolean;
+  /** In a section that lists what the skill delivers. */
+  delivers: boolean;
+  /** Directly after an ordered fence, or after a sentence that orders something run. */
+  afterCommand: boolean;
+  /** The next sentence says that it must pass. */
+  mustPass?: boolean;
+}
+
+export type Passage = { scope: Scope } & ({ clause: Clause } | { fence: Code });
+
+const CHOICE = anyOf('choose, pick, select, decide, 选择');
+/** These leave a choice only in a sentence that leads into what follows, and not in one that has ended. */
+const DEPENDENCE = anyOf('based on, according to, appropriate, relevant, matching, which');
+const HANDOVER = anyOf(
+  'prompt, sub-?agents?, tell, say, print, display, show, present, report, respond, reply, message, template',
+);
+
+/** In "Build the report:" the report is what the command makes, and not words to hand over. */
+const PRODUCT =
+  /(?<=^(?:create|generate|build|render|export|commit|compile)\b.{0,80})\b(?:report|message|template)\b/gi;
+
+const RUN_FIRST = anyOf(RUN_VERBS, 'start');
+const DESCRIBES =
+  /^(?:this|it|the (?:\w+ )?(?:script|command|tool|hook))(?: will| (?!is|needs|takes)\w+s)(?: \w+){0,3}:$| (?:will|does):$/i;
+
+const MUST_PASS = /^(?:it|this) must (?:pass|succeed|exit (?:with )?(?:code |status )?(?:0|zero))\b/i;
+
+const ordersRun = (text: string): boolean => RUNS_SOMETHING.test(text) && moodOf(text).imperative && !isGuarded(text);
+
+const branch = (scope: Scope): Scope => ({ ...scope, place: 'branch' });
+
+export function passagesOf(tree: Root): Passage[] {
+  const root = outlineOf(tree);
+  const scope: Scope = {
+    place: 'procedure',
+    title: '',
+    lead: '',
+    bullet: false,
+    general: true,
+    delivers: false,
+    afterCommand: false,
+  };
+  return [...inSection(root, scope)];
+}
+
+function* inSection(section: Section, scope: Scope): Generator<Passage> {
+  const afterTitle = yield* inClauses(section.titleClauses, scope);
+  const lead = section.titleClauses.at(-1)?.text ?? '';
+  const place = yield* inBlocks(section.blocks, { ...afterTitle, lead }, section.depth > 0);
+  // A condition on a section's first words also covers the bold labels in it, but not its real subsections.
+  const places = placesUnder(section, scope.place);
+  for (const [index, inner] of section.sections.entries()) {
+    yield* inSection(inner, {
+      ...scope,
+      place: place === 'branch' && (inner.depth > 6 || scope.place === 'step') ? 'branch' : (places[index] ?? 'branch'),
+      title: inner.title,
+      general: scope.general && (section.depth === 0 || RULES_TITLE.test(inner.title) || places[index] === 'step'),
+      delivers: OUTPUT_TITLE.test(withoutNumber(inner.title)),
+    });
+  }
+}
+
+/** Returns the scope in force after the last clause. */
+function* inClauses(clauses: Clause[], outer: Scope): Generator<Passage, Scope> {
+  let scope = outer;
+  for (const [at, clause] of clauses.entries()) {
+    if (opensWithCondition(clause.text)) scope = branch(scope);
+    const afterCommand = scope.afterCommand || ordersRun(clauses[at - 1]?.text ?? '');
+    yield { clause, scope: { ...scope, afterCommand, mustPass: MUST_PASS.test(clauses[at + 1]?.text ?? '') } };
+  }
+  return scope;
+}
+
+/** The scope that a paragraph gives to the list or fence after it. */
+function introducedBy(clauses: Clause[], scope: Scope): Scope {
+  const last = clauses.at(-1)?.text ?? '';
+  // "Run the script. It needs no arguments:" is introduced by its order.
+  const lead =
+    moodOf(last).imperative || moodOf(last).ban
+      ? last
+      : (clauses.findLast(({ text }) => RUN_FIRST.test(text))?.text ?? last);
+  const mood = moodOf(lead);
+  const doubtful =
+    isGuarded(last) ||
+    DESCRIBES.test(last) ||
+    isGuarded(lead) ||
+    CHOICE.test(lead) ||
+    (DEPENDENCE.test(lead) && !lead.endsWith('.')) ||
+    (!mood.imperative && ASIDE_TITLE.test(lead));
+  const isCase = scope.bullet && (mood.labelled || (!mood.imperative && /[:：]$/.test(lead)));
+  return { ...(doubtful || (isCase && !mood.ban) ? branch(scope) : scope), lead };
+}
+
+/** Returns the place that holds for the rest of the section. */
+function* inBlocks(blocks: readonly RootContent[], outer: Scope, opensSection: boolean): Generator<Passage, Place> {
+  let scope = outer;
+  let next = outer;
+  let ofSteps: Scope | undefined;
+  for (const [index, block] of blocks.entries()) {
+    if (block.type === 'paragraph' || block.type === 'heading') {
+      const clauses = clausesOf(block);
+      const first = clauses[0]?.text ?? '';
+      if (index === 0 && opensSection && opensWithCondition(first)) scope = branch(scope);
+      // "Then ..." goes on with whatever came before it, a branch too.
+      const start = /^then\b/i.test(first) && next.place === 'branch' ? branch(scope) : scope;
+      const afterCommand = blocks[index - 1]?.type === 'code' && next.place !== 'branch' && isOrderedFence(next);
+      next = introducedBy(clauses, yield* inClauses(clauses, { ...start, afterCommand }));
+    } else if (block.type === 'list') {
+      // Bullets that are not indented under their step cut a numbered list in two.
+      const resumes = (block.start ?? 1) > 1 && blocks[index - 1]?.type === 'list';
+      const own = (resumes ? ofSteps : undefined) ?? next;
+      if (block.ordered) ofSteps = own;
+      const last = yield* inList(block, own);
+      // A fence that is not indented under its numbered step still belongs to it.
+      next = block.ordered ? last : branch(scope);
+    } else if (block.type === 'code') {
+      yield {
+        fence: block,
+        scope: isOrderedFence(next) ? next : { ...next, place: next.place === 'branch' ? 'branch' : 'topic' },
+      };
+    } else if (block.type === 'blockquote') {
+      const quoted = HANDOVER.test(next.lead) && /[:：]$/.test(next.lead);
+      yield* inBlocks(block.children, quoted ? branch(scope) : { ...next, lead: '' }, true);
+    } else if (block.type === 'definition') {
+      yield* inClauses(clausesOf(block), branch(scope));
+    } else if (block.type === 'table') {
+      for (const cell of block.children.flatMap((row) => row.children))
+        yield* inClauses(clausesOf(cell), branch(scope));
+      next = branch(scope);
+    }
+  }
+  return scope.place;
+}
+
+/** A fence is an order under a step's title or an imperative. After "This prints:" it is an illustration. */
+function isOrderedFence({ place, lead, title }: Scope): boolean {
+  const mood = moodOf(lead);
+  if (
+    mood.ban ||
+    NEGATION.test(lead.replace(/\(.*\)/, '')) ||
+    (HANDOVER.test(lead.replace(PRODUCT, '')) && !/\brun\b/i.test(lead) && !lead.startsWith(title))
+  )
+    return false;
+  if (lead.replace(/[:：]$/, '') === title) return place === 'step' || isImperative(title) || !FIRST_TITLE.test(title);
+  return mood.imperative || (place === 'step' && /^to \w+ .*[:：]$/i.test(lead));
+}
+
+function* inList(list: List, outer: Scope): Generator<Passage, Scope> {
+  const numbered = list.ordered === true;
+  const isStep = numbered && (outer.place === 'procedure' || outer.place === 'steps_only');
+  let last = outer;
+  for (const item of list.children) {
+    const [head, ...rest] = item.children;
+    const clauses = head?.type === 'paragraph' ? clausesOf(head) : [];
+    const first = clauses[0]?.text ?? '';
+    let scope: Scope = { ...outer, place: isStep ? 'step' : outer.place, bullet: !numbered };
+    if (numbered) scope.title = first.replace(/[:：]$/, '');
+    if (outer.place !== 'branch' && WAIVER.test(toString(item).slice(0, 2000))) scope = branch(scope);
+    const after = yield* inClauses(clauses, scope);
+    // A step's title that hedges, "Tag it (optional).", covers all of the step.
+    const inner = numbered && isGuarded(first) && clauses[0]?.spans.length === 0 ? branch(after) : after;
+    last = introducedBy(clauses, inner);
+    yield* inBlocks(clauses.length > 0 ? rest : item.children, last, false);
+  }
+  return last;
+}

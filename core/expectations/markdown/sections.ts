@@ -1,0 +1,188 @@
+// The sections of a skill, and which of them every run passes through.
+import type { Root, RootContent } from 'mdast';
+import { toString } from 'mdast-util-to-string';
+import { type Clause, clausesOf } from './clauses.js';
+import { isGuarded, isImperative, isNumbered, opensWithCondition, undecorated, withoutNumber } from '../prose/clause-mood.js';
+import {
+  ASIDE_TITLE,
+  CASES_TITLE,
+  CATALOG_TITLE,
+  OUTPUT_TITLE,
+  PLAIN_TITLE,
+  PROCEDURE_TITLE,
+  CHECK_TITLE,
+  FIRST_TITLE,
+  WAIVER,
+} from '../prose/vocabulary.js';
+
+export interface Section {
+  title: string;
+  titleClauses: Clause[];
+  depth: number;
+  blocks: RootContent[];
+  sections: Section[];
+}
+
+/**
+ * `step`: a step that every run takes. `procedure`: the text around such steps. `steps_only`: a topic whose numbered
+ * steps are the skill's one procedure. `topic`: guidance that a run may or may not need. `branch`: under a condition.
+ */
+export type Place = 'step' | 'procedure' | 'steps_only' | 'topic' | 'branch';
+
+const ANNOUNCES_STEPS = /\bfollow (?:these|the following|the) steps\b|\b(?:use|follow) this workflow\b/i;
+/** A skill with more topics than this is a handbook, and its one list of steps is one topic of many. */
+const MAX_TOPICS = 7;
+const BOLD_STEP = 7;
+const BOLD_LABEL = 8;
+
+/** Authors use bold paragraphs as headings below the real ones. */
+function depthOf(block: RootContent): number | undefined {
+  if (block.type === 'heading') return block.depth;
+  if (block.type !== 'paragraph' || block.children[0]?.type !== 'strong') return undefined;
+  const [bold, ...rest] = block.children;
+  if (isNumbered(toString(bold))) return BOLD_STEP;
+  return /^[:：]?$/.test(toString(rest).trim()) && !/[.!。]$/.test(toString(bold)) ? BOLD_LABEL : undefined;
+}
+
+export function outlineOf(tree: Root): Section {
+  const root: Section = { title: '', titleClauses: [], depth: 0, blocks: [], sections: [] };
+  const open = [root];
+  for (const block of tree.children) {
+    const depth = depthOf(block);
+    while (depth !== undefined && (open.at(-1)?.depth ?? 0) >= depth) open.pop();
+    const parent = open.at(-1) ?? root;
+    if (depth === undefined) {
+      parent.blocks.push(block);
+    } else if (block.type === 'heading' && root.sections.length === 0 && root.title === '' && isSkillTitle(block)) {
+      root.title = toString(block);
+    } else {
+      const titleClauses = clausesOf(block);
+      const title = (titleClauses[0]?.text ?? '').replace(/[:：]$/, '');
+      const section = { title, titleClauses, depth, blocks: [], sections: [] };
+      parent.sections.push(section);
+      open.push(section);
+    }
+  }
+  adoptSteps(root);
+  return root;
+}
+
+/** A procedure that only announces its steps ("Phase 1: ...") owns them, though a heading has come between. */
+function adoptSteps({ sections }: Section): void {
+  for (const [at, section] of sections.entries()) {
+    const next = sections[at + 1];
+    const firstStep = /^(?:step|phase|stage) 1\b/i.exec(next?.sections[0]?.title ?? '')?.[0];
+    if (!next || !firstStep || !isProcedure(section) || hasSteps(section) || isProcedure(next)) continue;
+    if (toString(section.blocks).includes(firstStep))
+      section.sections = section.sections.concat(next.sections.splice(0));
+  }
+}
+
+const isSkillTitle = (heading: RootContent): boolean =>
+  heading.type === 'heading' && heading.depth === 1 && !isNumbered(toString(heading));
+
+const nameOf = (section: Section): string => withoutNumber(section.title);
+
+/** "How it works" describes, unless its parts are steps that order something. */
+const explainsSteps = ({ title, sections }: Section): boolean =>
+  /^how it works$/i.test(title) &&
+  sections.some((inner) => /^(?:step|phase) \d/i.test(inner.title) && isImperative(nameOf(inner)));
+
+/** "When asked for X, follow these steps" names the skill's trigger, unless other requests have a section too. */
+function isOneCase({ blocks: [first] }: Section, siblings: Section[]): boolean {
+  return (
+    first?.type === 'paragraph' &&
+    opensWithCondition(toString(first).slice(0, 400)) &&
+    siblings.some(({ title, sections }) => CASES_TITLE.test(title) && sections.some(({ depth }) => depth < BOLD_STEP))
+  );
+}
+
+function isBranch(section: Section): boolean {
+  const name = nameOf(section);
+  const isOrder = isNumbered(section.title) && isImperative(name);
+  return (
+    isGuarded(name.replace(/^(?:suggest|propose|recommend|offer)\b/i, '')) ||
+    /\bonly\b/i.test(name) ||
+    /^(?:step |phase )?\d+(?:\.\d+)?[a-z]\b/i.test(section.title) ||
+    (!isOrder && !explainsSteps(section) && ASIDE_TITLE.test(name)) ||
+    (isNumbered(section.title) &&
+      section.blocks.some((block) => block.type === 'paragraph' && WAIVER.test(toString(block))))
+  );
+}
+
+/** A plural at the end says what a title is about: "Execution commands" lists, "Setup steps" orders. */
+const isCatalog = ({ title }: Section): boolean =>
+  CATALOG_TITLE.test(PROCEDURE_TITLE.test(title) ? (/\b\w+s$/.exec(title)?.[0] ?? '') : title);
+
+const isProcedure = (section: Section): boolean =>
+  explainsSteps(section) || (!isNumbered(section.title) && PROCEDURE_TITLE.test(section.title) && !isCatalog(section));
+
+function hasSteps(section: Section): boolean {
+  return (
+    section.blocks.some(
+      (block) =>
+        block.type === 'list' &&
+        block.ordered &&
+        block.children.some((item) => isImperative(toString(item).slice(0, 200))),
+    ) || section.sections.some((inner) => isNumbered(inner.title) || hasSteps(inner))
+  );
+}
+
+/** Numbered headings also count off features and principles. Steps say so, or are mostly orders. */
+function areSteps(numbered: Section[], parent: Section): boolean {
+  const orders = numbered.filter((section) => isImperative(nameOf(section)) || !/^\d/.test(undecorated(section.title)));
+  return (
+    isProcedure(parent) ||
+    isNumbered(parent.title) ||
+    orders.length * 2 >= numbered.length ||
+    numbered.some((section) => /prereq/i.test(section.title))
+  );
+}
+
+/** One procedure may run through several sections: the opening says so, or the numbers go on from one to the next. */
+const chainsSections = ({ blocks, sections }: Section): boolean =>
+  (!blocks.some(({ type }) => type === 'list') && ANNOUNCES_STEPS.test(toString(blocks))) ||
+  sections.some(({ blocks: [first] }) => first?.type === 'list' && (first.start ?? 1) > 1);
+
+const isOnly = (section: Section, all: Section[]): boolean => all.every((other) => other === section);
+
+/** "Workflow" is the procedure. "Workflow for merging forms" is one only where nothing else has steps. */
+function isTheProcedure(section: Section, rivals: Section[], withSteps: Section[]): boolean {
+  const name = nameOf(section);
+  const standsOut = name.split(' ').length <= 2 || section.sections.some((inner) => isNumbered(inner.title));
+  return PLAIN_TITLE.test(name) || (isOnly(section, rivals) && (standsOut || isOnly(section, withSteps)));
+}
+
+/** What comes before the steps, what they deliver, and how that is checked. */
+const framesSteps = (section: Section): boolean =>
+  [FIRST_TITLE, OUTPUT_TITLE, CHECK_TITLE].some((title) => title.test(nameOf(section)));
+
+/** The place of each section directly under `parent`. */
+export function placesUnder(parent: Section, place: Place): Place[] {
+  const open = parent.sections.filter((section) => !isBranch(section));
+  const numbered = open.filter((section) => isNumbered(section.title));
+  const procedures = open.filter(isProcedure);
+  const withSteps = open.filter((section) => !isCatalog(section) && hasSteps(section));
+  const stepped = areSteps(numbered, parent);
+  const rivals = parent.sections.filter((section) => isProcedure(section) && hasSteps(section));
+  const isOneSequence = procedures.length + numbered.length === 0 && chainsSections(parent);
+  const isOpen = new Set(open);
+
+  return parent.sections.map((section): Place => {
+    if (place === 'branch' || !isOpen.has(section)) return 'branch';
+    if (place === 'topic') return 'topic';
+    if (isNumbered(section.title)) return stepped ? 'step' : 'topic';
+    if (place === 'step') return PLAIN_TITLE.test(nameOf(section)) || isImperative(section.title) ? 'step' : 'topic';
+    if (isProcedure(section) && isOneCase(section, parent.sections)) return 'branch';
+    if (isProcedure(section)) return isTheProcedure(section, rivals, withSteps) ? 'procedure' : 'topic';
+    if (parent.depth === 0 && framesSteps(section)) return 'procedure';
+    if (isCatalog(section)) return 'topic';
+    if (/^quick ?start$/i.test(nameOf(section))) return 'steps_only';
+    const isOnlyProcedure =
+      withSteps.length === 1 &&
+      withSteps[0] === section &&
+      open.length <= MAX_TOPICS &&
+      procedures.length + numbered.length === 0;
+    return isOnlyProcedure || isOneSequence ? 'steps_only' : 'topic';
+  });
+}

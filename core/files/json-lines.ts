@@ -1,0 +1,137 @@
+// Feeds a file of JSON Lines to an adapter, from where the last reading stopped.
+import fs from 'node:fs';
+import { RedactorFailure, causeOf, codeOf, isRejection } from '../util/errors.js';
+import { jsonFault, parseJson } from '../util/json-limits.js';
+import { type Format, LINE_START_BYTES } from '../plugin/adapter.js';
+import type { FileReading } from '../plugin/agent.js';
+import type { Continuity, Feed, Intake } from '../plugin/receiver.js';
+import { fileChunks, isCompressed } from './chunks.js';
+import { type FileCursor, continuityOf, cursorOf, sampleOf, stampOf } from './cursor.js';
+import { LineSplitter, MAX_LINE_BYTES, type OnLine, TOO_LONG } from './lines.js';
+
+const decoder = new TextDecoder();
+
+/** The file is at fault, not the store: other files can still be read. */
+export class UnreadableFile extends Error {}
+
+/** An adapter's own message may quote the file, as those of `JSON.parse` do. */
+export function faultOf(error: unknown, format: Format<unknown>): string {
+  if (error instanceof UnreadableFile || error instanceof RedactorFailure || isRejection(error)) return error.message;
+  const isFileFault = /^E[A-Z]+$/.test(codeOf(error) ?? '');
+  return `the ${format.name} adapter could not read it${isFileFault ? `: ${causeOf(error)}` : ''}`;
+}
+
+/** The part of an `Intake` that reading lines needs. */
+export interface LineIntake extends Pick<Intake, 'checkpoint'> {
+  open(
+    format: Format<unknown>,
+    uri: string,
+    continuity: Continuity,
+  ): Pick<Feed, 'resumed' | 'push' | 'skips' | 'count' | 'advance'>;
+}
+
+export interface LineReading extends FileReading {
+  /** Read it all, although part was read before. A last line that is not whole is then rejected, not waited for. */
+  whole?: boolean;
+}
+
+/** Undefined for a line that is not JSON, or is past a limit. */
+export const parseLine = (line: Buffer): unknown => parseJson(decoder.decode(line));
+
+const LONG_LINE_BYTES = 2048;
+
+/** Quotes inside a JSON string are escaped, so a mark with a bare quote in it can only match structure. */
+function parseWithout(line: Buffer, unread: readonly (readonly [Buffer, Buffer])[]): unknown {
+  for (const [before, after] of line.length < LONG_LINE_BYTES ? [] : unread) {
+    // The longer mark is the quicker to rule out.
+    const start = line.lastIndexOf(before);
+    const end = start < 0 ? -1 : line.lastIndexOf(after);
+    if (end >= start + before.length)
+      return parseLine(Buffer.concat([line.subarray(0, start + before.length), line.subarray(end)])) ?? parseLine(line);
+  }
+  return parseLine(line);
+}
+
+const isBlank = (line: Buffer): boolean => line.length < LINE_START_BYTES && decoder.decode(line).trim() === '';
+
+/** A file that is one JSON value is held to the limit of a line. */
+export function wholeFile(file: string): Buffer {
+  if (fs.statSync(file).size > MAX_LINE_BYTES) throw new Error(`it is ${TOO_LONG}`);
+  return fs.readFileSync(file);
+}
+
+export function orUnreadable<Value>(read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    throw new UnreadableFile(causeOf(error));
+  }
+}
+
+async function* readable(chunks: AsyncIterable<Buffer>, file: string): AsyncGenerator<Buffer> {
+  try {
+    yield* chunks;
+  } catch (error) {
+    throw new UnreadableFile(isCompressed(file) ? `it could not be decompressed (${causeOf(error)})` : causeOf(error));
+  }
+}
+
+export async function readJsonLines(
+  file: string,
+  format: Format<unknown>,
+  intake: LineIntake,
+  reading: LineReading = {},
+): Promise<void> {
+  const stat = orUnreadable(() => fs.statSync(file));
+  const last = cursorOf(intake.checkpoint(format, file));
+  const continuity = orUnreadable(() => continuityOf(file, stat, last));
+  const feed = intake.open(format, file, reading.whole && continuity === 'resume' ? 'reread' : continuity);
+  const from: Omit<FileCursor, 'sample'> = feed.resumed && last ? last : { offset: 0, lines: 0 };
+  const splitter = new LineSplitter(from.offset);
+  const time = Math.floor(stat.mtimeMs);
+  const unread = (format.unread ?? []).map(([before, after]) => [Buffer.from(before), Buffer.from(after)] as const);
+  let { lines, unterminated } = from;
+
+  const count = (outcome: Parameters<Feed['count']>[0], reason?: string): string | undefined => {
+    feed.count(outcome);
+    return reason;
+  };
+  const take = (line: Buffer | undefined, position: number): string | undefined => {
+    if (!line) return count('rejected', TOO_LONG);
+    if (feed.skips(line.toString('latin1', 0, LINE_START_BYTES))) return count('skipped');
+    const record = parseWithout(line, unread);
+    if (record !== undefined) return feed.push(record, { position, time, time_source: 'file' });
+    return isBlank(line) ? count('blank') : count('rejected', jsonFault(line));
+  };
+  const onLine: OnLine = (line, position) => {
+    const isLineEnd = unterminated && line && isBlank(line);
+    if (!unterminated) lines++;
+    unterminated = undefined;
+    if (isLineEnd) return;
+    const reason = take(line, position);
+    if (reason !== undefined) reading.onRejected?.(lines, reason);
+  };
+  const cursor = (stamp?: string): FileCursor => {
+    const offset = isCompressed(file) ? stat.size : splitter.offset;
+    return { offset, lines, unterminated, sample: orUnreadable(() => sampleOf(file, offset)), stamp };
+  };
+
+  let unsaved = false;
+  for await (const chunk of readable(fileChunks(file, from.offset, stat.size), file)) {
+    if (unsaved) await feed.advance(cursor());
+    if (reading.signal?.aborted) return;
+    splitter.push(chunk, onLine);
+    reading.onBytes?.(chunk.length);
+    unsaved = true;
+  }
+  // The agent may be in the middle of writing the last line. It is read once it is whole.
+  const { rest } = splitter;
+  const finished = rest !== undefined && parseLine(rest) !== undefined;
+  if (finished) {
+    splitter.end(onLine);
+    unterminated = true;
+  }
+  const end = cursor(stampOf(stat));
+  if (reading.whole) splitter.end(onLine);
+  await feed.advance(end);
+}

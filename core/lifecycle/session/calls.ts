@@ -1,0 +1,109 @@
+// Fuses what each channel says of a tool call, and tells what the call proves of each of its steps.
+import type { FactOf, Step } from '../../model/facts.js';
+import { firstOf, groupBy } from '../../util/lists.js';
+import { CALL_STATUSES, type CallStatus } from '../../model/vocabulary.js';
+import { isReportedUnentered, isReportedUnreadable } from '../../shell/missing-files.js';
+import { type Placed, channelRank, ofType } from './order.js';
+
+type CallEvent = Placed<FactOf<'tool.started' | 'tool.completed'>>;
+
+export interface Call {
+  id: string;
+  /** Its earliest event, which gives its place in the session. */
+  first: CallEvent;
+  /** The event that its steps were taken from. */
+  cited: CallEvent;
+  events: CallEvent[];
+  tool: string | undefined;
+  steps: readonly Step[];
+  /** The source's own link. */
+  skill: string | undefined;
+  cwdAssumed: boolean;
+  /** No channel showed its arguments. */
+  opaque: boolean;
+  completed: Placed<FactOf<'tool.completed'>> | undefined;
+  status: CallStatus;
+  exitCode: number | null;
+  unreadable: string[];
+  fingerprint: string | undefined;
+  childThread: string | undefined;
+}
+
+/** A known directory beats an assumed one, and the start beats the end, by which the directory may have changed. */
+const byTrust = (a: CallEvent, b: CallEvent): number =>
+  Number(a.fact.cwd_assumed ?? false) - Number(b.fact.cwd_assumed ?? false) ||
+  Number(a.fact.type === 'tool.completed') - Number(b.fact.type === 'tool.completed') ||
+  channelRank(a) - channelRank(b) ||
+  a.order - b.order;
+
+function fuse(id: string, events: CallEvent[]): Call {
+  const first = events[0] as CallEvent;
+  const trusted = events.toSorted(byTrust);
+  const cited = trusted.find((event) => event.fact.steps?.length) ?? first;
+  const ends = ofType(events, 'tool.completed');
+  // The worst report stands: a channel that cannot see a failure never outvotes one that can.
+  // Only an ending that was read from the wording of an output gives way, to one that the agent stated.
+  const stated = ends.filter((end) => end.grade === 'observed' && end.fact.status !== 'unknown');
+  const reports = stated.length > 0 ? stated : ends;
+  const status = CALL_STATUSES.find((worst) => reports.some((end) => end.fact.status === worst)) ?? 'unknown';
+  return {
+    id,
+    first,
+    cited,
+    events,
+    tool: firstOf(trusted, (event) => event.fact.tool),
+    steps: cited.fact.steps ?? [],
+    skill: firstOf(trusted, (event) => event.fact.skill),
+    cwdAssumed: cited.fact.cwd_assumed ?? false,
+    opaque: events.some((event) => event.fact.opaque) && !events.some((event) => event.fact.tool && !event.fact.opaque),
+    completed: ends.at(-1),
+    status,
+    exitCode: firstOf(ends, (end) => (end.fact.status === status ? end.fact.exit_code : undefined)) ?? null,
+    unreadable: ends.flatMap((end) => end.fact.unreadable ?? []),
+    fingerprint: firstOf(ends, (end) => end.fact.fingerprint),
+    childThread: firstOf(ends, (end) => end.fact.child_thread_id),
+  };
+}
+
+/** In the order in which they began. */
+export function fuseCalls(events: readonly Placed[]): Call[] {
+  const byCall = groupBy(ofType(events, 'tool.started', 'tool.completed'), (event) => event.call_id ?? event.id);
+  return [...byCall].map(([id, group]) => fuse(id, group));
+}
+
+export interface StepOutcome {
+  status: CallStatus;
+  exitCode: number | null;
+  /** The command line itself hides the result, as opposed to a channel that cannot see it. */
+  masked: boolean;
+}
+
+/** The `cd` that it depends on failed, so it never began, and the line's exit code is not its own. */
+export const wasStranded = (call: Call, step: Step): boolean =>
+  step.entered?.some((folder) => isReportedUnentered(folder, call.unreadable)) ?? false;
+
+export const wasLetRun = (call: Call, step: Step): boolean => call.status !== 'denied' && !wasStranded(call, step);
+
+export function outcomeOf(call: Call, step: Step): StepOutcome {
+  if (call.status === 'denied') return { status: 'denied', exitCode: null, masked: false };
+  const masked = step.exit === 'masked' || (step.exit === 'shared' && call.status === 'failed');
+  if (masked) return { status: 'unknown', exitCode: null, masked };
+  const hasCode = (step.program ?? step.script) && !(step.exit === 'relayed' && call.status === 'failed');
+  return { status: call.status, exitCode: hasCode ? call.exitCode : null, masked };
+}
+
+export function readStatus(call: Call, step: Step, path: string): CallStatus {
+  if (call.status === 'denied') return 'denied';
+  if (isReportedUnreadable(path, call.unreadable) || wasStranded(call, step)) return 'failed';
+  const { status } = outcomeOf(call, step);
+  // `cat a b` fails if either is missing, and `cat a | head` succeeds unless the output says otherwise.
+  if (status === 'failed' && (step.reads?.length ?? 0) > 1) return call.unreadable.length > 0 ? 'ok' : 'unknown';
+  return status === 'unknown' && call.status === 'ok' && !step.guarded ? 'ok' : status;
+}
+
+export function didWrite(call: Call, step: Step): boolean {
+  if (!call.completed || !wasLetRun(call, step)) return false;
+  if (call.status !== 'failed') return true;
+  // A script's redirect makes the file even when the script fails. A failed `cp` or edit makes none.
+  return step.exit === undefined ? step.script !== undefined : !step.guarded;
+}

@@ -1,0 +1,94 @@
+// What the hook payloads of several agents have in common. Each is read on its own, so no format keeps state.
+import { Rejection } from '../util/errors.js';
+import type { Draft } from '../model/event.js';
+import type { Fact } from '../model/facts.js';
+import { type Fields, text } from '../util/json.js';
+import type { Format, ReadContext } from './adapter.js';
+
+export interface Hook {
+  payload: Fields;
+  cwd: string | undefined;
+  /** Undefined on the main thread. */
+  thread: string | undefined;
+  turn: string | undefined;
+  /** Stands in as the name of an event that has no id and can repeat. */
+  arrival: string;
+  hashPrompt(this: void, prompt: string): string;
+  /** `name` tells the fact from others of its type in the session. */
+  emit(this: void, name: string, fact: Fact, more?: Partial<Draft>): void;
+}
+
+export type HookReader = (hook: Hook) => void;
+
+export interface HookRules extends Pick<Format, 'agent' | 'version' | 'capabilities'> {
+  readers: Readonly<Record<string, HookReader>>;
+  /** Known events that say nothing about skills. A log made by another hook may hold them. */
+  ignored: readonly string[];
+  /** Whether a payload is plainly this agent's. */
+  marks(payload: Fields): boolean;
+  /** The subagent, and the turn that its events carry. */
+  place(payload: Fields): Pick<Hook, 'thread' | 'turn'>;
+}
+
+export function callIdOf(call: Fields): string {
+  const id = text(call.tool_use_id);
+  if (id === undefined) throw new Rejection('it has no tool_use_id');
+  return id;
+}
+
+export const startSession: HookReader = ({ emit }) => emit('', { type: 'session.started' }, { turn_id: undefined });
+
+/** A session that is resumed keeps its id, and ends again. */
+export const endSession: HookReader = ({ emit, arrival }) =>
+  emit(arrival, { type: 'session.ended' }, { turn_id: undefined });
+
+/** Another hook can refuse a stop, so a turn may stop several times. */
+export const endTurn =
+  (status: 'completed' | 'interrupted' | 'failed'): HookReader =>
+  ({ emit, arrival }) =>
+    emit(arrival, { type: 'turn.ended', status });
+
+export const SUBAGENT_READERS: Record<'SubagentStart' | 'SubagentStop', HookReader> = {
+  SubagentStart: ({ thread, emit }) => {
+    if (thread) emit(thread, { type: 'thread.started' });
+  },
+  SubagentStop: (hook) => {
+    if (hook.thread) endTurn('completed')(hook);
+  },
+};
+
+/** With no turn id and no agent's own folder, a payload could be anyone's, and the profile that was asked for decides. */
+const isUnmarked = (payload: Fields): boolean =>
+  !('prompt_id' in payload || 'turn_id' in payload) &&
+  ('tool_name' in payload || 'prompt' in payload) &&
+  !/[/\\]\.\w+[/\\](projects|sessions)[/\\]/.test(text(payload.transcript_path) ?? '');
+
+export const hookFormat = (rules: HookRules): Format<null> => ({
+  name: `${rules.agent}-hooks`,
+  version: rules.version,
+  agent: rules.agent,
+  channel: 'hook',
+  capabilities: rules.capabilities,
+  begin: () => null,
+  recognises: (payload) => typeof payload.hook_event_name === 'string' && (rules.marks(payload) || isUnmarked(payload)),
+
+  read(payload, context: ReadContext<null>) {
+    const [event, session_id, cwd] = [payload.hook_event_name, payload.session_id, payload.cwd].map(text);
+    if (event === undefined) throw new Rejection('it has no hook_event_name');
+    if (!Object.hasOwn(rules.readers, event)) return rules.ignored.includes(event) ? undefined : context.unknown(event);
+    if (session_id === undefined) throw new Rejection('it has no session_id');
+    const { thread, turn } = rules.place(payload);
+    const emit: Hook['emit'] = (name, fact, more) =>
+      context.emit({
+        key: `${session_id}/${name}`,
+        fact,
+        session_id,
+        thread_id: thread,
+        turn_id: turn,
+        project: cwd,
+        ...more,
+      });
+    const arrival = `${event}/${thread ?? ''}/${turn ?? ''}@${context.position}`;
+    rules.readers[event]?.({ payload, cwd, thread, turn, arrival, hashPrompt: context.hashPrompt, emit });
+  },
+});

@@ -1,0 +1,49 @@
+// A read-only transaction is not enough for SQL that others wrote: a statement can end it, and the next then writes.
+import { UserError } from '../../util/errors.js';
+import { type Fields, fields, list } from '../../util/json.js';
+import type { Reader } from './connection.js';
+
+const TABLE_FUNCTIONS = new Set([
+  'range',
+  'generate_series',
+  'unnest',
+  'json_each',
+  'json_tree',
+  'duckdb_columns',
+  'duckdb_tables',
+  'duckdb_views',
+  'duckdb_schemas',
+  'duckdb_functions',
+  'duckdb_types',
+]);
+
+/** Throws unless `sql` is one SELECT that calls only harmless table functions. */
+export async function admitSelect(db: Reader, sql: string): Promise<void> {
+  const [row] = await db.all<{ tree: string }>('select json_serialize_sql($1::varchar) as tree', [sql]);
+  const tree = JSON.parse(row?.tree ?? '{}') as Fields;
+  if (tree.error && tree.error_type === 'parser')
+    throw new UserError(`The query does not parse: ${String(tree.error_message)}`);
+  if (tree.error || list(tree.statements).length !== 1) {
+    throw new UserError('Only one SELECT statement can be run: the store is read-only to SQL.');
+  }
+  for (const name of tableFunctions(tree.statements)) {
+    if (TABLE_FUNCTIONS.has(name.toLowerCase())) continue;
+    throw new UserError(
+      `The table function ${name}() is not allowed.`,
+      `These are: ${[...TABLE_FUNCTIONS].join(', ')}.`,
+    );
+  }
+}
+
+function* tableFunctions(node: unknown): Generator<string> {
+  if (typeof node !== 'object' || node === null) return;
+  if (fields(node).type === 'TABLE_FUNCTION') yield String(fields(fields(node).function).function_name);
+  for (const child of Object.values(node)) yield* tableFunctions(child);
+}
+
+export const selectOnly = (db: Reader): Reader => ({
+  async all(sql, params) {
+    await admitSelect(db, sql);
+    return db.all(sql, params);
+  },
+});

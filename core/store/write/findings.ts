@@ -1,0 +1,146 @@
+// Relationships and findings: all of it can be made again from the evidence.
+import { digestOf } from '../../analysis/run-digest.js';
+import { type SessionKey, sessionKey } from '../../model/event.js';
+import type { Run } from '../../model/run.js';
+import type { Reconstruction } from '../../plugin/engine.js';
+import { type StoredBookmark, addBookmarks } from './bookmarks.js';
+import { type Reader, SESSION_KEY, type Transaction, idIn, packRows, unpack } from '../db/connection.js';
+import { dropOrphanGrounds } from '../team/forwarded-context.js';
+
+/** A session whose evidence has changed since its findings were made. */
+export interface PendingSession extends SessionKey {
+  /** Changes that come after this mark leave the session pending. */
+  mark: number;
+  events: number;
+  first_record: number;
+  last_record: number;
+  /** It has a bookmark, and has only grown since. */
+  resumable: boolean;
+  /** Someone may be waiting to see it. */
+  live: boolean;
+}
+
+export interface Findings extends Omit<Reconstruction, 'bookmark'> {
+  /** Set when they are only of the session's end, as in a `Resumption`. */
+  since?: string;
+  bookmark?: StoredBookmark;
+}
+
+/** Given a mark, only those that have had a live event since. */
+export function pendingSessions(db: Reader, liveAfter?: number): Promise<PendingSession[]> {
+  const chosen = liveAfter === undefined ? 'true' : `bool_or(p.live and p.mark > ${Math.trunc(liveAfter)})`;
+  return db.all(`
+    with pending as (
+      select agent, session_id, max(mark)::double as mark, bool_and(appended) as appended, bool_or(live) as live
+      from state.pending p group by agent, session_id having ${chosen}),
+    sizes as (
+      select agent, session_id, count(*) as events, min(record) as first_record, max(record) as last_record
+      from normalized.events semi join pending using (agent, session_id) group by all)
+    select agent, session_id, mark, live, coalesce(events, 0)::integer as events,
+      coalesce(sizes.first_record, 0)::double as first_record, coalesce(sizes.last_record, 0)::double as last_record,
+      appended and bookmarks.agent is not null as resumable
+    from pending left join sizes using (agent, session_id) left join state.bookmarks using (agent, session_id)
+    order by sizes.first_record`);
+}
+
+export async function markAllPending(db: Transaction): Promise<void> {
+  await db.run(`insert into state.pending by name
+    select agent, session_id from normalized.events union select agent, session_id from finding.sessions`);
+}
+
+/** Deletes the findings of the sessions that a temporary table lists. */
+export async function dropFindings(db: Transaction, table: string): Promise<void> {
+  const theirs = `(agent, session_id) in (select agent, session_id from ${table})`;
+  await db.run(`
+    delete from relationship.links where run_id in (select id from finding.runs where ${theirs});
+    delete from finding.runs where ${theirs};
+    delete from state.bookmarks where ${theirs};
+    delete from finding.sessions where ${theirs}`);
+}
+
+/** The same for what `revised` replaces. Of a session that was resumed, the earlier runs and the bookmark stay. */
+const DROP_OUTDATED = `
+  create or replace temp table outdated as select id from finding.runs join settled using (agent, session_id)
+    where since is null or started_at >= since or id in (select id from revised);
+  delete from relationship.links where run_id in (from outdated);
+  delete from finding.runs where id in (from outdated);
+  delete from finding.sessions where (agent, session_id) in (select agent, session_id from settled);
+  delete from state.bookmarks where (agent, session_id) in (select agent, session_id from settled where since is null)`;
+
+/** The rows of `finding.runs`, from what `packRuns` gives. */
+export const RUNS = unpack({
+  id: 'varchar',
+  ...SESSION_KEY,
+  skill: 'varchar',
+  skill_path: 'varchar',
+  project: 'varchar',
+  started_at: 'timestamp',
+  duration_ms: 'bigint',
+  sender: 'varchar',
+  loaded: 'boolean',
+  verdict: 'varchar',
+  first_boundary: 'varchar',
+  body: 'json',
+  version: 'varchar',
+  channels: 'varchar',
+  finding_code: 'varchar',
+  finding_message: 'varchar',
+  expected_stages: 'utinyint',
+  missing_stages: 'utinyint',
+  doubted_stages: 'utinyint',
+});
+export const packRuns = (runs: readonly Run[]): string =>
+  packRows(runs.map((run) => ({ ...run, ...digestOf(run), body: run })));
+
+const LINKS = unpack({ run_id: 'varchar', event_id: 'varchar', kind: 'varchar', basis: 'varchar', grade: 'varchar' });
+const SESSIONS = unpack({ ...SESSION_KEY, project: 'varchar', body: 'json' });
+
+/**
+ * Lists the sessions in the temporary table `settled`, and gives their findings. A session that has lost its mark was
+ * erased or judged again after its events were fetched, which its findings would undo.
+ */
+async function stillDue(
+  db: Transaction,
+  sessions: readonly PendingSession[],
+  results: readonly Findings[],
+): Promise<readonly Findings[]> {
+  const resumed = new Map(results.map(({ session, since }) => [sessionKey(session), since]));
+  const count = await db.run(
+    `create or replace temp table settled as from ${unpack({ ...SESSION_KEY, mark: 'bigint', since: 'timestamp' })}
+     semi join state.pending using (agent, session_id, mark)`,
+    [packRows(sessions.map((session) => ({ ...session, since: resumed.get(sessionKey(session)) })))],
+  );
+  if (count === sessions.length) return results;
+  const due = new Set((await db.all<SessionKey>('select agent, session_id from settled')).map(sessionKey));
+  return results.filter(({ session }) => due.has(sessionKey(session)));
+}
+
+export async function replaceFindings(
+  db: Transaction,
+  sessions: readonly PendingSession[],
+  found: readonly Findings[],
+): Promise<void> {
+  const results = await stillDue(db, sessions, found);
+  // A run that has not changed keeps its revision, so that it is not exported again.
+  await db.run(
+    `create or replace temp table revised as
+     select new.*, case when old.body::varchar = new.body::varchar then old.revision else nextval('finding.revision') end as revision
+     from ${RUNS} new left join (from finding.runs semi join settled using (agent, session_id)) old using (id)`,
+    [packRuns(results.flatMap((result) => result.runs))],
+  );
+  await db.run(DROP_OUTDATED);
+  await addBookmarks(
+    db,
+    results.flatMap((result) => result.bookmark ?? []),
+  );
+  if (sessions.some((session) => session.events === 0)) await dropOrphanGrounds(db);
+  await db.run(`insert into relationship.links select * replace (${idIn('event_id')} as event_id) from ${LINKS}`, [
+    packRows(results.flatMap((result) => result.relationships)),
+  ]);
+  await db.run(`insert into finding.sessions from ${SESSIONS}`, [
+    packRows(results.map(({ session }) => ({ ...session, body: session }))),
+  ]);
+  await db.run(`
+    insert into finding.runs by name from revised;
+    delete from state.pending p using settled s where p.agent = s.agent and p.session_id = s.session_id and p.mark <= s.mark`);
+}

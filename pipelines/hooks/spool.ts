@@ -1,0 +1,77 @@
+// Minimizes hook payloads for the queue, with the configured adapters and redactors but without the store.
+import type { SessionKey } from '../../core/model/event.js';
+import { type Fields, fields, isFields, texts } from '../../core/util/json.js';
+import { type Host, stateFolder } from '../../core/plugin/host.js';
+import { Adaptation } from '../../core/privacy/record-processor.js';
+import { promptHasher } from '../../core/privacy/prompt-hash.js';
+import { HOOK_SOURCE } from '../../plugins/receivers/hooks/batch.js';
+import { type HooksOptions, hooksReceiver } from '../../plugins/receivers/hooks/index.js';
+import { countLoss } from '../../plugins/receivers/hooks/dropped-events.js';
+import { type Message, hookFormat, payloadsOf } from '../../plugins/receivers/hooks/message.js';
+import { type QueueEntry, enqueue } from '../../plugins/receivers/hooks/queue.js';
+import { loadConfig } from '../config/load.js';
+import { pathsOf, servicesWithoutStore } from '../runtime/plugin-services.js';
+import { wire } from '../runtime/wiring.js';
+
+export type Spool = (messages: readonly Message[]) => void;
+
+const isHooks = (id: string): boolean => id.split('/')[0] === hooksReceiver.type;
+
+/** All else may need variables from an environment that a hook does not have. */
+function hooksOnly({ plugins, receivers, adapters, redactors, pipelines }: Fields): Fields {
+  const trimmed = (pipeline: unknown): unknown =>
+    isFields(pipeline)
+      ? {
+          receivers: texts(pipeline.receivers).filter(isHooks),
+          adapters: pipeline.adapters,
+          redactors: pipeline.redactors,
+          explainers: [],
+        }
+      : pipeline;
+  return {
+    plugins,
+    receivers: Object.fromEntries(Object.entries(fields(receivers)).filter(([id]) => isHooks(id))),
+    adapters,
+    redactors,
+    pipelines: Object.fromEntries(Object.entries(fields(pipelines)).map(([id, each]) => [id, trimmed(each)])),
+  };
+}
+
+const keyOf = ({ agent, session_id }: SessionKey): string => `${agent} ${session_id}`;
+
+export async function openSpool(host: Host, configFile: string | undefined): Promise<Spool> {
+  const state = stateFolder(host);
+  const config = await loadConfig({ file: configFile, host, narrow: hooksOnly });
+  const [hooks] = config.pipelines.flatMap((pipeline) => pipeline.receivers);
+  if (!hooks) return () => undefined;
+  const { receivers } = await wire(config, servicesWithoutStore(host, pathsOf(host, config)));
+  const routes = receivers.flatMap((receiver) => receiver.routes);
+  const hashPrompt = promptHasher(state);
+  // In memory only: not even the id of an excluded session goes to the queue.
+  const excluded = new Set<string>();
+
+  function entriesOf(message: Message): QueueEntry[] {
+    const payloads = payloadsOf(message);
+    for (const { adapter, redaction } of routes) {
+      const format = hookFormat([adapter], message.format);
+      if (!format) continue;
+      return payloads.flatMap(({ record, arrival }): QueueEntry[] => {
+        const adaptation = new Adaptation(format, format.begin(HOOK_SOURCE), redaction, hashPrompt);
+        if (adaptation.push(record, arrival)) return [{ format: format.name, events: [], rejected: true }];
+        const { events, exclusions } = adaptation.take();
+        const { unknown } = adaptation.tally;
+        for (const session of exclusions) excluded.add(keyOf(session));
+        if (Object.keys(unknown).length > 0) return [{ format: format.name, events, unknown }];
+        return events.length > 0 ? [{ format: format.name, events }] : [];
+      });
+    }
+    countLoss(state, 'no_adapter', payloads.length);
+    return [];
+  }
+
+  return (messages) => {
+    const entries = messages.flatMap(entriesOf).filter(({ events }) => !events.some((one) => excluded.has(keyOf(one))));
+    const limit = (hooks.options as HooksOptions).queue_megabytes * 2 ** 20;
+    countLoss(state, 'queue_full', enqueue(state, entries, limit));
+  };
+}

@@ -1,0 +1,81 @@
+// Reads files on other threads, which leaves this one to the store, the engine, hooks and the API.
+import { on } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { causeOf } from '../../../core/util/errors.js';
+import { packageFile } from '../../../core/util/package-files.js';
+import type { Continuity, LineFile } from '../../../core/plugin/receiver.js';
+import { faultOf } from '../../../core/files/json-lines.js';
+import type { SourceFeed } from '../../feed.js';
+import { type Assignment, type Report, type Task, weightOf } from '../../threads/protocol.js';
+
+const READER = packageFile('dist/pipelines/threads/reader-main.js');
+/** Nearly all that a thread makes is garbage by the next line. */
+const LIMITS = { maxYoungGenerationSizeMb: 24 };
+/** Enough to read on while the scan stores a batch, or reconstructs some sessions. */
+const ROOM = 10_000;
+
+const shared = (number: number): Int32Array => new Int32Array(new SharedArrayBuffer(4)).fill(number);
+
+export interface Delegated {
+  source: LineFile;
+  task: Task;
+  open(continuity: Continuity): SourceFeed;
+}
+
+type Progress = Delegated & { feed?: SourceFeed; ended?: boolean };
+
+function end(file: Progress, fault: string | undefined): void {
+  file.ended = true;
+  file.source.onEnd(fault);
+}
+
+/** Once a portion has been lost, no later one may move the file's checkpoint past it. */
+async function apply({ bytes, rejections, opened, advance, end: last }: Report, file: Progress): Promise<void> {
+  if (file.ended) return;
+  const { source } = file;
+  for (const [line, reason] of rejections) source.onRejected?.(line, reason);
+  source.onBytes?.(bytes);
+  try {
+    if (opened) file.feed = file.open(opened);
+    if (advance) await file.feed?.adopt(advance.portion, advance.cursor);
+    if (last) end(file, last.fault);
+  } catch (error) {
+    end(file, faultOf(error, source.format));
+  }
+}
+
+async function follow(assignment: Assignment, files: readonly Progress[], signal: AbortSignal): Promise<void> {
+  const { room } = assignment;
+  // The flags of this process, such as a debugger's, are not for the thread.
+  const worker = new Worker(READER, { workerData: assignment, execArgv: [], resourceLimits: LIMITS });
+  try {
+    for await (const [report] of on(worker, 'message', { close: ['exit'] }) as AsyncIterable<[Report]>) {
+      if (signal.aborted) return;
+      await apply(report, files[report.task] as Progress);
+      if (report.advance) Atomics.add(room, 0, weightOf(report.advance.portion));
+      Atomics.notify(room, 0);
+    }
+  } finally {
+    await worker.terminate();
+  }
+}
+
+/** Resolves to the files that no thread took. One that a failed thread had begun says so, and awaits the next scan. */
+export async function readOnThreads(
+  delegated: readonly Delegated[],
+  threads: number,
+  signal: AbortSignal,
+): Promise<LineFile[]> {
+  const files = delegated.map((each): Progress => ({ ...each }));
+  const [tasks, next, count] = [files.map(({ task }) => task), shared(0), Math.min(threads, files.length)];
+  // Each thread has room of its own, since one that is stopped never gives back what it held.
+  const outcomes = await Promise.allSettled(
+    Array.from({ length: count }, () => follow({ tasks, next, room: shared(ROOM / count) }, files, signal)),
+  );
+  const left = files.splice(Atomics.load(next, 0)).map(({ source }) => source);
+  if (signal.aborted) return left;
+  const failed = outcomes.find((outcome) => outcome.status === 'rejected');
+  const fault = `a reading thread ended early${failed ? `: ${causeOf(failed.reason)}` : ''}`;
+  for (const file of files) if (!file.ended) end(file, fault);
+  return left;
+}

@@ -1,0 +1,127 @@
+import fs from 'node:fs';
+import { NotFound, UserError } from '../../core/util/errors.js';
+import { unique } from '../../core/util/lists.js';
+import { baseName, isAbsolute, resolvePath } from '../../core/util/paths.js';
+import { ForgottenProjects, forgottenProjectKey } from '../../core/privacy/forgotten.js';
+import type { Reader } from '../../core/store/db/connection.js';
+import {
+  type Counts,
+  type Selection,
+  countOf,
+  forgetSelection,
+  loadForgottenProjects,
+  markProjects,
+  selectInProjects,
+  sessionsNaming,
+  storedProjects,
+  storedSessions,
+} from '../../core/store/maintenance/forget.js';
+import type { Runtime } from '../runtime.js';
+import { rewriteIfDue } from './compact.js';
+
+/** A shorter start of an id is too easily a slip of the hand. */
+const SHORTEST_PREFIX = 8;
+
+export interface ForgetRequest {
+  /** An absolute path, which includes the folders below it, or a project folder's name. */
+  project?: string;
+  /** A session's id, or the start of it. */
+  session?: string;
+  dry_run?: boolean;
+}
+
+export interface ForgetReport extends Counts {
+  /** What the request turned out to name. */
+  project: string | null;
+  session: string | null;
+  skills: number;
+  /** Sessions of other projects that name files in this one. They stay. */
+  named_by: string[];
+  dry_run: boolean;
+}
+
+interface Target extends Selection {
+  session: string | null;
+  /** The spellings of a project's folder. */
+  folders: string[];
+}
+
+function theOnly(matches: readonly string[], given: string, kind: string): string | undefined {
+  if (matches.length <= 1) return matches[0];
+  throw new UserError(`"${given}" names several ${kind}s: ${matches.slice(0, 5).join(', ')}.`, 'Give one in full.');
+}
+
+async function sessionTarget(db: Reader, given: string): Promise<Target> {
+  const all = await storedSessions(db);
+  const ids = unique(all.map(({ session_id }) => session_id));
+  const starting = given.length < SHORTEST_PREFIX ? [] : ids.filter((id) => id.startsWith(given));
+  const session = ids.includes(given) ? given : theOnly(starting, given, 'session');
+  if (session === undefined)
+    throw new NotFound(`No session "${given}" is stored.`, "`sri show RUN` gives a run's session.");
+  return { session, folders: [], sessions: all.filter(({ session_id }) => session_id === session), skills: [] };
+}
+
+async function projectTarget(db: Reader, given: string, { wiring }: Runtime): Promise<Target> {
+  const named = async (): Promise<string[]> => (await storedProjects(db)).filter((each) => baseName(each) === given);
+  const folder = isAbsolute(given) ? resolvePath(given) : (theOnly(await named(), given, 'project') ?? given);
+  const real = isAbsolute(folder) && fs.existsSync(folder) ? resolvePath(fs.realpathSync(folder)) : folder;
+  // The store has a path as the redactors left it.
+  const redacted = wiring.routes.flatMap(({ redaction }) => [redaction.text(folder), redaction.text(real)]);
+  const folders = unique([folder, real, ...redacted.filter(isAbsolute)]);
+  // All that is stored goes, whatever time it claims.
+  const always = folders.map((each) => ({ key: forgottenProjectKey(each), forgotten_at: Infinity }));
+  const selection = await selectInProjects(db, new ForgottenProjects(always));
+  if (selection.sessions.length + selection.skills.length === 0)
+    throw new NotFound(
+      `Nothing of the project "${given}" is stored.`,
+      '`sri sql "select distinct project from sessions"` lists them.',
+    );
+  return { session: null, folders, ...selection };
+}
+
+async function find(db: Reader, runtime: Runtime, request: ForgetRequest): Promise<[Target, ForgetReport]> {
+  const { project, session = '', dry_run = false } = request;
+  const target = await (project ? projectTarget(db, project, runtime) : sessionTarget(db, session));
+  const { folders, sessions, skills } = target;
+  const report = {
+    project: folders[0] ?? null,
+    session: target.session,
+    ...(await countOf(db, sessions)),
+    skills: unique(skills.map(({ path }) => path)).length,
+    named_by: folders.length > 0 ? await sessionsNaming(db, folders, sessions) : [],
+    dry_run,
+  };
+  return [target, report];
+}
+
+export async function forget(runtime: Runtime, request: ForgetRequest): Promise<ForgetReport> {
+  const { store, wiring } = runtime;
+  if (Boolean(request.project) === Boolean(request.session))
+    throw new UserError('Say what to forget: either --project or --session.');
+  // The queue on disk is evidence too, and storing it is what empties it.
+  for (const { id } of wiring.receivers) if (id.split('/')[0] === 'hooks') await runtime.scanOne(id, {});
+  await runtime.catchUp();
+  await runtime.alone(() => rewriteIfDue(store));
+  if (request.dry_run) return (await store.read((db) => find(db, runtime, request)))[1];
+  return runtime.alone(async (refresh) => {
+    const [target, report] = await store.write(async (db) => {
+      const found = await find(db, runtime, request);
+      const [{ folders, ...selection }] = found;
+      const forgotten_at = runtime.clock();
+      await markProjects(
+        db,
+        folders.map((folder) => ({ key: forgottenProjectKey(folder), forgotten_at })),
+      );
+      await forgetSelection(db, selection, folders);
+      return found;
+    });
+    // A live session goes on sending. What slipped in before the writer learnt of the marks is removed too.
+    await refresh();
+    await store.write(async (db) => {
+      const late = await selectInProjects(db, new ForgottenProjects(await loadForgottenProjects(db)));
+      await forgetSelection(db, { sessions: [...target.sessions, ...late.sessions], skills: [] }, target.folders);
+    });
+    await rewriteIfDue(store);
+    return report;
+  });
+}

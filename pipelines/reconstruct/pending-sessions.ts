@@ -1,0 +1,191 @@
+// Brings relationships and findings up to date with the evidence.
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { type Knowledge, withGrounds } from '../../core/lifecycle/forwarded-context.js';
+import { messageOf } from '../../core/util/errors.js';
+import { type Event, type SessionKey, sessionKey } from '../../core/model/event.js';
+import { unique } from '../../core/util/lists.js';
+import type { SkillHistory } from '../../core/model/skill.js';
+import type { Logger } from '../../core/plugin/host.js';
+import { skillHistory } from '../../core/store/write/skill-catalog.js';
+import type { Reader } from '../../core/store/db/connection.js';
+import { fetchSessions } from '../../core/store/read/events.js';
+import {
+  type Findings,
+  type PendingSession,
+  markAllPending,
+  pendingSessions,
+  replaceFindings,
+} from '../../core/store/write/findings.js';
+import { fetchGrounds } from '../../core/store/team/forwarded-context.js';
+import { fetchSenders } from '../../core/store/team/senders.js';
+import { readSetting, writeSetting } from '../../core/store/db/settings.js';
+import type { Store } from '../../core/store/store.js';
+import { type Judge, judgeRecent, judgeWhole } from '../judging.js';
+import type { Route } from '../runtime/wiring.js';
+
+const CHUNK_EVENTS = 12_000;
+const NO_SKILLS: SkillHistory = { sightings: [], versions: new Map() };
+
+export interface SettleOptions {
+  store: Store;
+  routes: readonly Route[];
+  log: Logger;
+  signal?: AbortSignal;
+  /** Called when the work turns out to be more than one chunk. */
+  onBacklog?(this: void): void;
+  /** Whether anything has been stored since the work began. */
+  hasNews?(this: void): boolean;
+  /** Called when live sessions have been brought up to date ahead of the rest. */
+  onLive?(this: void): void;
+}
+
+/** Imported traces name agents of their own. Those go with the adapter that has no agent. */
+export const routeOf = (agent: string, routes: readonly Route[]): Route | undefined =>
+  routes.find(
+    ({ adapter }) => adapter.agent?.name === agent || adapter.formats.some((format) => format.agent === agent),
+  ) ?? routes.find(({ adapter }) => adapter.agent === undefined);
+
+/** Keeps a rejection from counting as unhandled before its turn to be awaited has come. */
+function awaitedLater<Value>(promise: Promise<Value>): Promise<Value> {
+  promise.catch(() => undefined);
+  return promise;
+}
+
+function chunked(sessions: readonly PendingSession[]): PendingSession[][] {
+  const chunks: PendingSession[][] = [];
+  let size = Infinity;
+  for (const session of sessions) {
+    if (size >= CHUNK_EVENTS) {
+      chunks.push([]);
+      size = 0;
+    }
+    chunks.at(-1)?.push(session);
+    size += session.events;
+  }
+  return chunks;
+}
+
+/** An engine that has changed would conclude otherwise, so all its sessions are due again. */
+export async function noteEngineChange({ store, routes }: Pick<SettleOptions, 'store' | 'routes'>): Promise<void> {
+  const engines = unique(routes.map((route) => `${route.engineId}@${route.engine.version}`))
+    .sort()
+    .join(' ');
+  if ((await store.read((db) => readSetting(db, 'engines'))) === engines) return;
+  await store.write(async (db) => {
+    await markAllPending(db);
+    await writeSetting(db, 'engines', engines);
+  });
+}
+
+/** All that the engine is given of these sessions, beside their events, and who sent them. */
+export async function loadKnowledge(
+  db: Reader,
+  routes: readonly Route[],
+  sessions: readonly SessionKey[],
+): Promise<(session: SessionKey) => Knowledge & { sender: string | undefined }> {
+  const capabilities = new Map(
+    routes.flatMap(({ adapter }) => adapter.formats).map((format) => [format.name, format.capabilities]),
+  );
+  const histories = new Map<string, SkillHistory>();
+  for (const agent of unique(sessions.map((session) => session.agent))) {
+    // An agent known only from traces has no skill folders, so it is judged by any agent's skill of that name.
+    const owner = routeOf(agent, routes)?.adapter.agent ? agent : null;
+    histories.set(agent, await skillHistory(db, owner));
+  }
+  const groundsOf = await fetchGrounds(db, sessions);
+  const senders = await fetchSenders(db, sessions);
+  return (session) => {
+    const [sender, grounds] = [senders.get(sessionKey(session)), groundsOf(session)];
+    // A sender that says what it judged by is judged by that alone, even where that is no skill at all.
+    const skills = sender && grounds.length > 0 ? NO_SKILLS : (histories.get(session.agent) as SkillHistory);
+    const traits = routeOf(session.agent, routes)?.adapter.agent?.traits ?? {};
+    return { ...withGrounds({ skills, capabilities, traits }, session.agent, grounds), sender };
+  };
+}
+
+/** `between` is called before each chunk is written. */
+async function judgeAll(
+  pending: readonly PendingSession[],
+  { store, routes, log, signal, onBacklog }: SettleOptions,
+  between?: () => Promise<unknown>,
+): Promise<void> {
+  if (pending.length === 0) return;
+  const knowledgeOf = await store.read((db) => loadKnowledge(db, routes, pending));
+
+  const judgeOf = (session: SessionKey): Judge => {
+    const { sender, ...knowledge } = knowledgeOf(session);
+    return { engine: (routeOf(session.agent, routes) as Route).engine, knowledge, sender };
+  };
+
+  const whole: PendingSession[] = [];
+  for (const session of pending) {
+    const found = session.resumable && !signal?.aborted && (await judgeRecent(judgeOf(session), session, store));
+    if (found) await store.write((db) => replaceFindings(db, [session], [found]));
+    else whole.push(session);
+  }
+  if (whole.length === 0) return;
+  if (whole.reduce((sum, { events }) => sum + events, 0) > CHUNK_EVENTS) onBacklog?.();
+
+  const bySession = new Map(whole.map((session) => [sessionKey(session), session]));
+  const reconstruct = (events: Event[], failed: Set<PendingSession>): Findings[] => {
+    const session = bySession.get(sessionKey(events[0] as Event)) as PendingSession;
+    try {
+      return [judgeWhole(judgeOf(session), session, events)];
+    } catch (error) {
+      failed.add(session);
+      const { engineId } = routeOf(session.agent, routes) as Route;
+      log.warn(
+        `The engine ${engineId} failed on the ${session.agent} session ${session.session_id}: ${messageOf(error)}`,
+      );
+      return [];
+    }
+  };
+
+  // The store fetches the next chunk and writes the last one while this thread works on the present one.
+  const chunks = chunked(whole);
+  const newest = whole.reduce((most, { last_record }) => Math.max(most, last_record), 0);
+  const fetch = (chunk: PendingSession[] = []): Promise<(() => Event[])[]> =>
+    store.read((db) => fetchSessions(db, chunk, newest));
+  let fetching = fetch(chunks[0]);
+  let writing = Promise.resolve();
+  for (const [at, chunk] of chunks.entries()) {
+    const loaders = await fetching;
+    if (signal?.aborted) break;
+    if (at + 1 < chunks.length) fetching = awaitedLater(fetch(chunks[at + 1]));
+    const results: Findings[] = [];
+    const failed = new Set<PendingSession>();
+    for (const load of loaders) {
+      results.push(...reconstruct(load(), failed));
+      await nextTurn();
+    }
+    await writing;
+    await between?.();
+    const done = chunk.filter((each) => !failed.has(each));
+    writing = awaitedLater(store.write((db) => replaceFindings(db, done, results)));
+  }
+  await writing;
+}
+
+/** Resolves to the number of sessions reconstructed. Live ones go first, and between the chunks of a backlog. */
+export async function settle(options: SettleOptions): Promise<number> {
+  const { store, routes, hasNews, onLive } = options;
+  let mark = 0;
+  const find = async (liveAfter?: number): Promise<PendingSession[]> => {
+    const found = await store.read((db) => pendingSessions(db, liveAfter));
+    mark = found.reduce((last, session) => Math.max(last, session.mark), mark);
+    // Without its adapter, a session's findings stay as they are.
+    return found.filter(({ agent }) => routeOf(agent, routes));
+  };
+  const judgeLive = async (live: PendingSession[]): Promise<void> => {
+    await judgeAll(live, options);
+    if (live.length > 0) onLive?.();
+  };
+  const pending = await find();
+  const rest = pending.filter(({ live }) => !live);
+  if (rest.length === 0) await judgeAll(pending, options);
+  else {
+    await judgeLive(pending.filter(({ live }) => live));
+    await judgeAll(rest, options, async () => hasNews?.() && judgeLive(await find(mark)));
+  }
+  return pending.length;
+}

@@ -1,0 +1,93 @@
+import { messageOf } from '../../core/util/errors.js';
+import type { ReadingReport } from '../ingest/scan-report.js';
+import type { Runtime } from '../runtime.js';
+import type { Wiring } from '../runtime/wiring.js';
+import { FolderWatch } from './folder-watch.js';
+import { Job } from './debounced-job.js';
+
+const GATHER_MS = 100;
+/** A receiver may also depend on something that it does not have watched. */
+const MOST_SKIPPED_SCANS = 9;
+
+/** Has one receiver scan whenever something changes in its folders. */
+export class WatchedReceiver {
+  readonly #runtime: Runtime;
+  readonly #wired: Wiring['receivers'][number];
+  readonly #watch = new FolderWatch((changed) => this.#noticed(changed));
+  readonly #job: Job;
+  readonly #onError: (error: unknown) => void;
+  /** Undefined when anything may have changed. */
+  #changed: Set<string> | undefined = new Set();
+  /** How the folders looked before the last full scan. Undefined if something has to be tried again. */
+  #surveyed: number | undefined;
+  #skippedScans = 0;
+
+  constructor(
+    runtime: Runtime,
+    wired: Wiring['receivers'][number],
+    signal: AbortSignal,
+    told: { report(report: ReadingReport): void; error(error: unknown): void },
+  ) {
+    this.#runtime = runtime;
+    this.#wired = wired;
+    this.#onError = (error) => {
+      this.doubt();
+      told.error(error);
+    };
+    const scan = async (): Promise<void> => {
+      const changed = (await this.refresh()) ? undefined : this.#changed;
+      this.#changed = new Set();
+      if (changed?.size === 0) return;
+      if (changed === undefined) [this.#surveyed, this.#skippedScans] = [this.#watch.survey(), 0];
+      const report = await runtime.scanOne(wired.id, { signal, changed });
+      if (report.skipped.length > 0) this.doubt();
+      told.report(report);
+    };
+    this.#job = new Job(scan, GATHER_MS, this.#onError);
+  }
+
+  /** Call it before the first scan, so that nothing falls between that scan and the watch. */
+  async start(): Promise<void> {
+    await this.refresh();
+    this.#surveyed = this.#watch.survey();
+  }
+
+  /** Makes sure of the next full scan. */
+  doubt(): void {
+    this.#surveyed = undefined;
+  }
+
+  /** Asks the receiver what to watch, and resolves to whether that has changed. */
+  async refresh(): Promise<boolean> {
+    const { id, receiver, routes } = this.#wired;
+    try {
+      return this.#watch.watch((await receiver.watches?.(this.#runtime.intake(routes))) ?? []);
+    } catch (error) {
+      this.#onError(new Error(`the receiver ${id} cannot watch: ${messageOf(error)}`));
+      return false;
+    }
+  }
+
+  /** Scans if the folders to watch have changed. */
+  reconsider(): void {
+    this.#job.request(0);
+  }
+
+  /** A full scan, unless its folders look as they did before the last one: looking costs far less. */
+  scanAll(): void {
+    const mayBeSpared = this.#surveyed !== undefined && this.#skippedScans++ < MOST_SKIPPED_SCANS;
+    if (mayBeSpared && this.#watch.survey() === this.#surveyed) return;
+    this.#changed = undefined;
+    this.#job.request();
+  }
+
+  async stop(): Promise<void> {
+    await this.#job.stop();
+    this.#watch.close();
+  }
+
+  #noticed(changed: string): void {
+    this.#changed?.add(changed);
+    this.#job.request();
+  }
+}

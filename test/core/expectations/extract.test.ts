@@ -1,0 +1,98 @@
+import fc from 'fast-check';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { expect, test } from 'vitest';
+import { extractExpectations } from '../../../core/skills/expectations/extract.js';
+import { parseMarkdown } from '../../../core/expectations/markdown/parse.js';
+import { extract, fence } from './support.js';
+
+test('plain steps are required, with the lines of the file', () => {
+  const body = '1. Read `notes/tone.md`.\n2. Run `bin/count.sh`.\n3. Write it to `build/digest.md`.\n';
+  const { expectations } = extractExpectations({
+    body,
+    firstLine: 5,
+    folderName: 'digest',
+    files: ['notes/tone.md', 'bin/count.sh'],
+  });
+  expect(expectations).toEqual([
+    { kind: 'resource', target: 'notes/tone.md', strength: 'required', line: 5, action: 'read' },
+    { kind: 'resource', target: 'bin/count.sh', strength: 'required', line: 6, action: 'execute' },
+    { kind: 'output', target: 'build/digest.md', strength: 'required', line: 7 },
+  ]);
+});
+
+test.each([
+  ['Read [it](references/gone.md#top).', 'error'],
+  ['Read [it][ref].\n\n[ref]: ./references/gone.md', 'error'],
+  ['Read `${SKILL_DIR}/references/gone.md`.', 'warning'],
+  ['Read `references/gone.md`, and `references/gone.md` again.', 'warning'],
+])('a missing file is a problem: %s', (body, severity) => {
+  expect(extract(body, { firstLine: 4 }).problems).toMatchObject([
+    {
+      severity,
+      code: 'missing_file',
+      file: 'SKILL.md',
+      line: 3 + body.split('\n').length,
+      message: expect.stringContaining('references/gone.md'),
+    },
+  ]);
+});
+
+test.each([
+  '[a](https://example.org/a.md) [b](#top) [c](mailto:a@example.org) [d](url) [e](references/) [f](SKILL.md)',
+  '[a](../other/SKILL.md) [b](references/tone%2Emd) [c](references/{name}.md) [d](/etc/a.conf)',
+  'Run `scripts/deploy.sh` from the project.',
+  fence('[a](gone.md)', 'markdown'),
+])('no file is missed in %j', (body) => expect(extract(body).problems).toEqual([]));
+
+test('a long body parses as it would in one piece', () => {
+  const part = `## Part\n\nSome *text*\nwrapped.\n\n1. One\n   - inner\n2. Two\n${fence('make\n\n# note\nmake test')}\n> quote\n\n`;
+  const outline = (tree) => tree.children.map(({ type, position }) => [type, position.start.line, position.end.line]);
+  const body = part.repeat(150) + fence('line\n\n'.repeat(5000)) + part.repeat(5);
+  expect(outline(parseMarkdown(body))).toEqual(outline(fromMarkdown(body)));
+});
+
+test('any text gives lines inside it, one expectation for a target, and no exception', () => {
+  const piece = fc.constantFrom(
+    '\n',
+    '\n\n',
+    '## ',
+    '1. ',
+    '- ',
+    '> ',
+    '`',
+    '```sh\n',
+    '**',
+    '(',
+    ')',
+    '[',
+    '](',
+    '|',
+    '$(',
+    '<a>',
+    '"',
+    '\uFFFC',
+    '\0',
+    'Run ',
+    'Never run ',
+    'if ',
+    'Step 1',
+    '`git push`',
+    'scripts/count.py',
+    'Write `a/b.md`',
+    ': ',
+  );
+  const text = fc.array(piece, { maxLength: 40 }).map((pieces) => pieces.join(''));
+  fc.assert(
+    fc.property(text, fc.option(text, { nil: undefined }), (body, declared) => {
+      const { expectations, problems } = extract(body, { declared });
+      expect(problems.map(({ code }) => code)).not.toContain('body_too_complex');
+      expect(new Set(expectations.map(({ kind, target }) => kind + target)).size).toBe(expectations.length);
+      for (const { line } of expectations) expect(line).toBeLessThanOrEqual(body.split('\n').length);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
+
+test('nesting beyond the stack is a problem, not a crash', () => {
+  expect(extract('>'.repeat(11_000)).problems).toMatchObject([{ code: 'body_too_complex' }]);
+});

@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import { parseSince } from '../arguments.js';
+import { lazy } from '../lazy.js';
+
+export function addSkillCommands(program: Command): void {
+  program.commandsGroup('Skills:');
+  const skills = program
+    .command('skills')
+    .description('list the installed skills, with their use and cost')
+    .option('--agent <name>', 'only this agent')
+    .option('--unused', 'only those that have never run, costliest first')
+    .option('--all', 'those that were removed too')
+    .action(lazy(() => import('../commands/skills.js'), 'listSkills'));
+  skills
+    .command('show')
+    .description("show a skill's versions, and how often each of its steps was followed")
+    .argument('<name>')
+    .option('--since <when>', 'only runs since an age (7d) or a date (2026-12-01)', parseSince)
+    .action(lazy(() => import('../commands/skills-show.js'), 'showSkill'));
+  skills
+    .command('why')
+    .description('explain why a skill does not fire')
+    .argument('<name>')
+    .action(lazy(() => import('../commands/skills.js'), 'explainSkill'));
+  skills
+    .command('catalog')
+    .description('print the list of skills that the model is shown, with its tokens')
+    .option('--agent <name>', 'the agent whose list to print')
+    .option('--project <dir>', 'the workspace (default: the one around the current folder)')
+    .action(lazy(() => import('../commands/skills/catalog.js'), 'printCatalog'));
+  skills
+    .command('inspect')
+    .description("print a skill's expectations and problems")
+    .argument('<dir>')
+    .action(lazy(() => import('../commands/skills/lint.js'), 'inspectSkill'));
+  skills
+    .command('lint')
+    .description('check every skill below a folder, and exit non-zero on errors')
+    .argument('[path]')
+    .action(lazy(() => import('../commands/skills/lint.js'), 'lintSkills'));
+}
