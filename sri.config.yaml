@@ -15,16 +15,9 @@ receivers:
   workspace: {}
   forward: {}
 
-adapters:
-  claude-code: {}
-  codex: {}
-  opencode: {}
-  qoder: {}
-  heddle: {}
-  traces: {}
-  events: {}
-  exported-runs: {}
-  forwarded: {}
+# Built-in adapters need no entry. Declare an adapter to give it options, or to add a third party's.
+# adapters:
+#   acme: {}
 
 # Only allow-listed fields are ever kept. These run on what is left.
 redactors:
@@ -44,7 +37,8 @@ explainers:
 pipelines:
   workstation:
     receivers: [sessions, skills, hooks, otlp, events, workspace, forward]
-    adapters: [claude-code, codex, opencode, qoder, heddle, traces, events, exported-runs, forwarded]
+    # With no list of adapters, a pipeline has all built-in and declared ones. To read fewer agents:
+    # adapters: [claude-code, codex]
     redactors: [secrets]
     engine: lifecycle
     exporters: []

@@ -1,11 +1,13 @@
 // Node takes about a millisecond to load a module, and every command needs hundreds. So they are built into a few files.
 import fs from 'node:fs';
+import path from 'node:path';
 import { defineConfig } from 'vite';
 
 /** What is started or imported by its path. All share one set of chunks, and so one copy of each class. */
 const ENTRIES = [
   'ui/cli/main',
   'core/index',
+  'core/agents',
   'core/testing',
   ...fs
     .readdirSync('pipelines', { recursive: true })
@@ -15,6 +17,7 @@ const ENTRIES = [
 /** The libraries that most commands load. The rest stay in node_modules, and load when they are needed. */
 const INLINED = [
   '@duckdb/node-api',
+  /^@ts-graphviz\//,
   'acorn',
   'acorn-walk',
   'commander',
@@ -31,10 +34,21 @@ const INLINED = [
   /^(mdast|micromark|unist)/,
 ];
 
+/** An entry is loaded whole, and core/index holds all of zod. The agents get a copy, from which unused exports are dropped. */
+const indexForAgents = {
+  name: 'index-for-agents',
+  enforce: 'pre',
+  resolveId: (source) =>
+    source.endsWith('../../../core/index.js')
+      ? { id: `${path.resolve('core/index.ts')}?copy`, moduleSideEffects: false }
+      : null,
+};
+
 fs.rmSync('dist/chunks', { recursive: true, force: true });
 
 export default defineConfig({
   logLevel: 'warn',
+  plugins: [indexForAgents],
   ssr: { noExternal: INLINED, external: ['@duckdb/node-bindings'] },
   build: {
     ssr: true,

@@ -11,16 +11,6 @@ receivers:
   events: {}
   workspace: {}
 
-adapters:
-  claude-code: {}
-  codex: {}
-  opencode: {}
-  qoder: {}
-  heddle: {}
-  traces: {}
-  events: {}
-  exported-runs: {}
-
 redactors:
   secrets: {}
   # exclude: { projects: ['~/personal/*'] }
@@ -36,7 +26,6 @@ explainers:
 pipelines:
   workstation:
     receivers: [sessions, skills, hooks, otlp, events, workspace]
-    adapters: [claude-code, codex, opencode, qoder, heddle, traces, events, exported-runs]
     redactors: [secrets]
     engine: lifecycle
     exporters: [forward]

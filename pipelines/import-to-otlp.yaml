@@ -3,16 +3,6 @@
 # It collects nothing by itself. Give it an SRI_HOME of its own, since it exports all that the store holds.
 version: 1
 
-adapters:
-  claude-code: {}
-  codex: {}
-  opencode: {}
-  qoder: {}
-  heddle: {}
-  traces: {}
-  events: {}
-  exported-runs: {}
-
 redactors:
   secrets: {}
 
@@ -23,7 +13,6 @@ exporters:
 pipelines:
   import:
     receivers: []
-    adapters: [claude-code, codex, opencode, qoder, heddle, traces, events, exported-runs]
     redactors: [secrets]
     engine: lifecycle
     exporters: [otlp]

@@ -9,17 +9,6 @@ receivers:
   otlp: {}
   events: {}
 
-adapters:
-  claude-code: {}
-  codex: {}
-  opencode: {}
-  qoder: {}
-  heddle: {}
-  traces: {}
-  events: {}
-  exported-runs: {}
-  forwarded: {}
-
 redactors:
   secrets: {}
 
@@ -29,7 +18,6 @@ explainers:
 pipelines:
   team:
     receivers: [forward, otlp, events]
-    adapters: [claude-code, codex, opencode, qoder, heddle, traces, events, exported-runs, forwarded]
     redactors: [secrets]
     engine: lifecycle
     explainers: [rules]

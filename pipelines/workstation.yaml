@@ -10,16 +10,6 @@ receivers:
   events: {}
   workspace: {}
 
-adapters:
-  claude-code: {}
-  codex: {}
-  opencode: {}
-  qoder: {}
-  heddle: {}
-  traces: {}
-  events: {}
-  exported-runs: {}
-
 redactors:
   secrets: {}
 
@@ -29,7 +19,6 @@ explainers:
 pipelines:
   workstation:
     receivers: [sessions, skills, hooks, otlp, events, workspace]
-    adapters: [claude-code, codex, opencode, qoder, heddle, traces, events, exported-runs]
     redactors: [secrets]
     engine: lifecycle
     explainers: [rules]

@@ -1,13 +1,9 @@
+// Lists the plugins that ship with sri. To add an agent, add its line to `agents`.
 import type { Plugin } from '../core/plugin/plugin.js';
 import { eventsAdapter } from './adapters/events/index.js';
 import { exportedRunsAdapter } from './adapters/exported-runs/index.js';
 import { forwardedAdapter } from './adapters/forwarded/index.js';
 import { tracesAdapter } from './adapters/traces/index.js';
-import { claudeCodeAdapter } from './agents/claude-code/index.js';
-import { codexAdapter } from './agents/codex/index.js';
-import { heddleAdapter } from './agents/heddle/index.js';
-import { opencodeAdapter } from './agents/opencode/index.js';
-import { qoderAdapter } from './agents/qoder/index.js';
 import { lifecycleEngine } from './engines/lifecycle/index.js';
 import { openAiExplainer } from './explainers/openai/index.js';
 import { rulesExplainer } from './explainers/rules/index.js';
@@ -26,6 +22,14 @@ import { excludeRedactor } from './redactors/exclude/index.js';
 import { patternsRedactor } from './redactors/patterns/index.js';
 import { secretsRedactor } from './redactors/secrets/index.js';
 
+const agents = await Promise.all([
+  import('./agents/claude-code/index.js'),
+  import('./agents/codex/index.js'),
+  import('./agents/opencode/index.js'),
+  import('./agents/qoder/index.js'),
+  import('./agents/heddle/index.js'),
+]);
+
 export const BUILT_INS: readonly Plugin[] = [
   sessionsReceiver,
   skillsReceiver,
@@ -34,11 +38,7 @@ export const BUILT_INS: readonly Plugin[] = [
   eventsReceiver,
   forwardReceiver,
   workspaceReceiver,
-  claudeCodeAdapter,
-  codexAdapter,
-  qoderAdapter,
-  opencodeAdapter,
-  heddleAdapter,
+  ...agents.map((agent) => agent.default),
   tracesAdapter,
   eventsAdapter,
   exportedRunsAdapter,

@@ -1,18 +1,26 @@
+// Builds the overview's "needs attention" list, by grouping runs that have the same finding or friction.
+import { FRICTION_KINDS, frictionWords } from '../model/friction.js';
 import { groupBy } from '../util/lists.js';
+import type { Friction } from '../model/run.js';
 import type { Stage, Verdict } from '../model/vocabulary.js';
 import { type Reader, jsonRows, packRows, unpack } from '../store/db/connection.js';
+import { FRICTION_SUM, isoColumn } from '../store/view-columns.js';
 import { type RunFilter, conditions } from '../store/read/runs.js';
 import type { CoverageGap } from './coverage.js';
 import { stageBits } from './run-digest.js';
-import { isoColumn } from './skills.js';
 
-/** Runs of one skill that went wrong in the same way. */
+/** In the order in which they are listed. */
+export const ATTENTION_KINDS = ['finding', 'friction', 'unknown_skill'] as const;
+
+/** Runs of one skill that went wrong in the same way, or that had friction. */
 export interface AttentionItem {
+  kind: (typeof ATTENTION_KINDS)[number];
   skill: string;
+  /** The verdict that the finding calls for. For friction, the verdict of the latest run. */
   verdict: Verdict;
   code: string;
   message: string;
-  /** Of the latest of them. */
+  stage: Stage | null;
   first_boundary: Stage | null;
   runs: number;
   first_at: string;
@@ -33,41 +41,81 @@ const gapRows = (gaps: readonly CoverageGap[]): object[] =>
     stages: stageBits(own.map((gap) => gap.stage)),
   }));
 
+/** The name of the repository that holds the skill, or '' for a skill that lies outside it. */
+const OWNER = `if(starts_with(skill_path, project || '/') or starts_with(skill_path, repository || '/'),
+  parse_filename(repository), '') as owner`;
+
+// Each agent and each repository may have its own copy of a skill, and versions succeed one another only within a copy.
+const versionsSql = (where: string): string => `
+  select skill, agent, owner, arg_min(version, first_at) as oldest, arg_max(version, latest_at) as newest
+  from (select skill, agent, ${OWNER}, version, min(started_at) as first_at, max(started_at) as latest_at
+        from finding.runs where ${where} group by all)
+  group by all`;
+
+const CELL_COLUMNS = `skill, agent, ${OWNER}, version, first_boundary, count(*) as runs, min(started_at) as first_at,
+  max(started_at) as latest_at, arg_max(id, started_at) as latest_run`;
+
+const ITEM_COLUMNS = `skill, arg_max_null(first_boundary, latest_at) as first_boundary,
+  sum(runs) as runs, ${isoColumn('min(first_at)')} as first_at,
+  arg_max(latest_run, latest_at) as latest_run, ${isoColumn('max(latest_at)')} as latest_at,
+  arg_min_null(nullif(version, oldest), first_at) as since_version,
+  bool_or(coalesce(version = newest, true)) as in_latest_version`;
+
 /**
- * Each run counts once, under its gravest finding. Failures come first. A turn that merely stopped needs no one,
- * and neither does a run whose every finding lies in a coverage gap.
+ * Each run counts once, under its worst finding, unless all its findings lie in a coverage gap. A step that is missing
+ * for 1 of 3 tasks in one run and for 2 of 2 in another is one problem, in the words of the latest run.
  */
+const findingsSql = (where: string): string => `
+  select if(attention = 'unknown_skill', attention, 'finding') as kind,
+    if(attention = 'unknown_skill', 'failed', attention) as verdict, code, arg_max(words, latest_at) as message, stage,
+    ${ITEM_COLUMNS}
+  from (select attention, finding_code as code, finding_message as words, finding_stage as stage, channels,
+          doubted_stages, ${CELL_COLUMNS}
+        from finding.runs where ${where} and attention is not null group by all)
+    join versions using (skill, agent, owner) left join ${GAPS} gaps using (agent, channels)
+  where not (doubted_stages > 0 and doubted_stages & coalesce(gaps.stages, 0) = doubted_stages)
+  group by attention, code, stage, skill, regexp_replace(words, '[0-9]+ of [0-9]+', '')`;
+
+/** A failed run whose only friction is its failed steps is listed for that failure already. */
+const frictionSql = (where: string): string => `
+  select arg_max(verdict, latest_at) as verdict, ${FRICTION_SUM} as friction, ${ITEM_COLUMNS}
+  from (select verdict, ${FRICTION_KINDS.map((kind) => `sum(${kind}) as ${kind}`).join(', ')}, ${CELL_COLUMNS}
+        from finding.runs where ${where} and ${FRICTION_KINDS.join(' + ')} > if(verdict = 'failed', failed_steps, 0) group by all)
+    join versions using (skill, agent, owner)
+  group by all`;
+
+interface Rows {
+  findings: AttentionItem[] | null;
+  friction: (Omit<AttentionItem, 'kind' | 'code' | 'message' | 'stage'> & { friction: Friction })[] | null;
+}
+
+/** Failures come first, then what needs review, then each skill's friction, and last the names that are no skill. */
 export async function needsAttention(
   db: Reader,
   filter: RunFilter,
   gaps: readonly CoverageGap[],
 ): Promise<AttentionItem[]> {
   const { where, params } = conditions(filter);
-  const [items] = await jsonRows<AttentionItem[] | null>(
+  const [rows] = await jsonRows<Rows>(
     db,
-    // Each agent may have its own copy of a skill, so versions succeed one another only within an agent.
-    `with versions as (
-       select skill, agent, arg_min(version, first_at) as oldest, arg_max(version, latest_at) as newest
-       from (select skill, agent, version, min(started_at) as first_at, max(started_at) as latest_at
-             from finding.runs where ${where} group by all)
-       group by all),
-     cells as (
-       select skill, agent, version, verdict, finding_code as code, finding_message as message, first_boundary,
-         channels, doubted_stages, count(*) as runs, min(started_at) as first_at, max(started_at) as latest_at,
-         arg_max(id, started_at) as latest_run
-       from finding.runs where ${where} and verdict in ('failed', 'needs_review') group by all),
-     repeats as (
-       select skill, verdict, code, message, arg_max_null(first_boundary, latest_at) as first_boundary,
-         sum(runs) as runs, ${isoColumn('min(first_at)')} as first_at,
-         arg_max(latest_run, latest_at) as latest_run, ${isoColumn('max(latest_at)')} as latest_at,
-         arg_min_null(nullif(version, oldest), first_at) as since_version,
-         bool_or(coalesce(version = newest, true)) as in_latest_version
-       from cells join versions using (skill, agent) left join ${GAPS} gaps using (agent, channels)
-       where not (doubted_stages > 0 and doubted_stages & coalesce(gaps.stages, 0) = doubted_stages)
-       group by all)
-     select to_json(list(repeats order by verdict <> 'failed', not in_latest_version, latest_at desc, skill, message))
-     from repeats`,
+    `with versions as (${versionsSql(where)})
+     select to_json({
+       findings: (select list(item order by verdict <> 'failed', not in_latest_version, latest_at desc, skill, message)
+                  from (${findingsSql(where)}) as item),
+       friction: (select list(item order by not in_latest_version, runs desc, latest_at desc, skill)
+                  from (${frictionSql(where)}) as item)})`,
     { ...params, gaps: packRows(gapRows(gaps)) },
   );
-  return items ?? [];
+  const friction = (rows?.friction ?? []).map(
+    ({ friction: sum, ...item }): AttentionItem => ({
+      kind: 'friction',
+      code: 'friction',
+      message: `Friction: ${frictionWords(sum)}.`,
+      stage: null,
+      ...item,
+    }),
+  );
+  return [...(rows?.findings ?? []), ...friction].sort(
+    (a, b) => ATTENTION_KINDS.indexOf(a.kind) - ATTENTION_KINDS.indexOf(b.kind),
+  );
 }

@@ -1,3 +1,4 @@
+// Builds the matrix of what each format can show, from the adapters' own declarations.
 import { type Channel, STAGES, type Stage } from '../model/vocabulary.js';
 import type { Adapter } from '../plugin/adapter.js';
 
@@ -13,9 +14,8 @@ export interface CapabilityRow {
   blind_spots: readonly string[];
 }
 
-/** The matrix of what each format can show, from the adapters' own declarations. */
 export const capabilityMatrix = (adapters: readonly Adapter[]): CapabilityRow[] =>
-  // A format that only relays other formats' events shows nothing of its own.
+  // A format that only forwards other formats' events shows nothing of its own.
   adapters.flatMap(rowsOf).filter((row) => row.stages.length > 0);
 
 const rowsOf = ({ agent, formats }: Adapter): CapabilityRow[] =>

@@ -1,4 +1,4 @@
-// "Did my edit help?", as far as ordinary use can tell. Nobody assigned tasks to these groups, so nothing here is a cause.
+// Compares a skill's runs by version, agent or model. Tasks were not assigned, so no difference is shown to be a cause.
 import { UserError } from '../util/errors.js';
 import { shortVersion } from '../model/short-ids.js';
 import { plural, unique } from '../util/lists.js';
@@ -6,24 +6,24 @@ import { versionsOf } from '../store/write/skill-catalog.js';
 import type { Reader } from '../store/db/connection.js';
 import type { RunFilter } from '../store/read/runs.js';
 import { type GroupCell, type RunGroup, TRAITS, type Trait, runGroups } from './run-groups.js';
+import { copiesOfVersions, loadCopies } from './skill-copies.js';
 import { type Estimate, type Rate, excludesZero, percent, pointWords, rateDifference } from './statistics.js';
-import { type VersionChanges, versionChanges } from './version-changes.js';
+import { type VersionChanges, checksDiffer, versionChanges } from './version-changes.js';
 
 const GROUPINGS = ['version', 'agent', 'model'] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
 export interface GroupRequest extends Pick<RunFilter, 'agent' | 'project' | 'since'> {
   skill: string;
-  /** By version unless told. */
   by?: Grouping;
 }
 
-/** A version beside the one before it, or an agent or model beside the one with the most runs. */
+/** A version beside the one before it of the same copy, or an agent or model beside the one with the most runs. */
 export interface GroupContrast {
   key: string;
   base: string;
   trend: 'higher' | 'lower' | 'unclear' | 'too_few_runs';
-  /** In the share of ok runs. Null with too few runs. */
+  /** The difference in the share of checked runs that were ok. Null with too few runs. */
   difference: Estimate | null;
   summary: string;
   /** What else differs between the two groups, and could account for it. */
@@ -69,7 +69,8 @@ function trendOf(group: Named, base: Named, by: Grouping): Pick<GroupContrast, '
   const [name, baseName] = [group.key, base.key].map((key) => (by === 'version' ? shortVersion(key) : key));
   const [size = 0, baseSize = 0] = [group.ok?.of, base.ok?.of];
   if (Math.min(size, baseSize) < FEWEST_RUNS) {
-    const summary = `Too few runs to tell: ${name} has ${plural(size, 'finished run')} and ${baseName} has ${baseSize}. Each needs ${FEWEST_RUNS}.`;
+    const noun = group.ok_unchecked + base.ok_unchecked > 0 ? 'checked run' : 'finished run';
+    const summary = `Too few runs to tell: ${name} has ${plural(size, noun)} and ${baseName} has ${baseSize}. Each needs ${FEWEST_RUNS}.`;
     return { trend: 'too_few_runs', difference: null, summary };
   }
   const [ok, baseOk] = [group.ok as Rate, base.ok as Rate];
@@ -85,8 +86,15 @@ function trendOf(group: Named, base: Named, by: Grouping): Pick<GroupContrast, '
   return { trend, difference, summary: `Runs were ok ${word} often with ${name} than with ${baseName}: ${figures}.` };
 }
 
-function pairsOf(groups: readonly Named[], by: Grouping): [group: Named, base: Named][] {
-  return groups.slice(1).map((group, at) => [group, groups[by === 'version' ? at : 0] as Named]);
+/** A version is paired only with an earlier one of the same copy: two skills that share a name are not an edit. */
+async function pairsOf(db: Reader, groups: readonly Named[], by: Grouping): Promise<[group: Named, base: Named][]> {
+  if (by !== 'version') return groups.slice(1).map((group) => [group, groups[0] as Named]);
+  const copiesOf = await copiesOfVersions(db, await loadCopies(db));
+  return groups.flatMap((group, at): [Named, Named][] => {
+    const copies = copiesOf(group.key);
+    const base = groups.slice(0, at).findLast(({ key }) => copiesOf(key).some((copy) => copies.includes(copy)));
+    return base ? [[group, base]] : [];
+  });
 }
 
 export async function compareGroups(db: Reader, { by = 'version', ...filter }: GroupRequest): Promise<GroupComparison> {
@@ -95,16 +103,14 @@ export async function compareGroups(db: Reader, { by = 'version', ...filter }: G
   if (by !== 'version') groups.sort((a, b) => b.runs - a.runs);
   const named = groups.filter((group): group is Named => group.key !== null);
   const versions = await versionsOf(db, by === 'version' ? named.map((group) => group.key) : []);
-  const contrasts = pairsOf(named, by).map(([group, base]): GroupContrast => {
+  const contrasts = (await pairsOf(db, named, by)).map(([group, base]): GroupContrast => {
     const [before, after] = [versions.get(base.key), versions.get(group.key)];
     const changes = before && after ? versionChanges(before, after) : null;
     const unlike = TRAITS.filter((trait) => trait !== by && mixDiffers(cells, group, base, trait));
-    // Only a conditional step can come or go without changing what ok means.
-    const barMoved = changes?.expectations.some(({ from, to }) =>
-      [from, to].some((each) => each && each !== 'conditional'),
-    );
+    const unchecked = group.ok_unchecked + base.ok_unchecked;
     const caveats = [
-      ...(barMoved ? ['The two versions are held to different checks.'] : []),
+      ...(before && after && checksDiffer(before, after) ? ['The two versions are held to different checks.'] : []),
+      ...(unchecked > 0 ? [`The rates leave out ${plural(unchecked, 'unchecked run')}.`] : []),
       ...unlike.map((trait) => MIX_CAVEATS[trait]),
     ];
     return { key: group.key, base: base.key, ...trendOf(group, base, by), caveats, changes };

@@ -1,6 +1,7 @@
-// Two runs side by side. Each dimension is compared only if the evidence allows, and a masked one yields no claim.
+// Compares two runs. Each dimension is compared only if the evidence allows, and a masked one yields no claim.
 import { isCalled } from '../lifecycle/runs/load-signals.js';
 import type { RunDetail, TimelineEntry } from '../model/run-detail.js';
+import { statusOf } from '../model/run-status.js';
 import type { Run } from '../model/run.js';
 import { STAGES, type Stage, type StageStatus, stageTitle } from '../model/vocabulary.js';
 import { type Contrast, type Pair, both, compareStage } from './stage-differences.js';
@@ -40,24 +41,25 @@ export interface RunComparison {
 type Runs = Pair<RunDetail>;
 
 /** Gives the reason why a dimension is masked, if it is. */
-type Obstacle = (runs: Runs) => string | undefined;
+type Blocker = (runs: Runs) => string | undefined;
 
 const sideOf = (runs: Runs, test: (run: RunDetail) => boolean): string | undefined =>
   runs.every(test) ? 'either run' : test(runs[0]) ? 'run A' : test(runs[1]) ? 'run B' : undefined;
 
 const lacking =
-  (what: string, test: (run: RunDetail) => boolean): Obstacle =>
+  (what: string, test: (run: RunDetail) => boolean): Blocker =>
   (runs) => {
     const side = sideOf(runs, test);
     return side && `There is no ${what} for ${side}.`;
   };
 
-const otherSkill: Obstacle = ([a, b]) =>
-  isCalled(a.skill, b.skill) || isCalled(b.skill, a.skill)
+/** One agent's `changelog` and `acme:changelog` are two skills. Another agent may know a plugin's skill by its short name. */
+const otherSkill: Blocker = ([a, b]) =>
+  a.skill === b.skill || (a.agent !== b.agent && (isCalled(a.skill, b.skill) || isCalled(b.skill, a.skill)))
     ? undefined
     : `They are runs of different skills, ${a.skill} and ${b.skill}.`;
 
-const otherTask: Obstacle = (runs) => {
+const otherTask: Blocker = (runs) => {
   const [a, b] = runs;
   if (a.id === b.id || (a.prompt_hash !== null && a.prompt_hash === b.prompt_hash)) return undefined;
   const cause = lacking('prompt on record', (run) => run.prompt_hash === null)(runs) ?? 'The prompts differ.';
@@ -66,7 +68,7 @@ const otherTask: Obstacle = (runs) => {
 
 const hasNoEnd = (run: Run): boolean => run.outcome.reported === 'open' || run.outcome.reported === 'unknown';
 
-const unknownOutcome: readonly Obstacle[] = [
+const unknownOutcome: readonly Blocker[] = [
   lacking('end of the turn on record', hasNoEnd),
   lacking('result of the verification', (run) => run.outcome.verification === 'unknown'),
 ];
@@ -83,14 +85,14 @@ function hasNoClock({ duration_ms, timeline }: RunDetail): boolean {
   return duration_ms === null || [start, end].some((entry) => entry !== undefined && !isTimed(entry));
 }
 
-const untimed: readonly Obstacle[] = [
+const untimed: readonly Blocker[] = [
   lacking('trustworthy clock', hasNoClock),
   lacking('finished work to time', (run) => !run.loaded || run.verdict === 'incomplete' || hasNoEnd(run)),
 ];
 
-function dimension(runs: Runs, obstacles: readonly Obstacle[], grounds: string): Dimension {
-  const reason = obstacles.map((obstacle) => obstacle(runs)).find(Boolean);
-  return { comparable: reason === undefined, reason: reason ?? grounds };
+function dimension(runs: Runs, blockers: readonly Blocker[], whyComparable: string): Dimension {
+  const reason = blockers.map((blocker) => blocker(runs)).find(Boolean);
+  return { comparable: reason === undefined, reason: reason ?? whyComparable };
 }
 
 function outcomeDifferences(runs: Runs, lifecycleDiffers: boolean): Difference[] {
@@ -103,8 +105,8 @@ function outcomeDifferences(runs: Runs, lifecycleDiffers: boolean): Difference[]
     ...differing('reported', 'reported outcome', (run) => run.outcome.reported),
     ...(declared ? differing('verification', 'verification', (run) => run.outcome.verification) : []),
   ];
-  // Verdicts that differ with nothing else to show for it differ by a blind spot.
-  return own.length > 0 || lifecycleDiffers ? [...own, ...differing('verdict', 'verdict', (run) => run.verdict)] : [];
+  // If nothing else differs, different verdicts only reflect what one run's channels cannot show.
+  return own.length > 0 || lifecycleDiffers ? [...own, ...differing('verdict', 'verdict', statusOf)] : [];
 }
 
 /** No two runs take the same time, so only a wide gap is a difference. */

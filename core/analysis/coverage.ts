@@ -1,4 +1,4 @@
-// A stage that many skills all lack on one adapter says more of the adapter than of the skills.
+// Finds coverage gaps: a stage that many skills all lack on one adapter says more about the adapter than the skills.
 import { groupBy, plural } from '../util/lists.js';
 import { CHANNEL_LABELS } from '../model/run-detail.js';
 import { type Channel, STAGES, type Stage, stageTitle } from '../model/vocabulary.js';

@@ -1,7 +1,8 @@
-// The gate between an explainer and the inference layer. What it hands back is trusted no more than a model's answer.
+// Validates and redacts an explainer's answer before it is stored. The answer is treated as untrusted.
 import { z } from 'zod';
 import { shortRunId, shortVersion } from '../model/short-ids.js';
 import { unique } from '../util/lists.js';
+import { statusOf, statusWords } from '../model/run-status.js';
 import type { Run } from '../model/run.js';
 import type { Dossier, Inference } from '../plugin/explainer.js';
 
@@ -35,19 +36,22 @@ const INFERENCE = z.object({
   missing: z.array(sentence).min(1).max(10),
 });
 
-const runLabel = ({ id, verdict, agent, started_at }: Run): string =>
-  `run ${shortRunId(id)}: ${verdict.replace('_', ' ')}, ${agent}, ${started_at.slice(0, 10)}`;
+const runLabel = (run: Run): string =>
+  `run ${shortRunId(run.id)}: ${statusWords(statusOf(run))}, ${run.agent}, ${run.started_at.slice(0, 10)}`;
 
-function citable({ run, history, skills }: Dossier): Map<string, Cited> {
+/** Of the events, only those in `wanted`: a run may have 100,000. */
+function citable({ run, history, skills }: Dossier, wanted: ReadonlySet<string>): Map<string, Cited> {
   const version = (id: string, skill: string): Cited => ({
     kind: 'version',
     id,
     label: `${skill} at version ${shortVersion(id)}`,
   });
   const events = run.timeline.flatMap(({ label, exit_code, evidence }) =>
-    evidence.map(
-      ({ event_id: id }): Cited => ({ kind: 'event', id, label: exit_code ? `${label} (exit ${exit_code})` : label }),
-    ),
+    evidence
+      .filter(({ event_id }) => wanted.has(event_id))
+      .map(
+        ({ event_id: id }): Cited => ({ kind: 'event', id, label: exit_code ? `${label} (exit ${exit_code})` : label }),
+      ),
   );
   const runs = [...history, run].flatMap((each): Cited[] => [
     { kind: 'run', id: each.id, label: runLabel(each) },
@@ -60,10 +64,10 @@ function citable({ run, history, skills }: Dossier): Map<string, Cited> {
 /** Keeps the inferences that are well formed and cite only the dossier. Their grade is not the explainer's to choose. */
 export function admitInferences(answer: unknown, dossier: Dossier, redact = (text: string): string => text): Admitted {
   if (!Array.isArray(answer)) throw new Error('its answer is not a list');
-  const known = citable(dossier);
-  const sound = answer.flatMap((given): CitedInference[] => {
-    const { data } = INFERENCE.safeParse(given);
-    if (!data?.evidence.every((id) => known.has(id))) return [];
+  const parsed = answer.flatMap((given) => INFERENCE.safeParse(given).data ?? []);
+  const known = citable(dossier, new Set(parsed.flatMap(({ evidence }) => evidence)));
+  const valid = parsed.flatMap((data): CitedInference[] => {
+    if (!data.evidence.every((id) => known.has(id))) return [];
     return [
       {
         grade: 'inferred',
@@ -75,5 +79,5 @@ export function admitInferences(answer: unknown, dossier: Dossier, redact = (tex
       },
     ];
   });
-  return { inferences: sound.slice(0, MOST_INFERENCES), dropped: answer.length - sound.length };
+  return { inferences: valid.slice(0, MOST_INFERENCES), dropped: answer.length - valid.length };
 }

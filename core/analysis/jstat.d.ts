@@ -5,7 +5,7 @@ declare module 'jstat' {
     ibeta(x: number, a: number, b: number): number;
     mean(values: readonly number[]): number;
     median(values: readonly number[]): number;
-    /** Of the population. */
+    /** The population variance. */
     variance(values: readonly number[]): number;
     normal: { inv(probability: number, mean: number, deviation: number): number };
   };

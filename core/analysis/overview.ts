@@ -1,14 +1,17 @@
-// Many runs at a glance. It reads only the plain columns of finding.runs.
+// Builds the overview of many runs, from the plain columns of `finding.runs` alone.
+import { sumFriction } from '../model/friction.js';
 import { groupBy } from '../util/lists.js';
-import type { Stage, Verdict } from '../model/vocabulary.js';
+import { type Totals, totalsOf } from '../model/run-status.js';
+import type { Friction, Run } from '../model/run.js';
+import type { Stage } from '../model/vocabulary.js';
 import { type Reader, jsonRows } from '../store/db/connection.js';
+import { FRICTION_SUM } from '../store/view-columns.js';
 import { type RunFilter, conditions } from '../store/read/runs.js';
 import { type AttentionItem, needsAttention } from './attention.js';
 import { type CoverageGap, type CoverageRow, coverageGaps } from './coverage.js';
 
-export interface Tally {
-  runs: number;
-  verdicts: Record<Verdict, number>;
+export interface Tally extends Totals {
+  friction: Friction;
   /** Runs by their first boundary. A stage that is no run's is left out. */
   boundaries: Partial<Record<Stage, number>>;
 }
@@ -18,7 +21,7 @@ export type Period = 'hour' | 'day' | 'week' | 'month';
 export interface Overview extends Tally {
   attention: AttentionItem[];
   coverage_gaps: CoverageGap[];
-  /** The most failures first. */
+  /** The most failures first, and names that are no skill last. */
   by_skill: (Tally & { skill: string })[];
   by_agent: (Tally & { agent: string })[];
   /** The length of each entry of `by_time`, chosen to suit the span of the runs. */
@@ -27,20 +30,18 @@ export interface Overview extends Tally {
   by_time: (Tally & { start: string })[];
 }
 
-export interface TallyCell {
-  verdict: Verdict;
-  first_boundary: Stage | null;
+export interface TallyCell extends Pick<Run, 'verdict' | 'adherence' | 'first_boundary' | 'friction'> {
   runs: number;
 }
 
+/** What a query selects from `finding.runs`, with `group by all`, to give a `TallyCell`. */
+export const TALLY_COLUMNS = `verdict, adherence, first_boundary, count(*) as runs, ${FRICTION_SUM} as friction`;
+
 export function tally(cells: readonly TallyCell[]): Tally {
-  const sum: Tally = { runs: 0, verdicts: { failed: 0, incomplete: 0, needs_review: 0, ok: 0 }, boundaries: {} };
-  for (const { verdict, first_boundary, runs } of cells) {
-    sum.runs += runs;
-    sum.verdicts[verdict] += runs;
-    if (first_boundary) sum.boundaries[first_boundary] = (sum.boundaries[first_boundary] ?? 0) + runs;
-  }
-  return sum;
+  const boundaries: Tally['boundaries'] = {};
+  for (const { first_boundary, runs } of cells)
+    if (first_boundary) boundaries[first_boundary] = (boundaries[first_boundary] ?? 0) + runs;
+  return { ...totalsOf(cells), boundaries, friction: sumFriction(cells.map((cell) => cell.friction)) };
 }
 
 function tallyBy<Key extends string>(
@@ -63,7 +64,7 @@ export async function overview(db: Reader, filter: RunFilter = {}): Promise<Over
   const { where, params } = conditions(filter);
   // One JSON value crosses from the database far more quickly than thousands of rows.
   const countBy = async <Row>(columns: string): Promise<Row[]> => {
-    const counted = `select ${columns}, count(*) as runs from finding.runs where ${where} group by all`;
+    const counted = `select ${columns}, ${TALLY_COLUMNS} from finding.runs where ${where} group by all`;
     const [rows] = await jsonRows<Row[] | null>(db, `select to_json(list(cell)) from (${counted}) as cell`, params);
     return rows ?? [];
   };
@@ -72,18 +73,19 @@ export async function overview(db: Reader, filter: RunFilter = {}): Promise<Over
     params,
   );
   const period = periodFor(span?.hours ?? 0);
-  const cells = await countBy<TallyCell & CoverageRow>(
-    'skill, agent, channels, verdict, first_boundary, expected_stages, missing_stages',
+  const cells = await countBy<TallyCell & CoverageRow & { names_no_skill: boolean }>(
+    `skill, agent, channels, expected_stages, missing_stages, attention is not distinct from 'unknown_skill' as names_no_skill`,
   );
-  const times = await countBy<TallyCell & { start: string }>(
-    `date_trunc('${period}', started_at)::timestamp as start, verdict, first_boundary`,
-  );
+  const times = await countBy<TallyCell & { start: string }>(`date_trunc('${period}', started_at)::timestamp as start`);
   const gaps = coverageGaps(cells);
+  const real = new Set(cells.filter((cell) => !cell.names_no_skill).map((cell) => cell.skill));
   return {
     ...tally(cells),
     attention: (await needsAttention(db, filter, gaps)).slice(0, filter.limit),
     coverage_gaps: gaps,
-    by_skill: tallyBy(cells, 'skill').sort(worstFirst),
+    by_skill: tallyBy(cells, 'skill').sort(
+      (a, b) => Number(real.has(b.skill)) - Number(real.has(a.skill)) || worstFirst(a, b),
+    ),
     by_agent: tallyBy(cells, 'agent').sort(worstFirst),
     period,
     by_time: tallyBy(times, 'start').map((each) => ({ ...each, start: `${each.start.replace(' ', 'T')}.000Z` })),

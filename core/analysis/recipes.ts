@@ -3,7 +3,6 @@ import { UserError } from '../util/errors.js';
 
 export interface Recipe {
   name: string;
-  /** The question that it answers. */
   description: string;
   sql: string;
 }
@@ -20,7 +19,8 @@ export const RECIPES: readonly Recipe[] = [
     'How do the runs of each skill end?',
     `
     select skill, count(*) as runs,
-      count(*) filter (verdict = 'ok') as ok,
+      count(*) filter (verdict = 'ok' and adherence <> 'unchecked') as ok,
+      count(*) filter (verdict = 'ok' and adherence = 'unchecked') as unchecked,
       count(*) filter (verdict = 'failed') as failed,
       count(*) filter (verdict = 'needs_review') as needs_review,
       count(*) filter (verdict = 'incomplete') as incomplete,
@@ -58,26 +58,49 @@ export const RECIPES: readonly Recipe[] = [
     'skipped-steps',
     'Which required steps do agents pass over?',
     `
-    select skill, kind, target,
+    select skill, name as step, kind, target,
       count(*) filter (status = 'needs_review') as skipped,
       count(*) as runs,
       arg_max(run_id, started_at) filter (status = 'needs_review') as latest_run
     from checks
-    where strength = 'required' and evaluable and kind <> 'verification'
+    where strength = 'required' and status <> 'not_evaluable' and kind <> 'verification'
       and run_id in (select id from runs where verdict <> 'incomplete')
-    group by skill, kind, target
+    group by skill, name, kind, target
     having skipped > 0
-    order by skipped / runs desc, skipped desc, skill, target`,
+    order by skipped / runs desc, skipped desc, skill, step`,
   ),
   recipe(
     'broken-bans',
     'Which prohibitions were broken, and by which agent?',
     `
-    select skill, target, agent, count(*) as runs, arg_max(run_id, started_at) as latest_run
+    select skill, target, agent, count(distinct run_id) as runs, arg_max(run_id, started_at) as latest_run
     from checks
     where strength = 'prohibited' and status = 'violated'
     group by skill, target, agent
     order by runs desc, skill, target, agent`,
+  ),
+  recipe(
+    'unchecked',
+    'Which skills have ok runs that could not be checked, and why?',
+    `
+    select skill, unchecked_reason, count(*) as runs, arg_max(id, started_at) as latest_run
+    from runs
+    where verdict = 'ok' and adherence = 'unchecked'
+    group by skill, unchecked_reason
+    order by runs desc, skill, unchecked_reason`,
+  ),
+  recipe(
+    'friction',
+    'Which versions of a skill get in the way most?',
+    `
+    select skill, left(version, 8) as version, count(*) as runs,
+      count(*) filter (refusals + interrupts + skill_edits + failed_steps > 0) as with_friction,
+      sum(refusals)::bigint as refusals, sum(interrupts)::bigint as interrupts,
+      sum(skill_edits)::bigint as skill_edits, sum(failed_steps)::bigint as failed_steps
+    from runs
+    group by skill, runs.version
+    having with_friction > 0
+    order by with_friction desc, skill, version`,
   ),
   recipe(
     'unverified-claims',
@@ -105,7 +128,8 @@ export const RECIPES: readonly Recipe[] = [
     `
     select name as skill, agent, scope, listing_tokens, path
     from skills
-    where state = 'active' and runs = 0
+    where state = 'active' and agent in (select agent from sessions)
+      and not exists (from runs where skill = name or skill_path = path)
     order by listing_tokens desc, skill, agent`,
   ),
   recipe(
@@ -127,7 +151,8 @@ export const RECIPES: readonly Recipe[] = [
     'How has each version of a skill fared?',
     `
     select skill, left(version, 8) as version, min(started_at) as first_run_at, count(*) as runs,
-      count(*) filter (verdict = 'ok') as ok,
+      count(*) filter (verdict = 'ok' and adherence <> 'unchecked') as ok,
+      count(*) filter (verdict = 'ok' and adherence = 'unchecked') as unchecked,
       count(*) filter (verdict = 'failed') as failed,
       count(*) filter (version_basis = 'assumed') as version_assumed
     from runs
@@ -143,7 +168,8 @@ export const RECIPES: readonly Recipe[] = [
       sum(input_tokens + output_tokens)::bigint as tokens,
       median(nullif(input_tokens + output_tokens, 0))::bigint as median_tokens,
       round(median(duration_ms) / 1000, 1) as median_seconds,
-      round(quantile_cont(duration_ms, 0.95) / 1000, 1) as p95_seconds
+      round(quantile_cont(duration_ms, 0.95) / 1000, 1) as p95_seconds,
+      round(median(working_ms) / 1000, 1) as median_working_seconds
     from runs
     where loaded
     group by skill, agent

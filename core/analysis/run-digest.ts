@@ -1,19 +1,21 @@
-// What the overview needs of a run, as plain columns beside its JSON, so that no query across runs has to parse that.
-import { STAGE_OF } from '../lifecycle/checks.js';
-import type { Finding, Run } from '../model/run.js';
+// Derives the plain columns that are stored beside a run's JSON, so that no query across runs has to parse the JSON.
+import { STAGE_OF } from '../lifecycle/checks/checks.js';
+import type { Finding, Friction, Run } from '../model/run.js';
 import { STAGES, type Stage } from '../model/vocabulary.js';
 
-export interface RunDigest {
+export interface RunDigest extends Friction {
   version: string | null;
   channels: string;
-  /** Of its gravest finding. */
+  /** Why the run needs attention, apart from friction. */
+  attention: 'failed' | 'needs_review' | 'unknown_skill' | null;
+  finding_stage: Stage | null;
   finding_code: string | null;
   finding_message: string | null;
-  /** Sets of stages, one bit each. Those that it should show: */
+  /** The stages that the run should show, one bit each. */
   expected_stages: number;
-  /** Those of them of which it shows nothing at all. */
+  /** The expected stages of which the run shows nothing at all. */
   missing_stages: number;
-  /** Those whose absence would account for every one of its findings; 0 if none would. */
+  /** The stages whose absence would account for all of the run's findings, or 0. */
   doubted_stages: number;
 }
 
@@ -48,15 +50,30 @@ function absenceBehind({ code, stage }: Finding, missing: readonly Stage[]): Sta
   return code === 'step_not_observed' ? missing.find((each) => each === stage) : undefined;
 }
 
+/** The model asked for a name that is no skill, so there is no skill to fix. */
+const namesNoSkill = ({ loaded, activation }: Run): boolean =>
+  !loaded && activation.mode !== 'user' && activation.failed_attempts.at(-1) === 'unknown_skill';
+
+/** A run that merely stopped needs no attention, unless it had skipped a step by then. */
+function attentionOf(run: Run, worst: Finding | undefined): RunDigest['attention'] {
+  if (run.verdict === 'ok') return null;
+  if (run.verdict === 'incomplete') return worst ? 'needs_review' : null;
+  return namesNoSkill(run) ? 'unknown_skill' : run.verdict;
+}
+
 export function digestOf(run: Run): RunDigest {
   const expected = STAGES.filter((stage) => isExpected(run, stage));
   const missing = expected.filter((stage) => showsNothing(run, stage));
   const doubted = run.findings.flatMap((finding) => absenceBehind(finding, missing) ?? []);
+  const worst = run.findings.find(({ verdict }) => verdict !== 'incomplete');
   return {
+    ...run.friction,
     version: run.version?.digest ?? null,
     channels: run.channels.filter((channel) => channel !== 'workspace').join(','),
-    finding_code: run.findings[0]?.code ?? null,
-    finding_message: run.findings[0]?.message ?? null,
+    attention: attentionOf(run, worst),
+    finding_stage: worst?.stage ?? null,
+    finding_code: worst?.code ?? null,
+    finding_message: worst?.message ?? null,
     expected_stages: stageBits(expected),
     missing_stages: stageBits(missing),
     doubted_stages: doubted.length === run.findings.length ? stageBits(doubted) : 0,

@@ -1,14 +1,16 @@
-// A skill's runs, split by one property and measured.
+// Groups a skill's runs by one property, and measures each group.
 import { groupBy } from '../util/lists.js';
+import { statusCounts } from '../model/run-status.js';
 import type { Check } from '../model/run.js';
 import { type Reader, jsonRows } from '../store/db/connection.js';
 import { type RunFilter, conditions } from '../store/read/runs.js';
-import { type Tally, type TallyCell, tally } from './overview.js';
-import { isoColumn } from './skills.js';
+import { isoColumn } from '../store/view-columns.js';
+import { TALLY_COLUMNS, type Tally, type TallyCell, tally } from './overview.js';
 import { type Median, type Rate, median, rate } from './statistics.js';
 
-export interface CheckRate extends Pick<Check, 'kind' | 'target' | 'strength' | 'verb'> {
-  /** Of the finished runs that could show it. For a conditional step, that is how often it was taken. */
+/** A conditional step whose condition held in some runs is `required` here, and is measured in those runs alone. */
+export interface CheckRate extends Pick<Check, 'name' | 'kind' | 'target' | 'strength' | 'verb'> {
+  /** Counts the finished runs in which the step was due and observable. For a conditional step, how often it was taken. */
   satisfied: Rate | null;
   violated: number;
   needs_review: number;
@@ -22,8 +24,9 @@ export interface RunGroup extends Tally {
   key: string | null;
   first_at: string;
   last_at: string;
+  /** The share of ok runs. An `ok` run that is unchecked is left out. */
   ok: Rate | null;
-  /** Of the runs with a declared verification whose result could be seen. */
+  /** The share that passed, of the runs with a declared verification whose result could be seen. */
   verified: Rate | null;
   checks: CheckRate[];
   duration_ms: Median | null;
@@ -34,7 +37,6 @@ export interface RunGroup extends Tally {
 export const TRAITS = ['version', 'agent', 'model', 'channels'] as const;
 export type Trait = (typeof TRAITS)[number];
 
-/** The runs of a group that agree in every trait. */
 export interface GroupCell extends TallyCell, Record<Trait, string | null> {
   key: string | null;
   first_at: string;
@@ -48,7 +50,7 @@ export interface GroupCell extends TallyCell, Record<Trait, string | null> {
 const KEYS = {
   // A run whose version was only assumed may be of any earlier one.
   version: `case when run.version.basis <> 'assumed' then version end`,
-  judged_version: 'version',
+  checked_version: 'version',
   agent: 'agent',
   model: 'run.model',
 };
@@ -62,6 +64,7 @@ const FIELDS = JSON.stringify({
   outcome: { verification: 'varchar' },
   checks: [
     {
+      name: 'varchar',
       kind: 'varchar',
       target: 'varchar',
       strength: 'varchar',
@@ -74,7 +77,7 @@ const FIELDS = JSON.stringify({
 });
 
 const cellsSql = (runs: string): string => `
-  select key, version, agent, run.model as model, channels, verdict, first_boundary, count(*) as runs,
+  select key, version, agent, run.model as model, channels, ${TALLY_COLUMNS},
     ${isoColumn('min(started_at)')} as first_at, ${isoColumn('max(started_at)')} as last_at,
     count(*) filter (finished and run.outcome.verification not in ('unknown', 'not_declared')) as verifiable,
     count(*) filter (finished and run.outcome.verification = 'passed') as verified,
@@ -83,19 +86,24 @@ const cellsSql = (runs: string): string => `
   from ${runs} group by all`;
 
 const checksSql = (runs: string): string => `
-  select key, kind, target, strength, any_value(verb) as verb, min(line) as line,
-    count(*) filter (evaluable) as evaluable, count(*) filter (not evaluable) as not_evaluable,
+  select key, name, any_value(kind) as kind, any_value(target) as target, any_value(strength) as strength,
+    any_value(verb) as verb, min(line) as line,
+    count(*) filter (status <> 'not_evaluable' or (evaluable and strength = 'conditional')) as counted,
+    count(*) filter (status = 'not_evaluable' and not evaluable) as not_evaluable,
     count(*) filter (status = 'satisfied') as satisfied, count(*) filter (status = 'violated') as violated,
     count(*) filter (status = 'needs_review') as needs_review
-  from (select key, unnest(run.checks, recursive := true) from ${runs} where finished) group by all`;
+  from (from (select key, unnest(run.checks, recursive := true) from ${runs} where finished)
+        qualify strength <> 'conditional' or bool_and(strength = 'conditional') over (partition by key, name))
+  group by all`;
 
 type CheckCell = Omit<CheckRate, 'satisfied'> & { key: string | null } & Record<
-    'line' | 'evaluable' | 'satisfied',
+    'line' | 'counted' | 'satisfied',
     number
   >;
 
 function groupOf(key: string | null, cells: readonly GroupCell[], checks: readonly CheckCell[]): RunGroup {
   const counts = tally(cells);
+  const { ok, failed, needs_review } = statusCounts(counts);
   const sum = (name: 'verified' | 'verifiable'): number => cells.reduce((total, cell) => total + cell[name], 0);
   const times = cells.flatMap((cell) => [cell.first_at, cell.last_at]).sort();
   return {
@@ -103,12 +111,12 @@ function groupOf(key: string | null, cells: readonly GroupCell[], checks: readon
     ...counts,
     first_at: times[0] as string,
     last_at: times.at(-1) as string,
-    ok: rate(counts.verdicts.ok, counts.runs - counts.verdicts.incomplete),
+    ok: rate(ok, ok + failed + needs_review),
     verified: rate(sum('verified'), sum('verifiable')),
     checks: checks
       .filter((check) => check.key === key)
-      .sort((a, b) => a.line - b.line || a.target.localeCompare(b.target))
-      .map(({ key: _, line: __, evaluable, ...check }) => ({ ...check, satisfied: rate(check.satisfied, evaluable) })),
+      .sort((a, b) => a.line - b.line || a.name.localeCompare(b.name))
+      .map(({ key: _, line: __, counted, ...check }) => ({ ...check, satisfied: rate(check.satisfied, counted) })),
     duration_ms: median(cells.flatMap((cell) => cell.durations ?? [])),
     tokens: median(cells.flatMap((cell) => cell.tokens ?? [])),
   };

@@ -1,5 +1,5 @@
-// How two runs differ within one stage, leaving out all that only one of their adapters could have shown.
-import { STAGE_OF, checkName } from '../lifecycle/checks.js';
+// Finds how two runs differ within one stage, leaving out all that only one of their adapters could have shown.
+import { STAGE_OF } from '../lifecycle/checks/checks.js';
 import { unique } from '../util/lists.js';
 import type { Check, ResourceUse, Run } from '../model/run.js';
 import { type Stage, stageTitle } from '../model/vocabulary.js';
@@ -15,7 +15,7 @@ export interface Contrast {
 }
 
 interface Item extends Contrast {
-  /** Why nothing follows from its two values. */
+  /** Why the two values cannot be compared. */
   blind?: string;
 }
 
@@ -33,20 +33,21 @@ function hidesFailure(uses: Pair<ResourceUse | undefined>): boolean {
 }
 
 /** Not every channel that shows a failure has its exit code. */
-const levelled = (words: Pair<string>): Pair<string> =>
+const withoutLoneExitCode = (words: Pair<string>): Pair<string> =>
   words.includes('failed') ? both(words, (each) => (each.startsWith('exit ') ? 'failed' : each)) : words;
 
 function checkWords(check: Check | undefined): string {
   if (!check) return 'not asked for';
   if (check.status === 'satisfied') return 'satisfied';
-  return check.status === 'not_evaluable' ? 'not observed' : check.reason;
+  if (check.status !== 'not_evaluable') return check.reason;
+  return check.strength === 'required' && check.evaluable ? 'not due' : 'not observed';
 }
 
 function checkItems(runs: Pair<Run>, stage: Stage): Item[] {
   const here = runs.flatMap((run) => run.checks).filter((check) => STAGE_OF[check.kind] === stage);
-  return [...new Map(here.map((check) => [checkName(check), check]))].map(([subject, { target }]) => {
-    const checks = both(runs, (run) => run.checks.find((check) => checkName(check) === subject));
-    const [a, b] = levelled(both(checks, checkWords));
+  return [...new Map(here.map((check) => [check.name, check]))].map(([subject, { target }]) => {
+    const checks = both(runs, (run) => run.checks.find((check) => check.name === subject));
+    const [a, b] = withoutLoneExitCode(both(checks, checkWords));
     const item = { kind: 'check', subject, a, b } as const;
     if (checks.includes(undefined)) return { ...item, blind: `Only one run's version asks to ${subject}.` };
     if (checks.some((check) => !check?.evaluable)) return { ...item, blind: `One run cannot show "${subject}".` };
@@ -63,7 +64,7 @@ function useWords(use: ResourceUse | undefined): string {
   return use.status === 'denied' ? 'denied' : 'done';
 }
 
-/** The bundled files that no check of this stage speaks for. A verification is compared at Outcome. */
+/** The bundled files that no check of this stage covers. A verification is compared at Outcome. */
 function resourceItems(runs: Pair<Run>): Item[] {
   const checks = runs.flatMap((run) => run.checks);
   const isChecked = ({ action, path }: ResourceUse): boolean =>
@@ -72,13 +73,13 @@ function resourceItems(runs: Pair<Run>): Item[] {
   const named = new Map(free.map((use) => [`${use.action === 'read' ? 'read' : 'run'} ${use.path}`, use]));
   return [...named].map(([subject, { action, path }]) => {
     const uses = both(runs, (run) => lastUse(run, action, path));
-    const [a, b] = levelled(both(uses, useWords));
+    const [a, b] = withoutLoneExitCode(both(uses, useWords));
     const blind = hidesFailure(uses) ? NO_RESULT : undefined;
     return { kind: 'resource', subject, a, b, blind };
   });
 }
 
-/** The written files that no check speaks for. */
+/** The written files that no check covers. */
 function artifactItems(runs: Pair<Run>): Item[] {
   const cited = new Set(
     runs.flatMap((run) => run.checks).flatMap((check) => (check.kind === 'output' ? check.evidence : [])),

@@ -1,4 +1,4 @@
-// Every interval is a 95% one, by a method that still holds for a handful of runs and for rates near 0 or 1.
+// Rates, medians and tests. Every interval is at 95%, by a method that holds for few runs and for rates near 0 or 1.
 import jStat from 'jstat';
 
 export const ALPHA = 0.05;
@@ -37,7 +37,7 @@ export function rate(count: number, of: number): Rate | null {
   };
 }
 
-/** Of independent samples, with Newcombe's hybrid score interval. */
+/** The difference between independent samples, with Newcombe's hybrid score interval. */
 export function rateDifference(rate: Rate, base: Rate): Estimate {
   const value = rate.value - base.value;
   return {

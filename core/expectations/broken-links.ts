@@ -1,7 +1,7 @@
-// Links and paths to bundled files that are not there.
+// Finds the links and paths in a skill's text that name a missing bundled file.
 import type { Bundle } from './bundled-paths.js';
 import { lineOf } from './markdown/clauses.js';
-import type { ExtractionProblem } from '../skills/expectations/extraction.js';
+import type { ExtractionProblem } from './version.js';
 import type { Passage } from './markdown/blocks.js';
 
 function pathsIn(passage: Passage): { spelling: string; isLink: boolean; line: number }[] {
@@ -40,3 +40,9 @@ export function missingFiles(passages: readonly Passage[], bundle: Bundle): Extr
   }
   return [...problems.values()];
 }
+
+/** The files that the text places in the skill's own folder. The agent is to use them whether or not they are on disk. */
+export const filesNamedIn = (passages: readonly Passage[], bundle: Bundle): string[] =>
+  passages
+    .flatMap(pathsIn)
+    .flatMap(({ spelling, isLink }) => (isLink ? undefined : bundle.namedInside(spelling)) ?? []);

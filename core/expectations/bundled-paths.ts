@@ -3,6 +3,8 @@ import { baseName } from '../util/paths.js';
 
 /** The ways of writing "this skill's folder": `$SKILL_ROOT/`, `{baseDir}/`, `<path-to-skill>/`, `SKILL_DIR/`. */
 const OWN_FOLDER = /^(?:[$<{[]+[^/]*(?:skill(?!s)|base_?dir)[^/]*|[A-Z_]*SKILL(?!S)[A-Z_]*)$/i;
+/** A plugin keeps its skills in `skills/NAME`, and the scripts that they share beside those. */
+const PLUGIN_FILE = /^\$\{?\w*PLUGIN_ROOT\}?\/(?!skills\/)([\w./-]{1,200})$/;
 const PLACEHOLDER = /[<>{}$*[\]…]|\.\.\./;
 const SCRIPT = /\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|bat|cmd|r|swift|go)$|^(?:scripts|bin)\/[^.]+$/i;
 /** Names that the user's project is as likely to have as the skill. */
@@ -10,6 +12,8 @@ const COMMON_NAME =
   /^(?:readme|license|changelog|agents|claude|contributing|package|tsconfig|requirements|index|config|pyproject|makefile)\b/i;
 
 export const isScript = (file: string): boolean => SCRIPT.test(file);
+
+const inPlugin = (path: string): string | undefined => PLUGIN_FILE.exec(path)?.[1]?.replace(/^/, '../../');
 
 export class Bundle {
   private readonly files: ReadonlySet<string>;
@@ -37,7 +41,8 @@ export class Bundle {
     if (this.files.has(path)) return COMMON_NAME.test(path) && path === spelling ? undefined : path;
     const inner =
       this.belowOwnFolder(path) ?? /^(?:[$<{][^/]*|.*path\/to(?:\/[^/]*skill[^/]*)?)\/(.+\/.+)$/.exec(path)?.[1];
-    if (inner !== undefined) return this.files.has(inner) ? inner : undefined;
+    if (inner !== undefined || inPlugin(path))
+      return [inner, inPlugin(path)].find((file) => file && this.files.has(file));
     return path.includes('/') || COMMON_NAME.test(path) || !path.includes('.') ? undefined : this.byName.get(path);
   }
 
@@ -48,7 +53,7 @@ export class Bundle {
     return this.files.has(inner) ? inner : undefined;
   }
 
-  /** The path inside the skill that a link, or a path under the skill's own folder, names in vain. */
+  /** The path inside the skill of a missing file that a link, or a path under the skill's own folder, names. */
   missing(spelling: string, isLink: boolean): string | undefined {
     const path = isLink ? linkedPath(spelling) : clean(spelling);
     const inner = this.belowOwnFolder(path) ?? (isLink || this.isReference(path) ? path : undefined);
@@ -57,6 +62,15 @@ export class Bundle {
     return this.files.has(inner) || this.folders.has(inner) || /^skill\.md$/i.test(inner) || inner.includes('../')
       ? undefined
       : inner;
+  }
+
+  /** A script or a text that the path puts below the skill's own folder or its plugin's, which the listing lacks. */
+  namedInside(spelling: string): string | undefined {
+    const path = clean(spelling);
+    const inner =
+      (this.find(path) ? undefined : inPlugin(path)) ??
+      this.missing(path.startsWith(`${this.folderName}/`) ? `skills/${path}` : spelling, false);
+    return inner !== undefined && (isScript(inner) || inner.endsWith('.md')) ? inner : undefined;
   }
 
   /** Projects have `scripts/` and `assets/` of their own, but hardly `references/`. */

@@ -1,3 +1,4 @@
+// Reads a file in chunks, and decompresses it where its name says so.
 import fs from 'node:fs';
 import { pipeline } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
@@ -5,17 +6,14 @@ import { createGunzip } from 'node:zlib';
 
 const CHUNK_BYTES = 1 << 20;
 const ZSTD_CHUNK_BYTES = 1 << 14;
-/** This much is inflated all at once, and can grow 32,000 times. */
+/** So many bytes are inflated at once, and they can grow 32,000 times. */
 const ZSTD_STEP_BYTES = 1 << 11;
 
 export const isCompressed = (file: string): boolean => /\.(zst|gz)$/i.test(file);
 
 const spare: Buffer[] = [];
 
-/**
- * Reads on this thread, which is quicker than the pool, and lets other work in between chunks.
- * Each chunk is overwritten by the next.
- */
+/** Reads on this thread, which is quicker than the pool, and yields between chunks. Each chunk overwrites the last. */
 export async function* plainChunks(
   file: string,
   start: number,

@@ -19,6 +19,7 @@ export type FileCursor = {
   stamp?: string;
 };
 
+/** A file's size and modification time. Save it with `feed.advance({ stamp })`. */
 export const stampOf = (stat: fs.Stats): string => `${stat.size}/${stat.mtimeMs}`;
 
 export function sampleOf(file: string, offset: number): string {
@@ -37,6 +38,7 @@ export function sampleOf(file: string, offset: number): string {
 export const cursorOf = (checkpoint: Checkpoint | undefined): FileCursor | undefined =>
   checkpoint?.cursor as FileCursor | undefined;
 
+/** Whether a checkpoint is current and holds the file's present stamp. */
 export const isUpToDate = (checkpoint: Checkpoint | undefined, stat: fs.Stats): boolean =>
   checkpoint?.outdated === false && cursorOf(checkpoint)?.stamp === stampOf(stat);
 

@@ -1,7 +1,7 @@
 // Feeds a file of JSON Lines to an adapter, from where the last reading stopped.
 import fs from 'node:fs';
 import { RedactorFailure, causeOf, codeOf, isRejection } from '../util/errors.js';
-import { jsonFault, parseJson } from '../util/json-limits.js';
+import { jsonLimitError, parseJson } from '../util/json-limits.js';
 import { type Format, LINE_START_BYTES } from '../plugin/adapter.js';
 import type { FileReading } from '../plugin/agent.js';
 import type { Continuity, Feed, Intake } from '../plugin/receiver.js';
@@ -11,14 +11,14 @@ import { LineSplitter, MAX_LINE_BYTES, type OnLine, TOO_LONG } from './lines.js'
 
 const decoder = new TextDecoder();
 
-/** The file is at fault, not the store: other files can still be read. */
+/** The error is the file's, not the store's, so other files can still be read. */
 export class UnreadableFile extends Error {}
 
 /** An adapter's own message may quote the file, as those of `JSON.parse` do. */
-export function faultOf(error: unknown, format: Format<unknown>): string {
+export function readErrorOf(error: unknown, format: Format<unknown>): string {
   if (error instanceof UnreadableFile || error instanceof RedactorFailure || isRejection(error)) return error.message;
-  const isFileFault = /^E[A-Z]+$/.test(codeOf(error) ?? '');
-  return `the ${format.name} adapter could not read it${isFileFault ? `: ${causeOf(error)}` : ''}`;
+  const isFileError = /^E[A-Z]+$/.test(codeOf(error) ?? '');
+  return `the ${format.name} adapter could not read it${isFileError ? `: ${causeOf(error)}` : ''}`;
 }
 
 /** The part of an `Intake` that reading lines needs. */
@@ -30,6 +30,7 @@ export interface LineIntake extends Pick<Intake, 'checkpoint'> {
   ): Pick<Feed, 'resumed' | 'push' | 'skips' | 'count' | 'advance'>;
 }
 
+/** The options and callbacks of one reading of a file. */
 export interface LineReading extends FileReading {
   /** Read it all, although part was read before. A last line that is not whole is then rejected, not waited for. */
   whole?: boolean;
@@ -60,6 +61,7 @@ export function wholeFile(file: string): Buffer {
   return fs.readFileSync(file);
 }
 
+/** Runs a file operation, and turns its error into an `UnreadableFile`. */
 export function orUnreadable<Value>(read: () => Value): Value {
   try {
     return read();
@@ -101,7 +103,7 @@ export async function readJsonLines(
     if (feed.skips(line.toString('latin1', 0, LINE_START_BYTES))) return count('skipped');
     const record = parseWithout(line, unread);
     if (record !== undefined) return feed.push(record, { position, time, time_source: 'file' });
-    return isBlank(line) ? count('blank') : count('rejected', jsonFault(line));
+    return isBlank(line) ? count('blank') : count('rejected', jsonLimitError(line));
   };
   const onLine: OnLine = (line, position) => {
     const isLineEnd = unterminated && line && isBlank(line);

@@ -1,3 +1,4 @@
+// Lists the files below a folder.
 import fs from 'node:fs';
 import path from 'node:path';
 import { causeOf, codeOf } from '../util/errors.js';

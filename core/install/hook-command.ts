@@ -1,3 +1,4 @@
+// Builds and recognises the shell command that installers put in an agent's hook settings.
 import { MANAGED_MARKER } from '../plugin/installer.js';
 
 export const shellQuote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;

@@ -11,6 +11,7 @@ export interface HookEntry {
   command: string;
 }
 
+/** Lists sri's hooks in the settings, with their positions. */
 export const managedHooks = (settings: JsonSettings): HookEntry[] =>
   Object.entries(fields(settings.get(['hooks']))).flatMap(([event, groups]) =>
     list(groups).flatMap((each, group) =>
@@ -21,6 +22,7 @@ export const managedHooks = (settings: JsonSettings): HookEntry[] =>
     ),
   );
 
+/** Removes sri's hooks from the settings, and keeps the user's. */
 export function removeHooks(settings: JsonSettings, entries = managedHooks(settings)): void {
   for (const { event, group, index } of entries.toReversed()) {
     const siblings = ['hooks', event, group, 'hooks'];
@@ -45,6 +47,7 @@ export function addHooks(settings: JsonSettings, events: readonly string[], comm
   );
 }
 
+/** Reports whether sri's hooks are installed, and what is wrong with them. */
 export function inspectHooks(settings: JsonSettings, events: readonly string[], command: string): ChannelSetup {
   const found = managedHooks(settings);
   const missing = events.filter((event) => !found.some((entry) => entry.event === event));

@@ -3,13 +3,19 @@
 import { type JSONPath, type Node, type ParseError, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { UserError } from '../util/errors.js';
 import { isFields } from '../util/json.js';
-import type { FileChange } from '../plugin/installer.js';
-import { readExactly } from './write.js';
+import { type FileChange, MANAGED_MARKER } from '../plugin/installer.js';
+import { backupsOf, readExactly } from './write.js';
 
-const COMMENTS = /\/\/[^\r\n]*|\/\*[\s\S]*?\*\//g;
+/** Strings are matched too, so that nothing inside one is taken for a comment or a comma. */
+const TOKENS = /"(?:[^"\\]|\\.)*"|\/\/[^\r\n]*|\/\*[\s\S]*?\*\/|,/g;
+
+const commentsIn = (text: string): string[] => text.match(TOKENS)?.filter((token) => token.startsWith('/')) ?? [];
+const withoutComma = (text: string): string => text.replace(TOKENS, (token) => (token === ',' ? '' : token));
+const endsInLineComment = (text: string): boolean => commentsIn(`${text}\0`).at(-1)?.endsWith('\0') === true;
 
 const endOf = (node: Node): number => node.offset + node.length;
 
+/** Plans edits to a JSON settings file, and keeps its layout and comments. Writes nothing. */
 export class JsonSettings {
   readonly file: string;
   readonly #before: string | undefined;
@@ -59,17 +65,46 @@ export class JsonSettings {
     const from = previous ? endOf(previous) : holder.offset + 1;
     const to = next ? next.offset : endOf(holder) - 1;
     const [lead, trail] = [this.#text.slice(from, member.offset), this.#text.slice(endOf(member), to)];
-    const comments = (lead + trail).match(COMMENTS)?.map((comment) => ` ${comment}${this.#newline}`) ?? [];
-    const rest = next ? (previous ? ',' : '') + lead.replace(COMMENTS, '').replace(',', '') : previous ? trail : '';
-    this.#splice(from, to, comments.join('') + rest.replace(COMMENTS, ''));
+    const inner = commentsIn(this.#text.slice(member.offset, endOf(member)));
+    if (next && commentsIn(trail).length + inner.length === 0) return this.#splice(member.offset, to, '');
+    const before = [next ? lead.trimEnd() : withoutComma(lead).trimEnd(), ...inner];
+    const after = next ? withoutComma(trail) : trail;
+    const text = [...before.map((part, index) => (index > 0 ? ` ${part}` : part)), after].reduce((all, part) =>
+      endsInLineComment(all) && !/^[ \t]*[\r\n]/.test(part) ? all + this.#newline + part : all + part,
+    );
+    this.#splice(from, to, previous || text.trim() ? text : '');
   }
 
+  /** Removes a list or an object that sri made and has emptied. One that the user had, or wrote a comment in, stays. */
   removeIfEmpty(path: JSONPath): void {
-    if (this.#find(path)?.children?.length === 0) this.remove(path);
+    const now = this.#textAt(path);
+    const node = this.#find(path);
+    if (now === undefined || node?.children?.length !== 0) return;
+    const original = this.#originalAt(path);
+    if (original?.replace(/\s/g, '') === now.replace(/\s/g, '')) this.#splice(node.offset, endOf(node), original);
+    else if (original === undefined && commentsIn(now).length === 0) this.remove(path);
   }
 
   change(summary: string): FileChange {
     return { path: this.file, before: this.#before, after: this.#edited ? this.#text : this.#before, summary };
+  }
+
+  #textAt(path: JSONPath): string | undefined {
+    const node = this.#find(path);
+    return node && this.#text.slice(node.offset, endOf(node));
+  }
+
+  /** A value's text before sri wrote into it, from the backups. Undefined if there was no such value, or no backup. */
+  #originalAt(path: JSONPath): string | undefined {
+    for (const backup of backupsOf(this.file)) {
+      try {
+        const text = new JsonSettings(backup).#textAt(path);
+        if (!text?.includes(MANAGED_MARKER)) return text;
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+      }
+    }
+    return undefined;
   }
 
   /** Of two equal keys, agents read the last. */
@@ -84,7 +119,7 @@ export class JsonSettings {
   #expect(path: JSONPath, type: 'object' | 'array'): Node {
     const node = this.#find(path);
     if (node?.type === type) return node;
-    throw this.#refusal(node?.offset ?? 0, `"${path.join('.')}" is not a JSON ${type}`);
+    throw this.#errorAt(node?.offset ?? 0, `"${path.join('.')}" is not a JSON ${type}`);
   }
 
   #append(holder: Node, value: unknown, key?: string): void {
@@ -97,7 +132,10 @@ export class JsonSettings {
     const margin = last ? this.#newline + this.#marginAt(last.offset) : outer + this.#indent;
     const member = margin + name + JSON.stringify(value, null, this.#indent).replaceAll('\n', margin);
     if (last) this.#splice(start, start, `,${member}`);
-    else this.#splice(start + inside.trimEnd().length, endOf(holder) - 1, member + outer);
+    else {
+      const end = start + inside.trimEnd().length;
+      this.#splice(end, end, /\n[ \t]*$/.test(inside) ? member : member + outer);
+    }
   }
 
   #marginAt(offset: number): string {
@@ -115,13 +153,13 @@ export class JsonSettings {
     // A space for the byte order mark keeps the offsets.
     const root = parseTree(this.#text.replace(/^\ufeff/, ' '), errors);
     const [error] = errors;
-    if (error) throw this.#refusal(error.offset, `it is not valid JSON (${printParseErrorCode(error.error)})`);
-    if (!root || !isFields(getNodeValue(root))) throw this.#refusal(0, 'it does not hold a JSON object');
+    if (error) throw this.#errorAt(error.offset, `it is not valid JSON (${printParseErrorCode(error.error)})`);
+    if (!root || !isFields(getNodeValue(root))) throw this.#errorAt(0, 'it does not hold a JSON object');
     return root;
   }
 
-  #refusal(offset: number, cause: string): UserError {
+  #errorAt(offset: number, cause: string): UserError {
     const line = this.#text.slice(0, offset).split('\n').length;
-    return new UserError(`${this.file}:${line}: ${cause}.`, 'It was left alone. Mend it, and run this again.');
+    return new UserError(`${this.file}:${line}: ${cause}.`, 'The file was not changed. Fix it, and run this again.');
   }
 }

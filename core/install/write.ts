@@ -1,3 +1,4 @@
+// Reads and writes agents' settings files safely: exact text, atomic writes and backups.
 import fs from 'node:fs';
 import path from 'node:path';
 import { UserError, causeOf, codeOf } from '../util/errors.js';
@@ -10,7 +11,7 @@ export function readExactly(file: string): string | undefined {
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return undefined;
     if (error instanceof TypeError) throw new UserError(`${file} is not UTF-8 text.`, 'Save it as UTF-8.');
-    throw new UserError(`Cannot read ${file}: ${causeOf(error)}.`, 'Mend that, and run this again.');
+    throw new UserError(`Cannot read ${file}: ${causeOf(error)}.`, 'Fix that, and run this again.');
   }
 }
 
@@ -30,6 +31,15 @@ function linkTarget(file: string): string {
   if (!fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) return file;
   return linkTarget(path.resolve(fs.realpathSync(path.dirname(file)), fs.readlinkSync(file)));
 }
+
+/** The backups that `applyChange` left beside a file, newest first. */
+export const backupsOf = (file: string): string[] =>
+  fs
+    .readdirSync(path.dirname(file))
+    .filter((name) => name.replace(/\.\d+T\d+Z\.sri-backup$/, '/') === `${path.basename(file)}/`)
+    .sort()
+    .reverse()
+    .map((name) => path.join(path.dirname(file), name));
 
 /** Makes a planned change. Returns the backup, which lies beside the file, since settings may hold credentials. */
 export function applyChange({ path: file, before, after }: FileChange): string | undefined {

@@ -1,22 +1,22 @@
-// The part of a session from which the engine reaches the same run. Turns that the run never touched stay out.
+// Selects the events that are enough to reconstruct one run. Turns that the run never touched are left out.
 import type { Event } from '../model/event.js';
 import { groupBy } from '../util/lists.js';
 import type { RunDetail } from '../model/run-detail.js';
-import { fuseCalls } from './session/calls.js';
-import { type Placed, ofType, place } from './session/order.js';
-import { isAfterword } from './reconstruct.js';
+import { mergeCalls } from './session/calls.js';
+import { type OrderedEvent, ofType, orderEvents } from './session/order.js';
+import { isPostRunEvent } from './reconstruct.js';
 import { type Turn, arrangeTurns, rootOf } from './session/turns.js';
 
-/** Arranges the session once. The function that it returns gives each run's events, in order. */
+/** Orders the session once, and returns a function that gives each run's events in order. */
 export function excerptsOf(session: readonly Event[]): (run: RunDetail) => Event[] {
   const stored = new Map(session.map((event) => [event.id, event]));
-  const placed = place(session);
-  const byId = new Map(placed.map((event) => [event.id, event]));
-  const events = placed.filter((event) => !isAfterword(event));
-  const turns = arrangeTurns(events, fuseCalls(events));
+  const ordered = orderEvents(session);
+  const byId = new Map(ordered.map((event) => [event.id, event]));
+  const events = ordered.filter((event) => !isPostRunEvent(event));
+  const turns = arrangeTurns(events, mergeCalls(events));
   const families = groupBy(turns.all, rootOf);
   // A turn that has no end of its own is known to be over by the start of the next.
-  const followers = new Map<Turn, Placed[]>();
+  const followers = new Map<Turn, OrderedEvent[]>();
   for (const thread of groupBy(turns.all, (turn) => turn.thread).values()) {
     for (const [at, turn] of thread.entries()) {
       const next = thread[at + 1]?.events ?? [];
@@ -32,7 +32,7 @@ export function excerptsOf(session: readonly Event[]): (run: RunDetail) => Event
 
   return (run) => {
     const cited = run.timeline.flatMap((entry) => entry.evidence).flatMap(({ event_id }) => byId.get(event_id) ?? []);
-    const inTurns = cited.filter((event) => !isAfterword(event) && event.fact.type !== 'skills.offered');
+    const inTurns = cited.filter((event) => !isPostRunEvent(event) && event.fact.type !== 'skills.offered');
     const touched = [...new Set(inTurns.map((event) => rootOf(turns.of(event))))].flatMap(
       (root) => families.get(root) ?? [],
     );

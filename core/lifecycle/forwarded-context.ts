@@ -1,47 +1,63 @@
-// Lets another machine judge a run as this one did: what to send with it, and how to use what was sent.
+// Builds the context that another machine needs to reconstruct a run identically, and applies one that was received.
 import type { Event } from '../model/event.js';
+import { checkoutsAround } from '../util/checkouts.js';
 import { groupBy, unique } from '../util/lists.js';
 import { isWithin, samePath } from '../util/paths.js';
-import { type Grounds, relayedVersion } from '../model/forwarded.js';
+import { type ForwardedContext, forwardedVersion } from '../model/forwarded.js';
+import { SKILL_NAME } from '../model/name-patterns.js';
 import type { Run } from '../model/run.js';
-import type { SkillHistory, SkillSighting, SkillVersion } from '../model/skill.js';
+import type { SkillHistory, SkillSnapshot, SkillVersion } from '../model/skill.js';
 import type { EngineInput } from '../plugin/engine.js';
 import { historyIn } from './runs/skill-availability.js';
 
-export type Knowledge = Omit<EngineInput, 'events'>;
+export type SkillContext = Omit<EngineInput, 'events'>;
 
-function concerns(sighting: SkillSighting, run: Run): boolean {
-  if (sighting.digest !== (run.version?.digest ?? null)) return false;
-  if (run.skill_path !== null && [sighting.path, sighting.real_path].some((path) => path === run.skill_path))
+function concerns(snapshot: SkillSnapshot, run: Run): boolean {
+  if (snapshot.digest !== (run.version?.digest ?? null)) return false;
+  if (run.skill_path !== null && [snapshot.path, snapshot.real_path].some((path) => path === run.skill_path))
     return true;
-  const visible = sighting.project === null || run.project === null || isWithin(run.project, sighting.project);
-  return visible && (sighting.digest !== null || sighting.name === run.skill);
+  const { project } = snapshot;
+  const visible =
+    project === null ||
+    run.project === null ||
+    isWithin(run.project, project) ||
+    (run.repository !== run.project && isWithin(project, run.repository ?? run.project));
+  return visible && (snapshot.digest !== null || snapshot.name === run.skill);
 }
 
-/** Whether a skill was on offer follows from the whole history of its name, and from the time of the first look. */
-function consentHistory(skills: SkillHistory, run: Run): SkillSighting[] {
-  const { sightings } = historyIn(skills, run.project);
-  const byLook = sightings.toSorted((a, b) => (a.seen_at ?? a.since) - (b.seen_at ?? b.since));
-  return [...byLook.slice(0, 1), ...sightings.filter((each) => each.name === run.skill)];
+/** Whether a skill was offered depends on the whole history of its name, and on the time of the first scan. */
+function consentHistory(skills: SkillHistory, run: Run): SkillSnapshot[] {
+  const { sightings: snapshots } = historyIn(skills, run.project);
+  const byScanTime = snapshots.toSorted((a, b) => (a.seen_at ?? a.since) - (b.seen_at ?? b.since));
+  return [...byScanTime.slice(0, 1), ...snapshots.filter((each) => each.name === run.skill)];
 }
 
-/** The part of what is known here that the runs were judged by. It may hold more fields than `Grounds` names. */
-export function groundsOf(runs: readonly Run[], events: readonly Pick<Event, 'adapter'>[], known: Knowledge): Grounds {
+/** The part of the local context that the runs depend on. The result may hold more fields than its type names. */
+export function forwardedContextOf(
+  runs: readonly Run[],
+  events: readonly Pick<Event, 'adapter'>[],
+  known: SkillContext,
+): ForwardedContext {
   const { skills, capabilities, traits } = known;
   const { consent } = traits;
-  // One run of each skill, so that a session's grounds stay the same as it goes on.
+  // One run of each skill, so that a session's context does not change as the session grows.
   const kinds = [...groupBy(runs, (run) => `${run.skill}\0${run.skill_path}`)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .flatMap(([, alike]) => alike.slice(0, 1));
   const read = 'skillInFolder' in traits ? kinds : [];
   const consented = new Set(consent ? runs.flatMap((run) => consentHistory(skills, run)) : []);
-  const sightings = skills.sightings.filter((each) => consented.has(each) || runs.some((run) => concerns(each, run)));
+  const snapshots = skills.sightings.filter((each) => consented.has(each) || runs.some((run) => concerns(each, run)));
+  const checkouts = checkoutsAround(runs[0]?.project ?? null, known.checkouts);
   return {
-    sightings: sightings.map((each) => ({
+    ...(checkouts.length > 0 && { checkouts }),
+    sightings: snapshots.map((each) => ({
       ...each,
       problems: each.problems.filter(({ agents }) => consent && agents?.includes(each.agent)),
     })),
-    versions: unique(sightings.flatMap((each) => skills.versions.get(each.digest ?? '') ?? [])),
+    versions: unique(snapshots.flatMap((each) => skills.versions.get(each.digest ?? '') ?? [])).map((version) => ({
+      ...version,
+      name: SKILL_NAME.test(version.name ?? '') ? version.name : null,
+    })),
     capabilities: unique(events.map((event) => event.adapter)).flatMap((adapter) => {
       const can = capabilities.get(adapter);
       return can ? [{ ...can, adapter, stages: [...can.stages] }] : [];
@@ -52,22 +68,22 @@ export function groundsOf(runs: readonly Run[], events: readonly Pick<Event, 'ad
   };
 }
 
-const UNSENT_OF_SIGHTING = { changed_at: 0, listing_tokens: 0 };
+const UNSENT_FIELDS = { changed_at: 0, listing_tokens: 0 };
 
-function historyWith(local: SkillHistory, agent: string, sent: readonly Grounds[]): SkillHistory {
-  const all = sent.flatMap((grounds) => grounds.sightings);
-  // A store's own export comes back with sightings that it has, and must not hide those that followed them.
+function historyWith(local: SkillHistory, agent: string, sent: readonly ForwardedContext[]): SkillHistory {
+  const all = sent.flatMap((context) => context.sightings);
+  // A store's own export comes back with snapshots that it already has. Those must not hide later ones.
   const foreign = [...groupBy(all, (each) => JSON.stringify(each)).values()]
     .flatMap((copies) => copies.slice(0, 1))
     .filter((each) => !local.sightings.some((own) => own.since === each.since && own.digest === each.digest))
-    .map((each): SkillSighting => ({ ...UNSENT_OF_SIGHTING, ...each, agent }));
+    .map((each): SkillSnapshot => ({ ...UNSENT_FIELDS, ...each, agent }));
   if (foreign.length === 0) return local;
-  const isHidden = (own: SkillSighting): boolean =>
+  const isHidden = (own: SkillSnapshot): boolean =>
     foreign.some((each) => each.name === own.name || each.path === own.path);
   const versions = sent
-    .flatMap((grounds) => grounds.versions)
+    .flatMap((context) => context.versions)
     .sort((a, b) => a.extractor_version - b.extractor_version)
-    .map((version): [string, SkillVersion] => [version.digest, relayedVersion(version)]);
+    .map((version): [string, SkillVersion] => [version.digest, forwardedVersion(version)]);
   return {
     sightings: [...local.sightings.filter((own) => !isHidden(own)), ...foreign].sort(
       (a, b) => a.since - b.since || (a.path < b.path ? -1 : 1),
@@ -76,21 +92,26 @@ function historyWith(local: SkillHistory, agent: string, sent: readonly Grounds[
   };
 }
 
-/** The sender's skills take the place of namesakes here. Its adapters' traits only stand in for those that are missing. */
-export function withGrounds(local: Knowledge, agent: string, sent: readonly Grounds[]): Knowledge {
+/** The sender's skills replace local skills of the same name. The sender's traits only fill in missing local ones. */
+export function withForwardedContext(
+  local: SkillContext,
+  agent: string,
+  sent: readonly ForwardedContext[],
+): SkillContext {
   if (sent.length === 0) return local;
-  const folders = sent.flatMap((grounds) => grounds.read_folders);
-  const cures = new Map(sent.flatMap((grounds) => grounds.enable_commands).map((each) => [each.name, each.command]));
-  const channels = sent.flatMap((grounds) => grounds.capabilities);
+  const folders = sent.flatMap((context) => context.read_folders);
+  const commands = new Map(sent.flatMap((context) => context.enable_commands).map((each) => [each.name, each.command]));
+  const channels = sent.flatMap((context) => context.capabilities);
   return {
+    checkouts: [...sent.flatMap((context) => context.checkouts ?? []), ...(local.checkouts ?? [])],
     skills: historyWith(local.skills, agent, sent),
     capabilities: new Map([
       ...channels.map(({ adapter, ...can }) => [adapter, { ...can, blind_spots: [] }] as const),
       ...local.capabilities,
     ]),
     traits: {
-      tools: Object.fromEntries(sent.flatMap((grounds) => grounds.tools).map(({ name, own }) => [name, own])),
-      ...(cures.size > 0 && { consent: { enableCommand: (name: string) => cures.get(name) ?? '' } }),
+      tools: Object.fromEntries(sent.flatMap((context) => context.tools).map(({ name, own }) => [name, own])),
+      ...(commands.size > 0 && { consent: { enableCommand: (name: string) => commands.get(name) ?? '' } }),
       ...local.traits,
       // Which folders hold skills depends on the sender's home and settings.
       ...(folders.length > 0 && {

@@ -1,15 +1,15 @@
-// A run's linked events as people read them: one entry for each thing that happened, whatever number of channels saw it.
+// Builds a run's timeline from its linked events: one entry for each occurrence, however many channels saw it.
 import type { Event } from '../model/event.js';
 import type { Fact, Step } from '../model/facts.js';
 import { stableId } from '../model/ids.js';
 import { firstOf, groupBy } from '../util/lists.js';
 import { below, projectPath } from '../util/paths.js';
-import type { TimelineEntry } from '../model/run-detail.js';
+import type { Highlight, TimelineEntry } from '../model/run-detail.js';
 import type { RelationKind, Relationship, Run } from '../model/run.js';
 import type { CallStatus, Stage } from '../model/vocabulary.js';
 import { describeStep } from '../shell/shape.js';
-import { type Call, fuseCalls } from './session/calls.js';
-import { type Placed, happening, hasClock, place } from './session/order.js';
+import { type Call, mergeCalls } from './session/calls.js';
+import { type OrderedEvent, occurrenceKey, hasClock, ofType, orderEvents } from './session/order.js';
 import { isoTime } from './session/summary.js';
 
 export interface LinkedEvent extends Omit<Relationship, 'event_id'> {
@@ -52,6 +52,7 @@ function describeFact(fact: Fact): [label: string, status: CallStatus] {
     case 'instruction.loaded':
       return [fact.forked ? 'SKILL.md given to a subagent' : 'SKILL.md given to the model', 'ok'];
     case 'turn.ended':
+      if (fact.question && fact.status === 'completed') return ['the agent asked the user', 'ok'];
       return fact.status === 'completed'
         ? ['the agent reported completion', 'ok']
         : [`turn ${fact.status}`, fact.status === 'failed' ? 'failed' : 'unknown'];
@@ -76,17 +77,41 @@ function describeCall(call: Call, run: Run): string {
     (step.program ?? step.script)
       ? [describeStep(step, shorten)]
       : [...files('read', step.reads), ...files('write', step.writes)];
-  return call.steps.flatMap(describe).join('; ') || (call.tool ?? 'a tool call');
+  return describeProcess(call) ?? (call.steps.flatMap(describe).join('; ') || (call.tool ?? 'a tool call'));
 }
 
+const ROLE_WORDS = { implement: 'an implementer', review: 'a reviewer', explore: 'an explorer', other: 'a subagent' };
+
+function describeProcess({ subagent, question, todo }: Call): string | undefined {
+  if (subagent) {
+    const details = [subagent.focus, subagent.type].filter(Boolean).join(', ');
+    return `dispatch ${ROLE_WORDS[subagent.role]}${details && ` (${details})`}`;
+  }
+  return question ? 'ask the user' : todo && 'update the to-do list';
+}
+
+function highlightOf({ fact }: OrderedEvent, call: Call | undefined, isOtherSkill: boolean): Highlight | null {
+  if (call?.refused) return 'refusal';
+  if (call?.subagent || call?.childThread !== undefined || fact.type === 'thread.started') return 'subagent';
+  if (call?.question || (fact.type === 'turn.ended' && fact.question)) return 'question';
+  return isOtherSkill || fact.type === 'skill.activated' || fact.type === 'skill.failed' ? 'skill_load' : null;
+}
+
+/** The skill that an event loads, where the run holds that event only as something that it saw. */
+const otherSkillOf = ({ fact }: OrderedEvent, kind: RelationKind): string | undefined =>
+  kind === 'scope' && /^(?:skill|instruction|model)\./.test(fact.type)
+    ? ('skill' in fact && fact.skill) || 'another skill'
+    : undefined;
+
 /** The event that says most about a group: a result rather than the request for it. */
-const leadOf = (group: readonly Placed[]): Placed =>
+const leadOf = (group: readonly OrderedEvent[]): OrderedEvent =>
   group.find((event) => event.fact.type === 'skill.failed') ??
   group.findLast((event) => event.fact.type === 'turn.ended' && event.fact.status !== 'completed') ??
-  group.find((event) => event.fact.type !== 'skill.requested') ??
-  (group[0] as Placed);
+  group.slice(-1).find(({ fact }) => fact.type === 'turn.ended' && fact.question) ??
+  group.find(({ fact }) => fact.type !== 'skill.requested' && !(fact.type === 'turn.ended' && fact.question)) ??
+  (group[0] as OrderedEvent);
 
-function parentThreads(events: readonly Placed[]): Map<string, string> {
+function parentThreads(events: readonly OrderedEvent[]): Map<string, string> {
   const parents = new Map<string, string>();
   for (const { fact, thread_id } of events) {
     if (thread_id === null) continue;
@@ -96,22 +121,45 @@ function parentThreads(events: readonly Placed[]): Map<string, string> {
   return parents;
 }
 
+/** The requests that follow a question, each as its `occurrenceKey`. */
+function repliesIn(events: readonly OrderedEvent[]): Set<string> {
+  const marks = ofType(events, 'turn.started', 'turn.ended').filter(({ thread_id }) => thread_id === null);
+  const isQuestion = (event: OrderedEvent | undefined): boolean =>
+    event?.fact.type === 'turn.ended' && event.fact.question === true;
+  return new Set(
+    marks
+      .filter(({ fact }, at) => fact.type === 'turn.started' && !fact.automatic && isQuestion(marks[at - 1]))
+      .map(occurrenceKey),
+  );
+}
+
 export function timelineOf(run: Run, linked: readonly LinkedEvent[]): TimelineEntry[] {
   const byId = new Map(linked.map((link) => [link.event.id, link]));
-  const linkOf = (event: Placed): LinkedEvent => byId.get(event.id) as LinkedEvent;
-  const events = place(linked.map((link) => link.event));
+  const linkOf = (event: OrderedEvent): LinkedEvent => byId.get(event.id) as LinkedEvent;
+  const events = orderEvents(linked.map((link) => link.event));
   const parents = parentThreads(events);
-  const subject = (event: Placed): string => {
+  const subject = (event: OrderedEvent): string => {
     if (event.fact.type.startsWith('tool.')) return event.call_id ?? event.id;
-    return event.call_id && event.fact.type !== 'instruction.loaded' ? event.call_id : happening(event);
+    return event.call_id && event.fact.type !== 'instruction.loaded' ? event.call_id : occurrenceKey(event);
+  };
+
+  const replies = repliesIn(events);
+  const describe = (lead: OrderedEvent, kind: RelationKind, other: string | undefined): [string, CallStatus] => {
+    if (other) return [`load ${other}`, 'ok'];
+    if (replies.has(occurrenceKey(lead))) return ['the user replied', 'ok'];
+    const { fact } = lead;
+    // Only the end of the run's last turn reports the outcome.
+    const pauses = kind === 'scope' && fact.type === 'turn.ended' && fact.status === 'completed' && !fact.question;
+    return pauses ? ['the turn ended', 'ok'] : describeFact(fact);
   };
 
   return [...groupBy(events, subject)].map(([key, group]): TimelineEntry => {
-    const [call] = fuseCalls(group);
+    const [call] = mergeCalls(group);
     const lead = call?.cited ?? leadOf(group);
     const [first = lead] = group;
     const { kind, basis, grade } = linkOf(lead);
-    const [label, status] = call ? [describeCall(call, run), call.status] : describeFact(lead.fact);
+    const other = otherSkillOf(lead, kind);
+    const [label, status] = call ? [describeCall(call, run), call.status] : describe(lead, kind, other);
     const thread = firstOf(group, (event) => event.thread_id) ?? null;
     const timed = call?.completed && call.completed !== first && group.some(hasClock);
     return {
@@ -120,8 +168,9 @@ export function timelineOf(run: Run, linked: readonly LinkedEvent[]): TimelineEn
       duration_ms: timed ? (call.completed?.at ?? first.at) - first.at : null,
       thread_id: thread,
       parent_thread_id: (thread !== null && parents.get(thread)) || null,
-      stage: lead.fact.type === 'instruction.loaded' ? 'instructions' : STAGE_OF_LINK[kind],
+      stage: lead.fact.type === 'instruction.loaded' && !other ? 'instructions' : STAGE_OF_LINK[kind],
       label,
+      highlight: highlightOf(lead, call, other !== undefined),
       tool: call?.tool ?? null,
       steps: [...(call?.steps ?? [])],
       status,

@@ -1,3 +1,4 @@
+// The event types: an adapter's `Draft`, and the `Event` that is stored.
 import type { Fact } from './facts.js';
 import type { Channel, Grade, TimeSource } from './vocabulary.js';
 
@@ -41,7 +42,7 @@ export interface Event<F extends Fact = Fact> {
   project: string | null;
   time: number;
   time_source: TimeSource;
-  /** The record's place in its source, such as a byte offset. It is the locator, and it breaks ties in time. */
+  /** The record's position in its source, such as a byte offset. Serves as the locator, and breaks ties in time. */
   position: number;
   grade: Grade;
   channel: Channel;

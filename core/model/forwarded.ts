@@ -1,33 +1,16 @@
-// Evidence on its way from one store to another. The schemas are its allow-list, beside that of the facts.
+// The schemas of what one store forwards to another. With those of the facts, they are its allow-list.
 import { z } from 'zod';
 import type { Event, SessionKey } from './event.js';
+import { expectationSchema } from './expectation-schema.js';
 import { NAME, PATH } from './facts.js';
 import type { Fields } from '../util/json.js';
-import {
-  EXPECTATION_KINDS,
-  type Expectation,
-  SKILL_SCOPES,
-  SKILL_STATES,
-  STRENGTHS,
-  type SkillVersion,
-} from './skill.js';
-import { CHANNELS, type Channel, STAGES, TIME_SOURCES, type TimeSource } from './vocabulary.js';
+import { NO_FRONTMATTER, SKILL_SCOPES, SKILL_STATES, type SkillVersion } from './skill.js';
+import { CHANNELS, type Channel, PROCESS_FACTS, STAGES, TIME_SOURCES, type TimeSource } from './vocabulary.js';
 
 const name = z.string().regex(NAME);
 const path = z.string().regex(PATH);
 const digest = z.string().regex(/^[0-9a-f]*$/);
 const count = z.int().nonnegative();
-
-const expectation = z.object({
-  kind: z.enum(EXPECTATION_KINDS),
-  target: path,
-  strength: z.enum(STRENGTHS),
-  line: count,
-  file: path.optional(),
-  action: z.enum(['read', 'execute']).optional(),
-  by_script: z.boolean().optional(),
-  before: z.array(path).optional(),
-} satisfies Record<keyof Expectation, z.ZodType>);
 
 const problem = z.object({
   severity: z.enum(['error', 'warning']),
@@ -39,7 +22,7 @@ const problem = z.object({
 });
 
 /** All that the engine needs beside a session's events, and that another machine may not have. */
-export const groundsSchema = z.object({
+export const forwardedContextSchema = z.object({
   sightings: z.array(
     z.object({
       name: path,
@@ -50,6 +33,7 @@ export const groundsSchema = z.object({
       state: z.enum(SKILL_STATES),
       digest: digest.nullable(),
       since: z.int(),
+      unlisted: z.boolean().optional(),
       // The rest tells why an agent that asks for consent did not load a skill.
       seen_at: z.int().optional(),
       per_project: z.boolean().optional(),
@@ -61,38 +45,43 @@ export const groundsSchema = z.object({
   versions: z.array(
     z.object({
       digest,
+      name: path.nullable().default(null),
       extractor_version: count,
       files: z.array(path),
-      expectations: z.array(expectation),
+      expectations: z.array(expectationSchema),
       fingerprint: digest,
       templated: z.boolean(),
+      line_hashes: digest.optional(),
+      filled_lines: count.optional(),
     }),
   ),
   capabilities: z.array(
-    z.object({ adapter: name, stages: z.array(z.enum(STAGES)), exit_codes: z.boolean(), turn_ends: z.boolean() }),
+    z.object({
+      adapter: name,
+      stages: z.array(z.enum(STAGES)),
+      exit_codes: z.boolean(),
+      turn_ends: z.boolean(),
+      process: z.object({ shows: z.array(z.enum(PROCESS_FACTS)).readonly(), since: count }).optional(),
+    }),
   ),
-  /** The agent's traits, as data: its names for tools, the folders in which a read loaded a skill, and its cures. */
+  /** The agent's traits as data: its tool names, the folders in which a read loads a skill, and its enable commands. */
   tools: z.array(z.object({ name, own: z.array(name) })),
   read_folders: z.array(z.object({ name: path, path })),
   enable_commands: z.array(z.object({ name: path, command: path })).default([]),
+  checkouts: z.array(z.object({ path, repository: path })).optional(),
 });
 
-export type Grounds = z.infer<typeof groundsSchema>;
+export type ForwardedContext = z.infer<typeof forwardedContextSchema>;
 
-/** Its frontmatter is not sent. */
-export const relayedVersion = (sent: Grounds['versions'][number]): SkillVersion => ({
-  name: null,
-  description: null,
-  license: null,
-  compatibility: null,
-  allowed_tools: [],
-  keys: [],
+/** A forwarded version has nothing of the frontmatter but its name. */
+export const forwardedVersion = (sent: ForwardedContext['versions'][number]): SkillVersion => ({
+  ...NO_FRONTMATTER,
   ...sent,
 });
 
 export const sessionSchema = z.object({ agent: name, session_id: z.string() });
 
-/** What a relayed event keeps of its first reading. */
+/** The fields that a forwarded event keeps from its first reading. */
 export type Origin = Pick<
   Event,
   'id' | 'adapter' | 'adapter_version' | 'channel' | 'time' | 'time_source' | 'position'
@@ -102,7 +91,7 @@ const EVENT_ID = /^[0-9a-f]{16}$/;
 
 const isTextOrNone = (value: unknown): boolean => value == null || typeof value === 'string';
 
-/** Spelled out, since a server checks it for every event. */
+/** Checked by hand and not with a schema, since a server runs this for every event. */
 export const hasOrigin = (sent: Fields): sent is Fields & Origin =>
   typeof sent.id === 'string' &&
   EVENT_ID.test(sent.id) &&
@@ -115,10 +104,10 @@ export const hasOrigin = (sent: Fields): sent is Fields & Origin =>
   Number.isSafeInteger(sent.position) &&
   [sent.agent, sent.agent_version, sent.thread_id, sent.turn_id, sent.call_id, sent.project].every(isTextOrNone);
 
-/** Minimized events of one session. The grounds need come with only one parcel of it. */
-export interface Parcel {
-  /** Needed only for grounds that come without events. */
+/** Minimized events of one session. The context, `grounds`, need only be sent with one of the session's entries. */
+export interface ForwardedSession {
+  /** Needed only when `grounds` is sent without events. */
   session?: SessionKey;
   events: Event[];
-  grounds?: Grounds;
+  grounds?: ForwardedContext;
 }

@@ -1,3 +1,4 @@
+// Hashes that serve as ids.
 import { hash } from 'node:crypto';
 
 /** 64 bits as 16 hex digits. The same parts always give the same id, which makes every write idempotent. */
@@ -5,5 +6,5 @@ export const stableId = (...parts: (string | number | null)[]): string => hash('
 
 export const runId = (...parts: (string | null)[]): string => `r_${stableId(...parts)}`;
 
-/** Too short to give back the text that it came from, but enough to tell it from a few candidates. */
-export const hint = (text: string, digits: number): string => hash('sha256', text).slice(0, digits);
+/** Too short to reveal the text, but long enough to tell it from a few candidates. */
+export const shortHash = (text: string, digits: number): string => hash('sha256', text).slice(0, digits);

@@ -1,3 +1,4 @@
+// A run with its timeline and sources, as `sri show` and the exporters get it.
 import type { FactType, Step } from './facts.js';
 import type { Relationship, Run } from './run.js';
 import type { CallStatus, Channel, Grade, Stage, TimeSource } from './vocabulary.js';
@@ -13,9 +14,12 @@ export interface Citation {
   time_source: TimeSource;
 }
 
-/** One thing that happened, fused from every channel that saw it. */
+export const HIGHLIGHTS = ['subagent', 'question', 'refusal', 'skill_load'] as const;
+export type Highlight = (typeof HIGHLIGHTS)[number];
+
+/** One occurrence, merged from every channel that saw it. */
 export interface TimelineEntry {
-  /** It stays the same when more channels report the same thing. */
+  /** The id does not change when more channels report the same occurrence. */
   id: string;
   at: string;
   duration_ms: number | null;
@@ -25,13 +29,15 @@ export interface TimelineEntry {
   stage: Stage;
   /** In a few words, such as "run scripts/check.sh". */
   label: string;
+  /** Set on the entries that show a process's structure. No view folds or omits them. */
+  highlight: Highlight | null;
   tool: string | null;
   steps: Step[];
   status: CallStatus;
   exit_code: number | null;
-  /** Of the fact. */
+  /** The grade of the fact. */
   grade: Grade;
-  /** Of the claim that it belongs to this run. */
+  /** The link between the entry and this run. */
   link: Pick<Relationship, 'kind' | 'basis' | 'grade'>;
   evidence: Citation[];
 }
@@ -66,5 +72,5 @@ export function mainSteps(timeline: readonly TimelineEntry[], most: number): Tim
   const rank = ({ stage, status }: TimelineEntry): number =>
     Number(stage === 'execution') + Number(status !== 'failed');
   const kept = new Set(timeline.toSorted((a, b) => rank(a) - rank(b)).slice(0, most));
-  return timeline.filter((entry) => kept.has(entry));
+  return timeline.filter((entry) => entry.highlight || kept.has(entry));
 }

@@ -1,10 +1,21 @@
 // The findings layer. These shapes are also the JSON of `sri runs`, `sri show` and the exporters.
 import type { Ending, FailureReason } from './facts.js';
-import type { ExpectationKind, LoadCause, SkillState, Strength } from './skill.js';
-import type { ActivationMode, CallStatus, Channel, Grade, Stage, StageStatus, Verdict } from './vocabulary.js';
+import type { ExpectationKind, Strength } from './expectation.js';
+import type { LoadCause, SkillState } from './skill.js';
+import type {
+  ActivationMode,
+  Adherence,
+  CallStatus,
+  Channel,
+  FileKind,
+  Grade,
+  Stage,
+  StageStatus,
+  Verdict,
+} from './vocabulary.js';
 
 export interface ResourceUse {
-  /** Inside the skill. */
+  /** Relative to the skill's folder. */
   path: string;
   action: 'read' | 'executed';
   status: CallStatus;
@@ -15,6 +26,7 @@ export interface ResourceUse {
 export interface Artifact {
   /** Relative when inside the project. */
   path: string;
+  kind: FileKind;
   grade: Grade;
   event_id: string;
 }
@@ -24,27 +36,30 @@ export type CheckStatus = 'satisfied' | 'violated' | 'needs_review' | 'not_evalu
 export interface Check {
   kind: ExpectationKind;
   target: string;
+  /** As it applied to this run: a step is required once the event that it depends on has happened. */
   strength: Strength;
+  /** What is asked, in words. Unique among a run's checks, and equal in every run of a version. */
+  name: string;
   file: string;
   line: number;
+  /** The line of SKILL.md that it stands for. Null for an entry of another file that names none. */
+  skill_line: number | null;
   status: CheckStatus;
-  /** What is asked, as a verb: read, run, use, call, write or verify. */
+  /** What is asked, as a verb: read, run, use, call, write, verify, dispatch, load or ask. */
   verb: string;
   /** Whether the run's channels could have shown it. */
   evaluable: boolean;
   /** Why it has that status, in a few words. */
   reason: string;
-  /** The events that matched. */
   evidence: string[];
 }
 
 export type Verification = 'passed' | 'failed' | 'stale' | 'unknown' | 'not_run' | 'not_declared';
 
 export interface Outcome {
-  /** The agent's own word. */
+  /** What the agent reported. Also `open` while the agent awaits an answer and steps remain. */
   reported: Ending | 'open' | 'unknown';
   verification: Verification;
-  /** The outside verifier whose word this is. */
   verified_by: string | null;
 }
 
@@ -73,10 +88,31 @@ export interface Discovery {
   grade: Grade;
   /** Why the load was refused. Null when it was not, or when the cause is not known. */
   cause: LoadCause | null;
-  /** The agent's command that cures it. */
+  /** The agent's command that fixes the cause. */
   cure: string | null;
-  /** The cause and the cure in words. */
+  /** The cause and the fix in words. */
   explanation: string | null;
+}
+
+export const UNCHECKED_REASONS = [
+  'nothing_observable',
+  'text_unknown',
+  'channel_blind',
+  'not_due',
+  'not_loaded',
+] as const;
+export type UncheckedReason = (typeof UNCHECKED_REASONS)[number];
+
+/** Signs that the skill got in the way, whether or not it was followed. */
+export interface Friction {
+  /** Calls that the user refused. */
+  refusals: number;
+  /** Turns that the user interrupted. */
+  interrupts: number;
+  /** Edits to the skill's own files. */
+  skill_edits: number;
+  /** Failed runs of the scripts and commands that the skill prescribes. */
+  failed_steps: number;
 }
 
 export interface Run {
@@ -89,11 +125,20 @@ export interface Run {
   sender?: string;
   thread_id: string | null;
   turn_id: string | null;
+  /** The run that was active when this skill was loaded. */
+  parent_run_id: string | null;
   project: string | null;
+  /** The main checkout of the project's git repository, or the project itself where none is known. */
+  repository: string | null;
   started_at: string;
   ended_at: string;
-  /** Null where the evidence has no clock. */
+  /** The sum of `working_ms` and `waiting_ms`. Null where the events have no clock. */
   duration_ms: number | null;
+  working_ms: number | null;
+  /** Between its turns, and while a question to the user stood open. */
+  waiting_ms: number | null;
+  /** The turns of the conversation that it took part in. */
+  turns: number;
   model: string | null;
   tokens: Tokens;
   prompt_hash: string | null;
@@ -108,10 +153,16 @@ export interface Run {
     service?: string;
   };
   skill_path: string | null;
-  /** `recognised`: by the text in the session. `time`: on disk when it ran. `assumed`: the first one seen after. */
-  version: { digest: string; basis: 'recognised' | 'time' | 'assumed' } | null;
+  /**
+   * `recognised`: on disk, and with the text that the session shows. `session`: known only from the session's copy.
+   * `time`: on disk when it ran. `assumed`: the first one seen after. `partial`: only a part of SKILL.md was read.
+   */
+  version: { digest: string; basis: 'recognised' | 'session' | 'time' | 'assumed'; partial?: boolean } | null;
   channels: Channel[];
   verdict: Verdict;
+  adherence: Adherence;
+  unchecked_reason: UncheckedReason | null;
+  friction: Friction;
   first_boundary: Stage | null;
   /** The verdict in one or two sentences. */
   summary: string;
@@ -139,7 +190,7 @@ export type RelationBasis =
   | 'descendant'
   | 'active_scope';
 
-/** The claim that an event belongs to a run. It is graded apart from the event. */
+/** The link between an event and a run. The link has a grade of its own, apart from the event's. */
 export interface Relationship {
   run_id: string;
   event_id: string;
@@ -155,6 +206,8 @@ export interface Session {
   sender?: string;
   agent_version: string | null;
   project: string | null;
+  /** As on a run. An engine may leave it out. */
+  repository?: string | null;
   forked_from: string | null;
   started_at: string;
   ended_at: string;
@@ -164,6 +217,6 @@ export interface Session {
   channels: Channel[];
   /** Null when no channel of the session lists skills. */
   skills_offered: string[] | null;
-  /** Listed by name alone. */
+  /** The offered skills that were listed without a description. */
   skills_undescribed: string[];
 }

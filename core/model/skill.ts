@@ -1,46 +1,24 @@
-export const EXPECTATION_KINDS = ['resource', 'command', 'tool', 'output', 'verification'] as const;
-export type ExpectationKind = (typeof EXPECTATION_KINDS)[number];
+// The types of skills: their versions, installations, problems and history.
+import type { Expectation } from './expectation.js';
+import type { SkillCopy } from './facts.js';
 
-export const STRENGTHS = ['required', 'conditional', 'prohibited'] as const;
-export type Strength = (typeof STRENGTHS)[number];
-
-/** Something observable that a skill asks for or forbids. There is one for each kind and target. */
-export interface Expectation {
-  kind: ExpectationKind;
-  /**
-   * A path inside the skill (`scripts/check.sh`), a command's shape (`git push --force`: program, subcommands and
-   * flag names, never a value), a tool, or an output path, where `*` stands for a placeholder and `**` for folders.
-   * A verification's target is a path inside the skill when it is one of the version's `files`, else a command.
-   */
-  target: string;
-  strength: Strength;
-  /** 1-based, counting the frontmatter. */
-  line: number;
-  /** Set when `line` is not in SKILL.md. */
-  file?: string;
-  /** For a resource: how it is to be used. Absent when any use will do. */
-  action?: 'read' | 'execute';
-  /** For an output: a script or command writes it, so no write by the agent need be seen. */
-  by_script?: boolean;
-  /** Targets of other expectations that must not be met before this one is. */
-  before?: string[];
-}
-
-export interface Problem {
+/** An error or a warning about a skill. */
+export interface SkillProblem {
   severity: 'error' | 'warning';
   /** A stable name for the rule, such as `name_mismatch`. */
   code: string;
-  /** Names the cause and the cure. It never quotes the skill's body. */
+  /** Names the cause and the fix. Never quotes the skill's body. */
   message: string;
+  /** Inside the skill's folder. For a file that has no folder, and is itself the skill's path, its name. */
   file: string;
   line: number | null;
-  /** The agents that skip the skill because of it. */
+  /** The agents that skip the skill, or ignore its frontmatter, because of it. */
   agents?: string[];
 }
 
 /** What is kept of one version of a skill: its expectations, never its text. */
 export interface SkillVersion {
-  /** Of SKILL.md and the bundled files. */
+  /** A hash of SKILL.md and the bundled files. For a version known only from a session, of its text. */
   digest: string;
   extractor_version: number;
   /** From the frontmatter. An agent may know the skill by another name. */
@@ -58,14 +36,37 @@ export interface SkillVersion {
   fingerprint: string;
   /** The body has placeholders that agents fill in, so a session's copy may hold lines that the file does not. */
   templated: boolean;
+  /** The most lines that filling in the placeholders can add to a copy's fingerprint. Absent when there is no limit. */
+  filled_lines?: number;
+  /** See `lineHashesOf`. */
+  line_hashes?: string;
 }
 
+/** The fields of a version whose frontmatter is not known. */
+export const NO_FRONTMATTER = {
+  name: null,
+  description: null,
+  license: null,
+  compatibility: null,
+  allowed_tools: [],
+  keys: [],
+} satisfies Partial<SkillVersion>;
+
+export const versionOfCopy = ({ dir: _, ...copy }: SkillCopy, fingerprint = ''): SkillVersion => ({
+  ...NO_FRONTMATTER,
+  ...copy,
+  fingerprint,
+  templated: false,
+});
+
 export const SKILL_SCOPES = ['project', 'user', 'plugin', 'builtin', 'admin'] as const;
+/** Where a skill is installed, such as `user` or `project`. */
 export type SkillScope = (typeof SKILL_SCOPES)[number];
 
 /**
  * `active`: offered to the model. `user_only`: barred from model use. `shadowed`: another skill has its name.
- * `invalid`: the agent skips it. `available`, `disabled` and `missing` are for agents that ask for consent first.
+ * `invalid`: the agent skips it, or ignores its frontmatter.
+ * `available`, `disabled` and `missing` are for agents that ask for consent first.
  * `removed`: no longer on disk.
  */
 export const SKILL_STATES = [
@@ -100,12 +101,15 @@ export interface InstalledSkill {
   scope: SkillScope;
   /** The project whose sessions are offered it, or null for all. */
   project: string | null;
-  /** Its state holds in `project` alone. The same folder may have another state, and history, in another project. */
+  /** The state holds in `project` alone. The folder may have another state, and history, in another project. */
   per_project?: boolean;
   consent?: Consent;
-  /** Its folder, as the agent spells it. */
+  /** A hash of the config folder that it belongs to. A scan of another config folder leaves it as it is. */
+  profile?: string;
+  /** Kept only for its runs, and in no list: a command file, or as `removed`, a folder that only a session names. */
+  unlisted?: boolean;
+  /** The skill's folder, as the agent spells it. */
   path: string;
-  /** The same with links resolved. */
   real_path: string;
   state: SkillState;
   /** The folder of the skill that takes its name. */
@@ -116,19 +120,18 @@ export interface InstalledSkill {
   changed_at: number;
   /** An estimate of what its entry in the agent's listing costs in every session. */
   listing_tokens: number;
-  problems: Problem[];
+  problems: SkillProblem[];
 }
 
-/** One stretch of an installed skill's history. A new one begins when its version, name or state changes. */
-export interface SkillSighting extends InstalledSkill {
+/** One period in an installed skill's history. A new one begins when its version, name or state changes. */
+export interface SkillSnapshot extends InstalledSkill {
   since: number;
-  /** The time of the look that found it so. */
+  /** The time of the scan that recorded this snapshot. */
   seen_at?: number;
 }
 
-/** All that is known of one agent's skills. */
 export interface SkillHistory {
   /** Oldest first. */
-  sightings: readonly SkillSighting[];
+  sightings: readonly SkillSnapshot[];
   versions: ReadonlyMap<string, SkillVersion>;
 }

@@ -1,19 +1,22 @@
+// The contract of an adapter, which turns an agent's records into events.
 import type { Draft } from '../model/event.js';
 import type { Fields, Json } from '../util/json.js';
-import type { Channel, Stage } from '../model/vocabulary.js';
+import type { Channel, ProcessFact, Stage } from '../model/vocabulary.js';
 import type { Agent } from './agent.js';
 import type { Importer } from './importer.js';
 
 /** How much of a line `skips` is shown. */
 export const LINE_START_BYTES = 256;
 
-/** What a format can show. A run is never blamed for what none of its channels can. */
+/** What a format can show. A run never fails for something that none of its channels can show. */
 export interface Capabilities {
   stages: readonly Stage[];
   exit_codes: boolean;
-  /** Whether it marks the end of a turn. Without that, no run is called incomplete. */
+  /** Whether the format marks the end of a turn. Without that, no run is called incomplete. */
   turn_ends: boolean;
-  /** What it cannot show, one short sentence each. */
+  /** The process facts that the format shows. Events made by a `version` below `since` have none of them. */
+  process?: { shows: readonly ProcessFact[]; since: number };
+  /** What the format cannot show, one short sentence each. */
   blind_spots: readonly string[];
   /** Written from the vendor's documents, not from a recording. */
   unverified?: boolean;
@@ -21,15 +24,15 @@ export interface Capabilities {
 
 export interface ReadContext<State> {
   /**
-   * Carried from one record of a source to the next. It is saved with the checkpoint,
+   * Carried from one record of a source to the next. The state is saved with the checkpoint,
    * so it may hold ids, names and paths, but no prose.
    */
   state: State;
   /** The record's place in its source. */
   position: number;
   emit(this: void, draft: Draft): void;
-  /** Takes a `Parcel` from another sri. Its events keep their ids, channels and grades; all is checked and redacted again. */
-  relay(this: void, parcel: unknown): void;
+  /** Takes a forwarded session. Its events keep their ids, channels and grades, and are checked and redacted again. */
+  relay(this: void, session: unknown): void;
   /** Counts a record of a kind that the adapter does not know. */
   unknown(this: void, kind: unknown): void;
   /** A keyed hash that tells equal tasks apart without keeping their words. */
@@ -38,25 +41,25 @@ export interface ReadContext<State> {
 
 /** Turns the records of one channel of one agent into events, deterministically. */
 export interface Format<State = Json> {
-  /** Unique. It is the `adapter` of each event, and the name to give to `sri import --profile`. */
+  /** A unique name: the `adapter` of each event, and the name to give to `sri import --profile`. */
   name: string;
-  /** Raise it whenever the output changes: sources that still exist are then read again. */
+  /** Raise the version whenever the output changes: sources that still exist are then read again. */
   version: number;
   agent: string;
   channel: Channel;
   capabilities: Capabilities;
-  /** Its records mirror another store's events. A copy that differs replaces the one before, as it did there. */
+  /** The records mirror another store's events. A copy that differs replaces the one before, as it did there. */
   mirrors?: boolean;
   /** The state at the start of a source. */
   begin(uri: string): State;
-  /** If it throws, the record is counted as rejected and the rest is read. */
+  /** If `read` throws, the record is counted as rejected and the rest is read. */
   read(record: Fields, context: ReadContext<State>): void;
-  /** Whether a record is plainly of this format. It picks the format for a file or a telemetry record. */
+  /** Whether a record is clearly of this format. sri uses this to pick the format of a file or a telemetry record. */
   recognises(record: Fields): boolean;
   /** Whether a line that starts like this would neither give an event nor change the state, and need not be parsed. */
   skips?(lineStart: string, state: Readonly<State>): boolean;
   /**
-   * Strings that it never reads, and that are cut from long lines before parsing. Each is given as the JSON that
+   * Strings that the format never reads, and that are cut from long lines before parsing. Each is given as the JSON that
    * leads up to its opening quote, and the JSON that follows from its closing quote.
    */
   unread?: readonly (readonly [before: string, after: string])[];

@@ -1,9 +1,10 @@
+// What an adapter tells sri about its agent: session folders, skill rules, tool names and installer.
 import type { SkillFinder } from '../skills/finder-types.js';
 import type { Format } from './adapter.js';
 import type { Installer } from './installer.js';
 import type { Intake } from './receiver.js';
 
-/** Of an agent that offers a skill only once the user has enabled it. Its finder gives each skill's `consent`. */
+/** For an agent that offers a skill only once the user has enabled it. Its finder gives each skill's `consent`. */
 export interface ConsentTrait {
   /** What the user types to enable a skill. */
   enableCommand(name: string): string;
@@ -16,9 +17,13 @@ export interface AgentTraits {
    * the name of the skill in `folder`, if that lies in one of the agent's skill folders.
    */
   skillInFolder?(folder: string): string | undefined;
+  /** The plugin that a skill's folder belongs to, where its path shows one. */
+  pluginInFolder?(folder: string): string | undefined;
   /** Tool names as skills write them, in lower case, to the agent's own. An empty list means that it has none. */
   tools?: Readonly<Record<string, readonly string[]>>;
   consent?: ConsentTrait;
+  /** A sentence on the limits of the agent's list of skills, for a user whose descriptions do not fit. */
+  listingAdvice?: string;
 }
 
 export interface FileReading {
@@ -33,15 +38,15 @@ export interface SessionFolder {
   path: string;
   format: Format<unknown>;
   includes(file: string): boolean;
-  /** The folders inside it hold no sessions, and are neither searched nor watched. */
+  /** Subfolders hold no sessions, and are neither searched nor watched. */
   flat?: boolean;
-  /** For files that are not JSON Lines. It must leave the file untouched. */
+  /** Reads a file that is not JSON Lines, and must not change it. */
   read?(file: string, intake: Intake, reading: FileReading): Promise<void>;
 }
 
 export interface Agent {
   name: string;
-  /** As its makers write it. */
+  /** The agent's name as its vendor writes it. */
   title: string;
   traits: AgentTraits;
   /** Folders that do not exist are listed too, so that an empty result can say where it looked. */

@@ -1,46 +1,54 @@
+// The contract of an engine, which turns a session's events into runs.
 import type { Event } from '../model/event.js';
+import type { EngineRun } from '../model/run-defaults.js';
 import type { Relationship, Run, Session } from '../model/run.js';
 import type { SkillHistory } from '../model/skill.js';
+import type { Checkout } from '../util/checkouts.js';
 import type { Capabilities } from './adapter.js';
 import type { AgentTraits } from './agent.js';
 
 export interface EngineInput {
-  /** Of one session with its subagents: at least one, in any order, perhaps with duplicates. */
+  /** The events of one session and its subagents: at least one, in any order, perhaps with duplicates. */
   events: readonly Event[];
   skills: SkillHistory;
   traits: AgentTraits;
+  /** The git checkouts that have been seen, also those that are gone. */
+  checkouts?: readonly Checkout[];
   /** By the name of the adapter's format. */
   capabilities: ReadonlyMap<string, Capabilities>;
 }
 
-/** Lets an engine go on from where it left a long session. */
+/** Lets an engine resume a long session where it stopped. */
 export interface Bookmark {
-  /** The ids of the events that it must be given again. */
+  /** The ids of the events that the engine must be given again. */
   needs: string[];
-  /** The engine's own. It is stored as JSON, so it may hold ids, names and paths, but no prose. */
+  /** The engine's own state, which is stored as JSON, so it may hold ids, names and paths, but no prose. */
   state: unknown;
 }
 
-export interface Reconstruction {
+export interface Reconstruction<Made extends EngineRun = Run> {
   session: Session;
-  runs: Run[];
+  runs: Made[];
   relationships: Relationship[];
   bookmark?: Bookmark;
 }
 
-/** Its runs take the place of those with their ids, and of all that started at `since` or later. */
-export interface Resumption extends Omit<Reconstruction, 'bookmark'> {
+/** The result of `resume`. Its runs replace those with the same ids, and all that started at `since` or later. */
+export interface Resumption<Made extends EngineRun = Run> extends Omit<Reconstruction<Made>, 'bookmark'> {
   since: string;
 }
 
+/** What any engine may give: its runs need not have the fields that have defaults. */
+export type EngineResult = Reconstruction<EngineRun>;
+
 export interface Engine {
-  /** Raise it whenever the output changes: stored sessions are then reconstructed again. */
+  /** Raise the version whenever the output changes: stored sessions are then reconstructed again. */
   version: number;
   /** Must be pure. The order of the events, and duplicates among them, may change no result and no id. */
-  reconstruct(input: EngineInput): Reconstruction;
+  reconstruct(input: EngineInput): EngineResult;
   /**
-   * Optional. It is given the events that the bookmark needs, with all that were added since it was made. It must come to
-   * what `reconstruct` would, or give undefined to have that called.
+   * Gets the events that the bookmark needs, and all that were added since the bookmark was made. Must return
+   * what `reconstruct` would, or undefined to have `reconstruct` called.
    */
-  resume?(input: EngineInput, state: unknown): Resumption | undefined;
+  resume?(input: EngineInput, state: unknown): Resumption<EngineRun> | undefined;
 }

@@ -1,3 +1,4 @@
+// The contract of an explainer, which suggests causes for a run when `sri explain` asks.
 import type { RunDetail } from '../model/run-detail.js';
 import type { Run } from '../model/run.js';
 
@@ -9,7 +10,7 @@ export interface NearbySkill {
   version: string;
 }
 
-/** All that an explainer is shown. It is a copy: nothing done to it reaches the store. */
+/** A copy of all that an explainer is shown. Changes to it never reach the store. */
 export interface Dossier {
   run: RunDetail;
   /** The runs of the same skill that are nearest in time, by any agent. Oldest first, and `run` is among them. */
@@ -31,8 +32,8 @@ export interface Inference {
 }
 
 export interface Explainer {
-  /** It is quick and uses no network, so it is asked every time. The answer of any other is kept and used again. */
+  /** The explainer is fast and uses no network, so it is asked every time. Other explainers' answers are cached. */
   offline?: boolean;
-  /** An empty list abstains. */
+  /** Returns an empty list if it has no explanation. */
   explain(dossier: Dossier, signal: AbortSignal): Inference[] | Promise<Inference[]>;
 }

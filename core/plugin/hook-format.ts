@@ -1,10 +1,12 @@
-// What the hook payloads of several agents have in common. Each is read on its own, so no format keeps state.
+// Builds an agent's hook format from one reader for each event. Each payload is read alone, so no format keeps state.
+import { closingQuestion } from '../facts/questions.js';
 import { Rejection } from '../util/errors.js';
 import type { Draft } from '../model/event.js';
 import type { Fact } from '../model/facts.js';
 import { type Fields, text } from '../util/json.js';
 import type { Format, ReadContext } from './adapter.js';
 
+/** One payload, with the functions that its reader needs. */
 export interface Hook {
   payload: Fields;
   cwd: string | undefined;
@@ -18,36 +20,47 @@ export interface Hook {
   emit(this: void, name: string, fact: Fact, more?: Partial<Draft>): void;
 }
 
+/** Emits the facts of one kind of hook. */
 export type HookReader = (hook: Hook) => void;
 
 export interface HookRules extends Pick<Format, 'agent' | 'version' | 'capabilities'> {
   readers: Readonly<Record<string, HookReader>>;
   /** Known events that say nothing about skills. A log made by another hook may hold them. */
   ignored: readonly string[];
-  /** Whether a payload is plainly this agent's. */
+  /** Whether a payload is clearly this agent's. */
   marks(payload: Fields): boolean;
   /** The subagent, and the turn that its events carry. */
   place(payload: Fields): Pick<Hook, 'thread' | 'turn'>;
 }
 
+/** The `tool_use_id` of a payload. Rejects a payload that has none. */
 export function callIdOf(call: Fields): string {
   const id = text(call.tool_use_id);
   if (id === undefined) throw new Rejection('it has no tool_use_id');
   return id;
 }
 
+/** The reader for a hook that starts a session. */
 export const startSession: HookReader = ({ emit }) => emit('', { type: 'session.started' }, { turn_id: undefined });
 
-/** A session that is resumed keeps its id, and ends again. */
+/** The reader for a hook that ends a session. A resumed session keeps its id, and ends again. */
 export const endSession: HookReader = ({ emit, arrival }) =>
   emit(arrival, { type: 'session.ended' }, { turn_id: undefined });
 
-/** Another hook can refuse a stop, so a turn may stop several times. */
+/** Makes the reader for a hook that ends a turn. Another hook can refuse a stop, so a turn may stop several times. */
 export const endTurn =
   (status: 'completed' | 'interrupted' | 'failed'): HookReader =>
-  ({ emit, arrival }) =>
-    emit(arrival, { type: 'turn.ended', status });
+  ({ payload, thread, emit, arrival }) => {
+    // A subagent's last message goes to its parent, so it asks the user nothing.
+    const answers = status === 'completed' && thread === undefined;
+    emit(arrival, {
+      type: 'turn.ended',
+      status,
+      ...(answers && closingQuestion(text(payload.last_assistant_message))),
+    });
+  };
 
+/** The readers for `SubagentStart` and `SubagentStop`. */
 export const SUBAGENT_READERS: Record<'SubagentStart' | 'SubagentStop', HookReader> = {
   SubagentStart: ({ thread, emit }) => {
     if (thread) emit(thread, { type: 'thread.started' });
@@ -63,6 +76,7 @@ const isUnmarked = (payload: Fields): boolean =>
   ('tool_name' in payload || 'prompt' in payload) &&
   !/[/\\]\.\w+[/\\](projects|sessions)[/\\]/.test(text(payload.transcript_path) ?? '');
 
+/** Makes the format `AGENT-hooks` from one reader for each `hook_event_name`. */
 export const hookFormat = (rules: HookRules): Format<null> => ({
   name: `${rules.agent}-hooks`,
   version: rules.version,

@@ -1,3 +1,4 @@
+// The home folder, environment and paths that plugins are given in place of the process's own.
 import { homedir } from 'node:os';
 import path from 'node:path';
 
@@ -25,6 +26,7 @@ export const currentHost = (): Host => ({ home: homedir(), env: process.env });
 export const stateFolder = (host: Host): string =>
   path.resolve(expandHome(host.env.SRI_HOME || '~/.skill-runtime', host));
 
+/** Replaces a leading `~` with the host's home folder. */
 export const expandHome = (file: string, host: Host): string => file.replace(/^~(?=$|[/\\])/, () => host.home);
 
 /** A path as a user writes it in the config. */

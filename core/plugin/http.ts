@@ -1,3 +1,4 @@
+// The contract of a receiver's HTTP endpoint, and the shape of every HTTP error.
 import type { Intake } from './receiver.js';
 
 /** The most spans, log records or events that one request may hold. */
@@ -24,7 +25,7 @@ export interface HttpResponse {
 export interface HttpRoute {
   method: 'get' | 'post';
   path: string;
-  /** Answer with success only once the feeds have committed. If it throws, the sender is told to retry. */
+  /** Answer with success only once the feeds have committed. If `handle` throws, the sender is told to retry. */
   handle(request: HttpRequest, intake: Intake): Promise<HttpResponse>;
   /** The body of a refusal by the service, for protocols that prescribe one. */
   refusal?(status: number, message: string, contentType: string | undefined): HttpResponse;

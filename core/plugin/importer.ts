@@ -1,5 +1,7 @@
+// The contracts of importers, which read files for `sri import`.
 import type { Intake, ScanObserver } from './receiver.js';
 
+/** What an importer is given with each file. */
 export interface ImportContext {
   intake: Intake;
   observer: ScanObserver;
@@ -8,9 +10,9 @@ export interface ImportContext {
 
 /** Reads one kind of file for `sri import`. A format of JSON Lines needs none: it gets one under its own name. */
 export interface Importer {
-  /** What `--profile` calls it. */
+  /** The name to give to `--profile`. */
   name: string;
-  /** Whether the file is plainly of this kind, judged by its start. */
+  /** Whether the file is clearly of this kind, going by its start. */
   recognises(file: string): Promise<boolean>;
   /** Every record must be pushed to a feed, or counted by one. */
   read(file: string, context: ImportContext): Promise<void>;
@@ -21,24 +23,24 @@ export interface ImportInput {
   uri: string;
   /** For records that have no time of their own. */
   time: number;
-  /** Its path, if it is a file and not compressed. */
+  /** The path, if the input is an uncompressed file. */
   plainFile: string | undefined;
-  /** Up to that many of its first bytes. */
+  /** The first bytes of the input, up to the given count. */
   head(bytes: number): Promise<Buffer>;
-  /** All of it, once, after any calls of `head`. */
+  /** The whole input. Call this once, after any calls of `head`. */
   chunks(): AsyncIterable<Buffer>;
 }
 
-/** `readable`: it would do if asked for, but the content is empty or is another importer's own. */
+/** `readable`: the importer can read the input if asked to, but the input is empty or belongs to another importer. */
 export type Fit = 'own' | 'readable' | 'none';
 
 /** An importer that needs no file, and so can read standard input. */
 export interface StreamImporter {
   name: string;
   version: number;
-  /** Judged by about `sample` bytes. If no importer fits, all are asked again with more. */
+  /** Looks at about `sample` bytes. If no importer fits, all are asked again with more. */
   fit(input: ImportInput, sample: number): Promise<Fit>;
   take(input: ImportInput, context: ImportContext): Promise<void>;
-  /** Why all that it took may show no skill run, one sentence each. */
+  /** Why the imported records may show no skill run, one sentence each. */
   whyNoRun?(): string[];
 }

@@ -1,3 +1,4 @@
+// What all plugins share: the declaration, the kinds, and the services that `create` is given.
 import type { z } from 'zod';
 import type { Reader } from '../store/db/connection.js';
 import type { Adapter } from './adapter.js';
@@ -25,8 +26,8 @@ export interface Services {
   clock: () => number;
   log: Logger;
   /**
-   * For reading, one SELECT at a time. Evidence is written only through a receiver's intake, so that nothing can pass
-   * the redactors by. An explainer is refused it.
+   * For reading, one SELECT at a time. Evidence is written only through a receiver's intake, so that nothing can
+   * bypass the redactors. Explainers have no access to the store.
    */
   store: { read<Result>(work: (db: Reader) => Promise<Result>): Promise<Result> };
 }
@@ -38,6 +39,11 @@ export interface Plugin<Kind extends PluginKind = PluginKind, Schema extends z.Z
   description: string;
   /** Use `z.strictObject`, `.describe()` each option, and mark credentials with `.meta({ secret: true })`. */
   config: Schema;
+  /**
+   * The environment variables that locate an agent's files. `sri start --at-login` copies them into the login unit, so
+   * never list a secret. A `path` is made absolute first.
+   */
+  variables?: Readonly<Record<string, 'path' | 'verbatim'>>;
   create(config: z.output<Schema>, services: Services): Components[Kind] | Promise<Components[Kind]>;
 }
 

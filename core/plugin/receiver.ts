@@ -1,9 +1,10 @@
+// The contract of a receiver, and of the intake through which it stores records.
 import type { Json } from '../util/json.js';
 import type { Run } from '../model/run.js';
 import type { InstalledSkill, SkillVersion } from '../model/skill.js';
 import type { TimeSource } from '../model/vocabulary.js';
 import type { Adapter, Format } from './adapter.js';
-import type { FileReading } from './agent.js';
+import type { Agent, FileReading } from './agent.js';
 import type { HttpRoute } from './http.js';
 
 export interface Arrival {
@@ -34,16 +35,13 @@ export interface Feed {
   readonly tally: Readonly<Tally>;
   /** Returns the reason if the record is rejected. */
   push(record: unknown, arrival: Arrival): string | undefined;
-  /** Takes back what an `Adaptation` put out earlier, such as a queue entry. It is checked and redacted again. */
+  /** Takes back what a feed put out earlier, such as a queue entry. It is checked and redacted again. */
   restore(adapted: unknown): string | undefined;
   /** Whether the adapter has no use for a line that starts like this. */
   skips(lineStart: string): boolean;
   /** Counts a record that the receiver dealt with itself. */
   count(outcome: 'skipped' | 'blank' | 'rejected'): void;
-  /**
-   * Hands over all that was pushed, to be stored in one transaction with `cursor`, the place to resume from.
-   * It waits while the store is behind.
-   */
+  /** Hands over what was pushed, to be stored with `cursor`, the place to resume from. Waits while the store is behind. */
   advance(cursor?: Json): Promise<void>;
   /** Resolves, to the number of new events, once all that was handed over is durable. Acknowledge only then. */
   commit(): Promise<number>;
@@ -57,10 +55,11 @@ export interface Checkpoint {
 
 /**
  * How a source relates to what was read under its name before. `resume`: it has only grown. `reread`: the same, but
- * read from the start. `new`: it was replaced, and the evidence from the old one stays. An import's reading
+ * read from the start. `new`: it was replaced, and the evidence from the old one stays. `append`: its records are pushed
+ * once, and cannot be read again. An import's reading
  * stands alone: it has no checkpoint, and a source of its own that can be taken back.
  */
-export type Continuity = 'resume' | 'reread' | 'new' | { import_id: string };
+export type Continuity = 'resume' | 'reread' | 'new' | 'append' | { import_id: string };
 
 /** Names a source that shares its file with others, such as one session in a database. */
 export const partOf = (file: string, part: string): string => `${file}#part=${part}`;
@@ -75,6 +74,13 @@ export interface LineFile extends Omit<FileReading, 'signal'> {
   onEnd(this: void, fault: string | undefined): void;
 }
 
+/** A folder from which a session loaded a skill. */
+export interface LoadedFolder {
+  dir: string;
+  skill: string | null;
+  project: string | null;
+}
+
 /** The only way into the store. */
 export interface Intake {
   readonly adapters: readonly Adapter[];
@@ -84,7 +90,12 @@ export interface Intake {
   readAside?(files: readonly LineFile[], threads: number, signal: AbortSignal): Promise<LineFile[]>;
   /** The folders in which an agent's sessions were started, without the excluded ones. */
   projects(agent: string): Promise<string[]>;
-  /** Records all the skills that an agent has now. Those that it had before and lacks now are marked as removed. */
+  /** The folders that the agent's session files on this machine name as a skill's, without the excluded ones. */
+  loadedFolders?(agent: Agent): Promise<LoadedFolder[]>;
+  /**
+   * Records all the skills that an agent has now. Those that it had before and lacks now are marked as removed, unless
+   * they are still on disk and belong to a config folder that its finder does not search.
+   */
   catalog(agent: string, skills: readonly InstalledSkill[], versions: readonly SkillVersion[]): Promise<void>;
 }
 

@@ -1,6 +1,7 @@
+// The contract of a redactor, which hides text or excludes folders before anything is stored.
 /** Runs after the allow-list, on all that is left. If it throws, nothing of the record is kept. */
 export interface Redactor {
-  /** Rewrites one string: a path, a name, a flag or a description. It must be pure. */
+  /** Rewrites one string: a path, a name, a flag or a description. Must be pure. */
   redact?(text: string): string;
   /** Whether nothing may be kept of the sessions and skills in this folder. */
   excludes?(folder: string): boolean;

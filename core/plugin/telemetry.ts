@@ -1,4 +1,5 @@
-import type { Fields } from '../util/json.js';
+// OTLP records as adapters receive them, and the marks on the spans that sri exports.
+import { type Fields, fields, instant, integer, text } from '../util/json.js';
 
 /** Every span that sri exports has this attribute. Its value is the version of the layout. */
 export const EXPORT_MARK = 'skill.runtime.export';
@@ -6,7 +7,7 @@ export const EXPORT_MARK = 'skill.runtime.export';
 export const EXPORT_FORMAT = 'exported-runs';
 
 /**
- * One span or log record of OTLP, whatever encoding it came in. It is what a format on the `otel` channel is given.
+ * One span or log record of OTLP, whatever encoding it came in, as a format on the `otel` channel receives it.
  * Attributes are plain values by key. An integer too large for a number is a decimal string.
  */
 export type TelemetryRecord = {
@@ -26,3 +27,7 @@ export type TelemetryRecord = {
   scope: string | undefined;
   events: { name: string | undefined; time_ns: string | undefined; attributes: Fields }[];
 };
+
+/** A log record's time in milliseconds. Agents write the time as an attribute, and some leave the record's own at 0. */
+export const timeOfLog = (record: Fields): number | undefined =>
+  instant(fields(record.attributes)['event.timestamp']) ?? integer(text(record.start_ns)?.slice(0, -6));

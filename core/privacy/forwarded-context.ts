@@ -1,17 +1,18 @@
 // Grounds that another sri sent are trusted no more than any other record.
 import { z } from 'zod';
 import { Rejection } from '../util/errors.js';
-import { type Grounds, groundsSchema } from '../model/forwarded.js';
+import { type ForwardedContext, forwardedContextSchema } from '../model/forwarded.js';
 import type { Redaction } from './redaction.js';
 
-let compiled: typeof groundsSchema | undefined;
+let compiled: typeof forwardedContextSchema | undefined;
 
-export function admitGrounds(sent: unknown, redaction: Redaction): Grounds {
-  const { data } = (compiled ??= z.compile(groundsSchema)).safeParse(sent);
+export function admitForwardedContext(sent: unknown, redaction: Redaction): ForwardedContext {
+  const { data } = (compiled ??= z.compile(forwardedContextSchema)).safeParse(sent);
   if (!data) throw new Rejection('its skill definitions are malformed');
   const { capabilities, ...named } = data;
   const sightings = named.sightings.filter((each) => ![each.path, each.real_path].some((at) => redaction.excludes(at)));
   const versions = named.versions.filter(({ digest }) => sightings.some((each) => each.digest === digest));
+  named.checkouts &&= named.checkouts.filter((each) => !redaction.excludesAny(each));
   return {
     ...redaction.all({ ...named, sightings, versions }),
     capabilities: capabilities.map((each) => ({ ...each, adapter: redaction.text(each.adapter) })),

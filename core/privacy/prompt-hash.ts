@@ -1,3 +1,4 @@
+// Hashes a prompt with this machine's key, so that equal tasks can be told without their text.
 import { createHmac, randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -8,14 +9,14 @@ function keyIn(stateFolder: string): Buffer {
   if (!fs.existsSync(file)) {
     const fresh = `${file}.${process.pid}`;
     fs.mkdirSync(stateFolder, { recursive: true, mode: 0o700 });
-    fs.writeFileSync(fresh, randomBytes(32), { mode: 0o600, flush: true });
     try {
+      fs.writeFileSync(fresh, randomBytes(32), { mode: 0o600, flush: true });
       // Unlike a rename, a link never replaces the key that another process has just made.
       fs.linkSync(fresh, file);
     } catch (error) {
       if (!fs.existsSync(file)) throw error;
     } finally {
-      fs.rmSync(fresh);
+      if (fs.existsSync(fresh)) fs.rmSync(fresh);
     }
   }
   return fs.readFileSync(file);

@@ -1,21 +1,22 @@
-// Raw records in, minimized and redacted events out. Nothing raw gets past this class.
+// Turns an adapter's drafts into events, through the allow-list and the redactors. Nothing raw gets past this class.
 import { RedactorFailure, Rejection, isRejection } from '../util/errors.js';
 import type { Draft, Event, SessionKey } from '../model/event.js';
-import { type Fields, fields, integer, isFields, list } from '../util/json.js';
+import { type Fields, fields, integer, list } from '../util/json.js';
 import { type Origin, hasOrigin, sessionSchema } from '../model/forwarded.js';
-import type { Format, ReadContext } from '../plugin/adapter.js';
+import type { AdapterOutput } from '../plugin/adapter-reader.js';
+import type { Format } from '../plugin/adapter.js';
 import type { Arrival, Tally } from '../plugin/receiver.js';
-import type { SessionGrounds } from '../store/team/forwarded-context.js';
+import type { SessionContext } from '../store/team/forwarded-context.js';
 import { type ToEvent, allowListed, eventMaker, isTime, opaqueId, projectOf } from './minimize.js';
 import { Redaction } from './redaction.js';
-import { admitGrounds } from './forwarded-context.js';
+import { admitForwardedContext } from './forwarded-context.js';
 
 const MAX_UNKNOWN_KINDS = 50;
 const KIND = /^[\w.:/-]{1,64}$/;
 
 export const emptyTally = (): Tally => ({ records: 0, rejected: 0, blank: 0, unknown: {} });
 
-export function addUnknown(tally: Tally, kind: string, count = 1): void {
+function addUnknown(tally: Tally, kind: string, count = 1): void {
   const known = Object.hasOwn(tally.unknown, kind);
   const name = known || (Object.keys(tally.unknown).length < MAX_UNKNOWN_KINDS && !(kind in {})) ? kind : 'other';
   tally.unknown[name] = (tally.unknown[name] ?? 0) + count;
@@ -32,56 +33,44 @@ export function sumTallies(a: Tally, b: Tally): Tally {
   return sum;
 }
 
-export interface Adapted {
+export interface Redacted {
   events: Event[];
   /** Sessions, and subagents' threads, that belong to an excluded project. */
   exclusions: SessionKey[];
-  /** Only where another sri relayed some. */
-  grounds?: SessionGrounds[];
+  /** Only where another sri forwarded some. */
+  contexts?: SessionContext[];
 }
 
 /** How far a reading has come. */
-export interface Standing {
+export interface ReadProgress {
   tally: Tally;
   /** The part of the tally that the adapter saw. */
   pushed: Pick<Tally, 'records' | 'rejected'>;
   /** A redactor failed on a record, which is to be read again. */
   heldBack: boolean;
-  /** A copy of the adapter's state, unless something in it would have to be redacted. */
+  /** The adapter's state, if it may be stored. */
   state: { value: unknown } | undefined;
 }
 
-export class Adaptation {
+export class RecordProcessor {
   readonly tally = emptyTally();
   readonly #pushed = { records: 0, rejected: 0 };
   #heldBack = false;
   readonly #format: Format<unknown>;
   readonly #redaction: Redaction;
   readonly #toEvent: ToEvent;
-  readonly #context: ReadContext<unknown>;
-  #drafts: Draft[] = [];
-  #parcels: unknown[] = [];
-  #out: Adapted = { events: [], exclusions: [] };
+  #out: Redacted = { events: [], exclusions: [] };
   #lastTime: number | undefined;
 
-  constructor(format: Format<unknown>, state: unknown, redaction: Redaction, hashPrompt: (prompt: string) => string) {
+  constructor(format: Format<unknown>, redaction: Redaction) {
     this.#format = format;
     this.#redaction = redaction;
     this.#toEvent = eventMaker(format, redaction);
-    this.#context = {
-      state,
-      position: 0,
-      hashPrompt,
-      emit: (draft) => void this.#drafts.push(draft),
-      relay: (parcel) => void this.#parcels.push(parcel),
-      unknown: (kind) =>
-        addUnknown(this.tally, typeof kind === 'string' && KIND.test(kind) ? redaction.text(kind) : 'unnamed'),
-    };
   }
 
   /** Returns the reason if the record is rejected. The reason never quotes the record. */
-  push(record: unknown, arrival: Arrival): string | undefined {
-    const reason = isFields(record) ? this.#adapt(record, arrival) : 'not a JSON object';
+  admit(output: AdapterOutput, arrival: Arrival): string | undefined {
+    const reason = this.#admitOutput(output, arrival);
     if (!arrival.part || reason !== undefined) this.tally.records++;
     this.#pushed.records++;
     if (reason === undefined) return undefined;
@@ -97,12 +86,11 @@ export class Adaptation {
   }
 
   /** Admits the output of `take` again, as read back from a file. Events keep their ids; `unknown` is tallied. */
-  restore(adapted: unknown): string | undefined {
-    const { events, exclusions, unknown } = fields(adapted);
+  restore(redacted: unknown): string | undefined {
+    const { events, exclusions, unknown } = fields(redacted);
     this.tally.records++;
     try {
-      for (const [kind, count] of Object.entries(fields(unknown)))
-        addUnknown(this.tally, KIND.test(kind) ? this.#redaction.text(kind) : 'unnamed', integer(count));
+      for (const [kind, count] of Object.entries(fields(unknown))) this.#countUnknown(kind, integer(count));
       for (const { agent, session_id } of list(exclusions).map(fields)) {
         if (typeof agent === 'string' && typeof session_id === 'string')
           this.#out.exclusions.push({ agent, session_id });
@@ -115,7 +103,7 @@ export class Adaptation {
       }
       return undefined;
     } catch (error) {
-      // The entry is sound, and its file must outlast the redactor's fault.
+      // The entry is sound, and its file must outlast the redactor's failure.
       if (error instanceof RedactorFailure) throw error;
       this.tally.rejected++;
       return 'not a minimized event';
@@ -123,24 +111,18 @@ export class Adaptation {
   }
 
   /** What has come out since the last call. */
-  take(): Adapted {
+  take(): Redacted {
     const out = this.#out;
     this.#out = { events: [], exclusions: [] };
     return out;
   }
 
-  skips(lineStart: string): boolean {
-    return this.#format.skips?.(lineStart, this.#context.state as object) ?? false;
-  }
-
-  /** The state is copied only for a reading that can be resumed. */
-  standing(resumable = true): Standing {
-    const state = resumable ? this.savedState() : undefined;
+  progress(state: ReadProgress['state']): ReadProgress {
     return { tally: this.tally, pushed: { ...this.#pushed }, heldBack: this.#heldBack, state };
   }
 
-  savedState(): { value: unknown } | undefined {
-    const { state } = this.#context;
+  /** A copy of the adapter's state for a checkpoint, unless something in it would have to be redacted. */
+  storable(state: unknown): ReadProgress['state'] {
     try {
       const unfit = this.#heldBack || Redaction.some(state, (text) => this.#redaction.text(text) !== text);
       return unfit ? undefined : { value: structuredClone(state) };
@@ -149,33 +131,27 @@ export class Adaptation {
     }
   }
 
-  #adapt(record: Fields, arrival: Arrival): string | undefined {
-    this.#drafts = [];
-    this.#parcels.length = 0;
-    this.#context.position = arrival.position;
-    try {
-      this.#format.read(record, this.#context);
-    } catch (error) {
-      return this.#reasonFor(error);
-    }
+  #admitOutput({ drafts, forwarded, unknown, rejected }: AdapterOutput, arrival: Arrival): string | undefined {
     const kept = this.#out.events.length;
     try {
-      for (const draft of this.#drafts) this.#admit(draft, arrival);
-      for (const parcel of this.#parcels) this.#admitParcel(fields(parcel));
+      for (const kind of unknown) this.#countUnknown(kind);
+      if (rejected !== undefined) return rejected;
+      for (const draft of drafts) this.#admit(draft, arrival);
+      for (const session of forwarded) this.#admitForwarded(fields(session));
       return undefined;
     } catch (error) {
       this.#out.events.length = kept;
-      return this.#reasonFor(error);
+      if (error instanceof RedactorFailure) this.#heldBack = true;
+      else if (!isRejection(error)) return `the ${this.#format.name} adapter could not read it`;
+      return error.message;
     }
   }
 
-  #reasonFor(error: unknown): string {
-    if (error instanceof RedactorFailure) this.#heldBack = true;
-    else if (!isRejection(error)) return `the ${this.#format.name} adapter could not read it`;
-    return error.message;
+  #countUnknown(kind: unknown, count?: number): void {
+    addUnknown(this.tally, typeof kind === 'string' && KIND.test(kind) ? this.#redaction.text(kind) : 'unnamed', count);
   }
 
-  #admitParcel({ events, grounds, session: named }: Fields): void {
+  #admitForwarded({ events, grounds: context, session: named }: Fields): void {
     let session = list(events).length === 0 ? sessionSchema.safeParse(named).data : undefined;
     session &&= {
       agent: this.#redaction.text(session.agent),
@@ -185,9 +161,9 @@ export class Adaptation {
       if (!hasOrigin(sent) || !isTime(sent.time)) throw new Rejection('it holds a malformed event');
       session = this.#admit(sent as unknown as Draft, sent, sent) ?? session;
     }
-    if (!session || grounds === undefined) return;
-    const body = admitGrounds(grounds, this.#redaction);
-    (this.#out.grounds ??= []).push({ agent: session.agent, session_id: session.session_id, body });
+    if (!session || context === undefined) return;
+    const body = admitForwardedContext(context, this.#redaction);
+    (this.#out.contexts ??= []).push({ agent: session.agent, session_id: session.session_id, body });
   }
 
   #admit(draft: Draft, arrival: Arrival, origin?: Origin): Event | undefined {
@@ -204,9 +180,11 @@ export class Adaptation {
         if (id) this.#out.exclusions.push({ agent, session_id: opaqueId(id, redaction) });
       return undefined;
     }
+    // The catalog keeps nothing of a skill in an excluded folder, and neither may a session of another project.
+    if ('copy' in fact && fact.copy?.dir && redaction.excludes(fact.copy.dir)) delete fact.copy;
     const event = this.#toEvent(draft, fact, arrival, origin);
     this.#out.events.push(event);
-    // A relayed event has its time already, and must not borrow one from its neighbours here.
+    // A forwarded event has its time already, and must not borrow one from its neighbours here.
     if (!origin && arrival.time_source === 'file') this.#lendTime(event, isTime(draft.time));
     return event;
   }

@@ -1,3 +1,4 @@
+// Applies a pipeline's redactors and exclusions to text and to whole values.
 import { stableId } from '../model/ids.js';
 import { isAbsolute } from '../util/paths.js';
 import type { Redactor } from '../plugin/redactor.js';
@@ -7,7 +8,7 @@ const EXCLUDED = '[excluded]';
 
 /** Fields that hold our own vocabulary or digests. A user's pattern must not garble them. */
 const FIXED_FIELDS = new Set(
-  'type label mode status reason exit fingerprint prompt_hash unreadable digest kind strength action severity code scope state agent agents'.split(
+  'type provider label role focus todo purpose mode status reason exit fingerprint prompt_hash unreadable digest kind category waits strength action severity code scope state agent agents'.split(
     ' ',
   ),
 );
@@ -45,7 +46,7 @@ export class Redaction {
     return clean;
   }
 
-  /** The same for prose, which must not be remembered. */
+  /** Redacts prose, which must not be cached. */
   once(text: string): string {
     const excluded = isAbsolute(text) && this.#excluders.some((redactor) => redactor.excludes?.(text));
     return excluded ? EXCLUDED : this.#redact(text);
@@ -62,7 +63,7 @@ export class Redaction {
     return clean;
   }
 
-  /** The same for the id of a session, thread or turn, which many events share. */
+  /** Redacts the id of a session, thread or turn, which many events share. */
   sharedId(id: string): string {
     return this.text(id) === id ? id : stableId(id);
   }
@@ -80,7 +81,8 @@ export class Redaction {
     const holder = value as Record<string, unknown>;
     for (const name in holder) {
       const field = holder[name];
-      if (FIXED_FIELDS.has(name)) continue;
+      // A subagent's `type` is a name that its author chose, unlike a fact's.
+      if (FIXED_FIELDS.has(name) && !(name === 'type' && 'role' in holder)) continue;
       if (typeof field === 'string') holder[name] = isIdField(name) ? this.id(field) : this.text(field);
       else if (typeof field === 'object' && field !== null) this.all(field);
     }

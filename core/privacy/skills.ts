@@ -1,3 +1,4 @@
+// Redacts a skill before it goes into the catalog.
 import type { InstalledSkill } from '../model/skill.js';
 import type { Redaction } from './redaction.js';
 

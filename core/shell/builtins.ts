@@ -1,4 +1,4 @@
-// Commands that only change the shell's own state. They leave no step.
+// Simulates the commands that only change the shell's own state. These produce no step.
 import { UNKNOWN_FOLDER } from '../util/paths.js';
 import { toFolder, UNKNOWN } from './operand.js';
 import { leadingOptions, tableOf } from './options.js';
@@ -35,7 +35,7 @@ export function forgetVariables(scope: Scope, names: readonly string[]): void {
 }
 
 export const BUILTINS = tableOf<(scope: Scope, args: readonly string[]) => void>({
-  'cd set-location': cd,
+  cd,
   pushd,
   popd,
   shift,
@@ -43,7 +43,7 @@ export const BUILTINS = tableOf<(scope: Scope, args: readonly string[]) => void>
   unset: (scope, names) => {
     for (const name of names) scope.variables.delete(name);
   },
-  // Their assignments are made while their arguments are expanded.
+  // These commands' assignments are made while their arguments are expanded.
   'export declare typeset local readonly': () => {},
   'shopt setopt umask ulimit alias unalias trap': () => {},
 });

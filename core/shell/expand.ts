@@ -1,14 +1,16 @@
-// A word of the syntax tree -> the arguments that the program received, as far as the line itself tells.
+// Expands a word of the syntax tree into the arguments that the program received, as far as the line shows them.
 import type { ParameterExpansionPart, ParsedScript, Word, WordPart } from 'unbash';
-import { baseName, folderOf, UNKNOWN_FOLDER } from '../util/paths.js';
-import { isRooted, UNKNOWN } from './operand.js';
+import { baseName, folderOf, isWindowsPath, UNKNOWN_FOLDER } from '../util/paths.js';
+import { isRooted, UNKNOWN, withSlashes } from './operand.js';
 import type { Scope } from './scope.js';
+import { isSafeToExpand } from './variable-values.js';
 
 const MAX_FIELDS = 100;
 const MAX_PARTS = 2000;
 /** Separates the arguments that one word splits into. */
 const BREAK = '\u0001';
 const WINDOWS_PATH = /^([A-Za-z]:|\.{1,2})\\[\w.][\w.\\-]*$/;
+const RELATIVE_WINDOWS_PATH = /^[\w.-]+(\\[\w.][\w.-]*)+$/;
 
 export interface Expander {
   scope: Scope;
@@ -21,12 +23,18 @@ function workingFolder(cwd: string | undefined): string {
   return isRooted(cwd) ? cwd : `${UNKNOWN}/${cwd}`;
 }
 
+function assignedValues(name: string, scope: Scope): readonly string[] | undefined {
+  if (name === '@' || name === '*') return scope.positional;
+  if (/^[1-9]$/.test(name)) return scope.positional?.slice(Number(name) - 1, Number(name));
+  return scope.variables.get(name)?.values ?? (name === 'HOME' || name === 'USERPROFILE' ? ['~'] : undefined);
+}
+
+const safely = (name: string, value: string): string => (isSafeToExpand(name, withSlashes(value)) ? value : UNKNOWN);
+
 function valuesOf(name: string, scope: Scope): readonly string[] | undefined {
   if (name === 'PWD') return [workingFolder(scope.cwd)];
   if (name === 'OLDPWD') return [workingFolder(scope.previousCwd)];
-  if (name === '@' || name === '*') return scope.positional;
-  if (/^[1-9]$/.test(name)) return scope.positional?.slice(Number(name) - 1, Number(name));
-  return scope.variables.get(name)?.values ?? (name === 'HOME' ? ['~'] : undefined);
+  return assignedValues(name, scope)?.map((value) => safely(name, value));
 }
 
 function parameter(part: ParameterExpansionPart, expander: Expander): string {
@@ -37,7 +45,10 @@ function parameter(part: ParameterExpansionPart, expander: Expander): string {
   if (part.prefix) return UNKNOWN;
   if (!operation) return value ?? UNKNOWN;
   if (operation.type === 'Default' && !operation.operator.endsWith('+')) {
-    return value || (operation.operator.endsWith('?') ? UNKNOWN : expandValue(operation.operand, expander));
+    return (
+      value ||
+      (operation.operator.endsWith('?') ? UNKNOWN : safely(part.parameter, expandValue(operation.operand, expander)))
+    );
   }
   if (operation.type !== 'Remove' || value === undefined || !operation.operator.startsWith('%')) return UNKNOWN;
   const suffix = operation.operand.text;
@@ -113,8 +124,7 @@ function alternatives(braces: string): string[] {
 export const expandValue = (word: Word, expander: Expander): string =>
   word.parts ? expandParts(word.parts, expander, false) : word.value;
 
-export function expandWord(word: Word, expander: Expander): string[] {
-  if (WINDOWS_PATH.test(word.text)) return [word.text.replaceAll('\\', '/')];
+function fieldsOf(word: Word, expander: Expander): string[] {
   if (!word.parts) return [word.value];
   if (word.parts.length > MAX_PARTS) return [UNKNOWN];
   let texts = [''];
@@ -124,4 +134,12 @@ export function expandWord(word: Word, expander: Expander): string[] {
   }
   const quoted = /['"]/.test(word.text);
   return texts.flatMap((text) => text.split(BREAK, MAX_FIELDS)).filter((field) => quoted || field !== '');
+}
+
+export function expandWord(word: Word, expander: Expander): string[] {
+  const onWindows = isWindowsPath(expander.scope.cwd);
+  if (WINDOWS_PATH.test(word.text) || (onWindows && RELATIVE_WINDOWS_PATH.test(word.text)))
+    return [withSlashes(word.text)];
+  const fields = fieldsOf(word, expander);
+  return onWindows ? fields.map(withSlashes) : fields;
 }

@@ -1,8 +1,8 @@
-// What an exit code proves. Every way through a command line is followed, and only what holds on all of them is kept.
+// Works out what a line's exit code proves of each command, by keeping only what holds on every path through the line.
 import type { Step } from '../model/facts.js';
 
-/** What is true of every way that leads to one point. Each command is one bit. */
-export interface Trail {
+/** What is true on every path that leads to one point. Each command is one bit. */
+export interface PathFacts {
   ran: bigint;
   succeeded: bigint;
   failed: bigint;
@@ -12,17 +12,17 @@ export interface Trail {
   unlikely: boolean;
 }
 
-/** The trails by their last status. An absent one cannot happen. */
+/** The paths to one point, by their last status. An absent status cannot occur. */
 export interface Flow {
-  ok?: Trail;
-  failed?: Trail;
+  ok?: PathFacts;
+  failed?: PathFacts;
 }
 
 export type Risk = 'never' | 'unlikely' | 'real';
 
 export const START: Flow = { ok: { ran: 0n, succeeded: 0n, failed: 0n, blame: 0n, unlikely: false } };
 
-function join(a: Trail | undefined, b: Trail | undefined): Trail | undefined {
+function join(a: PathFacts | undefined, b: PathFacts | undefined): PathFacts | undefined {
   if (!a || !b) return a ?? b;
   const succeeded = a.succeeded & b.succeeded;
   if (a.unlikely !== b.unlikely) return { ...(a.unlikely ? b : a), succeeded };
@@ -37,13 +37,13 @@ function join(a: Trail | undefined, b: Trail | undefined): Trail | undefined {
 
 export const either = (a: Flow, b: Flow): Flow => ({ ok: join(a.ok, b.ok), failed: join(a.failed, b.failed) });
 
-export const anyStatus = (flow: Flow): Trail | undefined => join(flow.ok, flow.failed);
+export const anyStatus = (flow: Flow): PathFacts | undefined => join(flow.ok, flow.failed);
 
 export const asSuccess = (flow: Flow): Flow => ({ ok: anyStatus(flow) });
 
 export const negated = ({ ok, failed }: Flow): Flow => ({ ok: failed, failed: ok && { ...ok, blame: 0n } });
 
-/** Runs one command. A `masked` one decides the way on, but is neither credited nor blamed. */
+/** Simulates one command. A `masked` one decides which path is taken, but its own result is not recorded. */
 export function afterCommand(before: Flow, bit: bigint, risk: Risk, masked: boolean): Flow {
   const from = anyStatus(before);
   if (!from) return {};
@@ -56,7 +56,7 @@ export function afterCommand(before: Flow, bit: bigint, risk: Risk, masked: bool
   };
 }
 
-/** Either status may follow, and it is nobody's. */
+/** Either status may follow, and no command accounts for it. */
 export const unknownStatus = (before: Flow): Flow => afterCommand(before, 0n, 'real', true);
 
 /** The members of a pipeline all run. The last gives the status, or with `pipefail` any that fails. */

@@ -1,9 +1,9 @@
-// In `cat a b; ls` the exit code hides a missing file, but the output names it. Only a hint of that name is kept.
-import { hint } from '../model/ids.js';
+// Finds the missing files that an output names, as when `cat a b; ls` hides the error. Only short hashes are kept.
+import { shortHash } from '../model/ids.js';
 import { resolvePath, withoutUnknownStart } from '../util/paths.js';
 
 const DIGITS = 8;
-const MAX_HINTS = 100;
+const MAX_HASHES = 100;
 const FOLDER = 'cd ';
 /** Characters read at each end of a long output. */
 const WINDOW = 200_000;
@@ -14,44 +14,53 @@ const BSD_AWK_LINE = /^awk: can't open file (.{1,1024}?)\r?$/gm;
 /** As bash, dash and zsh put it. A script's own `cd` is reported under the script's name, and so does not match. */
 const CD_LINE =
   /^(?:-?(?:\/[\w/]{1,30}\/)?(?:bash|dash|sh|zsh)|\(eval\)):(?: (?:line )?\d+:)? ?(?:cd|pushd):(?:\d+:)? (?:(?:can't cd to|no such file or directory:|not a directory:|permission denied:) (.{1,1024}?)|(.{1,1024}?): (?:No such file or directory|Not a directory|Permission denied))\r?$/gm;
-/** Far quicker than those above, and nearly all output fails it. */
-const ANY_CAUSE = /file or directory|ermission denied|a directory|not permitted|can't (?:open file|cd to)/;
+/** Windows PowerShell wraps the message at the console's width, and PowerShell 7 may colour it. */
+const POWERSHELL_LINE = /^\S{0,12}(?:Get-Content|gc|cat|type) ?: \S{0,12}Cannot find path\s+'([^']{1,1024})'/gim;
+/** A quick test before the patterns above. Nearly all output fails it. */
+const ANY_CAUSE =
+  /file or directory|ermission denied|a directory|not permitted|Cannot find path|can't (?:open file|cd to)/;
 const PREAMBLE =
   /^(?:cmd\. line:\d+: )?(?:(?:fatal|error): )?(?:can't read|(?:cannot|could not|failed to) open(?: file)?|error reading|read error on) /i;
 
 function printedPath(message: string): string {
-  const named = message.replace(PREAMBLE, '').replace(/ for reading$/, '');
+  const named = message
+    .replace(/\r?\n/g, '')
+    .replace(PREAMBLE, '')
+    .replace(/ for reading$/, '');
   return /^['"`‘](.*)['"’]$/.exec(named)?.[1] ?? named;
 }
 
 /** The shell expands `~` before the program sees it, so the usual home folders are folded back. */
-const HOME = /^(\/(home|Users)\/[^/]+|\/root)\//;
+const HOME = /^((?:[A-Z]:)?\/(home|Users)\/[^/]+|\/root)\//;
 
-function hintOf(path: string, kind = ''): string {
+function hashOf(path: string, kind = ''): string {
   const clean = resolvePath(path).replace(HOME, '~/');
-  return hint(kind + (clean.startsWith('~/') ? clean : withoutUnknownStart(clean)), DIGITS);
+  return shortHash(kind + (clean.startsWith('~/') ? clean : withoutUnknownStart(clean)), DIGITS);
 }
 
-/** Hints of the files that a reading program reports, in its own words, as missing or unreadable, and of the folders that `cd` does. */
-export function unreadableHints(output: string): string[] {
+/** Hashes of the files that the output reports as missing or unreadable, and of the folders that `cd` could not enter. */
+export function missingFileHashes(output: string): string[] {
   if (!ANY_CAUSE.test(output)) return [];
   const head = output.slice(0, output.lastIndexOf('\n', WINDOW) + 1);
   const text = output.length <= 2 * WINDOW ? output : head + output.slice(-WINDOW).replace(/^.*/, '');
-  const lines = [...text.matchAll(ERROR_LINE), ...text.matchAll(BSD_AWK_LINE)].slice(0, MAX_HINTS);
+  const lines = [...text.matchAll(ERROR_LINE), ...text.matchAll(BSD_AWK_LINE), ...text.matchAll(POWERSHELL_LINE)].slice(
+    0,
+    MAX_HASHES,
+  );
   const folders = [...text.matchAll(CD_LINE)]
-    .slice(0, MAX_HINTS)
-    .map((line) => hintOf(line[1] ?? line[2] ?? '', FOLDER));
-  return [...new Set([...lines.map((line) => hintOf(printedPath(line[1] ?? ''))), ...folders])];
+    .slice(0, MAX_HASHES)
+    .map((line) => hashOf(line[1] ?? line[2] ?? '', FOLDER));
+  return [...new Set([...lines.map((line) => hashOf(printedPath(line[1] ?? ''))), ...folders])];
 }
 
 /** The program printed the path as it was typed, which is some ending of the resolved `path`. */
-function isReported(path: string, hints: readonly string[], kind: string): boolean {
-  if (hints.length === 0) return false;
+function isReported(path: string, hashes: readonly string[], kind: string): boolean {
+  if (hashes.length === 0) return false;
   const parts = path.split('/');
-  return parts.some((_, index) => hints.includes(hintOf(parts.slice(index).join('/'), kind)));
+  return parts.some((_, index) => hashes.includes(hashOf(parts.slice(index).join('/'), kind)));
 }
 
-export const isReportedUnreadable = (path: string, hints: readonly string[]): boolean => isReported(path, hints, '');
+export const isReportedUnreadable = (path: string, hashes: readonly string[]): boolean => isReported(path, hashes, '');
 
-export const isReportedUnentered = (folder: string, hints: readonly string[]): boolean =>
-  isReported(folder, hints, FOLDER);
+export const isReportedUnentered = (folder: string, hashes: readonly string[]): boolean =>
+  isReported(folder, hashes, FOLDER);

@@ -1,7 +1,9 @@
-// A command line -> its shape. Nothing is run, and nothing is looked up on disk.
+// Parses a command line into steps. Nothing is run, and nothing is looked up on disk.
 import type { Step } from '../model/facts.js';
-import type { Context, Reading } from './context.js';
+import { isWindowsPath } from '../util/paths.js';
+import type { Context, ParseState } from './context.js';
 import { type Flow, proofOf, START } from './flow.js';
+import { runPowerShell } from './powershell/walk.js';
 import { newScope } from './scope.js';
 import { runArgv } from './simple-command.js';
 import { walker } from './walk.js';
@@ -9,11 +11,11 @@ import { walker } from './walk.js';
 const MAX_STEPS = 200;
 const MAX_ITEMS = 100;
 /** Enough for some 4,000 commands. */
-const FUEL = 100_000;
+const BUDGET = 100_000;
 const UNREAD: Step = { inline_code: true, exit: 'masked' };
 /** The parser reads all the rest again for each substitution that is never closed. */
 const MAX_UNCLOSED = 50;
-const LISTS = ['words', 'flags', 'reads', 'writes', 'uses', 'entered'] as const;
+const LISTS = ['words', 'flags', 'reads', 'writes', 'uses', 'entered', 'imports'] as const;
 
 function tidy(draft: Step): Step {
   const step: Step = {};
@@ -24,26 +26,34 @@ function tidy(draft: Step): Step {
     if (items?.length) step[key] = key === 'words' ? items : [...new Set(items)].slice(0, MAX_ITEMS);
   }
   if (draft.inline_code) step.inline_code = true;
+  if (draft.purpose) step.purpose = draft.purpose;
   if (draft.exit) step.exit = draft.exit;
   return step;
 }
 
-function worth(step: Step): number {
-  if (step.script !== undefined) return 3;
+function priority(step: Step): number {
+  if (step.script !== undefined || step.purpose) return 3;
   if (step.writes || step.inline_code || step.exit === undefined) return 2;
   return step.reads || step.words ? 1 : 0;
 }
 
-function mostTelling(steps: Step[]): Step[] {
+function topSteps(steps: Step[]): Step[] {
   if (steps.length <= MAX_STEPS) return steps;
-  const kept = new Set(steps.toSorted((a, b) => worth(b) - worth(a)).slice(0, MAX_STEPS));
+  const kept = new Set(steps.toSorted((a, b) => priority(b) - priority(a)).slice(0, MAX_STEPS));
   return steps.filter((step) => kept.has(step));
 }
 
 function stepsOf(cwd: string | undefined, run: (context: Context) => Flow): Step[] {
-  const reading: Reading = { steps: [], moves: [], commands: 0, fuel: FUEL, unproven: false, functions: new Map() };
+  const state: ParseState = {
+    steps: [],
+    moves: [],
+    commands: 0,
+    budget: BUDGET,
+    unproven: false,
+    functions: new Map(),
+  };
   const context: Context = {
-    reading,
+    state,
     scope: newScope(cwd || undefined),
     exits: { flow: {} },
     depth: 0,
@@ -53,8 +63,8 @@ function stepsOf(cwd: string | undefined, run: (context: Context) => Flow): Step
   };
   try {
     const end = run(context);
-    const unproven: Step = reading.unproven ? { exit: 'masked' } : {};
-    return mostTelling(reading.steps.map(({ step, bit }) => Object.assign(tidy(step), proofOf(end, bit), unproven)));
+    const unproven: Step = state.unproven ? { exit: 'masked' } : {};
+    return topSteps(state.steps.map(({ step, bit }) => Object.assign(tidy(step), proofOf(end, bit), unproven)));
   } catch {
     // Nesting deep enough overflows the stack.
     return [UNREAD];
@@ -72,26 +82,45 @@ function count(line: string, pattern: RegExp): number {
 }
 
 /** Agents repeat their commands, and each channel reports them again. Callers must not change the steps. */
-function remembered(cwd: string | undefined, line: string, parse: () => Step[]): Step[] {
+function cached(shell: Shell, cwd: string | undefined, line: string, parse: () => Step[]): Step[] {
   if (line.length > SHORT_LINE) return count(line, /[$<>]\(/g) > count(line, /\)/g) + MAX_UNCLOSED ? [UNREAD] : parse();
-  const key = `${cwd ?? ''}\0${line}`;
+  const key = `${shell}\0${cwd ?? ''}\0${line}`;
   if (recent.size >= RECENT_LINES) recent.clear();
   const steps = recent.get(key) ?? parse();
   recent.set(key, steps);
   return steps;
 }
 
+/** `powershell-last-exit-code` is PowerShell under a caller that exits with `$LASTEXITCODE` where that is set. */
+export type Shell = 'bash' | 'powershell' | 'powershell-last-exit-code';
+
+/** A line that starts with a cmdlet, the call operator or an assignment to `$name`. */
+const POWERSHELL_START = /^(?:\(?(?:Get|Set|New|Test|Select|Write|Remove|Copy|Push|Invoke)-[A-Z][a-z]|& |\$[\w:]+ ?=)/;
+/** Bash could mean something else by these, so they do not count in a folder of another system. */
+const POWERSHELL_HINT = /^(?:gc|type) \S*\\|^[^'\n]*\$env:[A-Z]|^[^'"\n]*[;|] ?(?:Get|Set|Select|Out)-[A-Z]/;
+
+function guessShell(line: string, cwd: string | undefined): Shell {
+  const mayBeWindows = !cwd || isWindowsPath(cwd);
+  return POWERSHELL_START.test(line) || (mayBeWindows && POWERSHELL_HINT.test(line)) ? 'powershell' : 'bash';
+}
+
 /**
  * One step for each simple command, in the order of execution. Never throws: what cannot be followed becomes a step
- * of `inline_code`. The steps are shared between calls, so copy one to change it.
+ * of `inline_code`. The steps are shared between calls, so copy one to change it. Without `shell`, the line is
+ * read as bash, unless it is plainly PowerShell.
  *
  * @example
- * parseCommand('cd app && ./check.sh > log.txt', '/repo');
- * // [{ program: 'check.sh', script: '/repo/app/check.sh', writes: ['/repo/app/log.txt'], entered: ['/repo/app'] }]
+ * parseCommand('cd app && ./sum.sh > log.txt', '/repo');
+ * // [{ program: 'sum.sh', script: '/repo/app/sum.sh', writes: ['/repo/app/log.txt'], entered: ['/repo/app'] }]
  */
-export const parseCommand = (line: string, cwd?: string): Step[] =>
-  remembered(cwd, line, () => stepsOf(cwd, (context) => walker.script(line.replaceAll('\r\n', '\n'), START, context)));
+export function parseCommand(line: string, cwd?: string, shell: Shell = guessShell(line, cwd)): Step[] {
+  const run = (context: Context): Flow =>
+    shell === 'bash'
+      ? walker.script(line.replaceAll('\r\n', '\n'), START, context)
+      : runPowerShell(line, START, context, walker, shell === 'powershell-last-exit-code');
+  return cached(shell, cwd, line, () => stepsOf(cwd, run));
+}
 
-/** The same for a command that was started without a shell, such as `['bash', '-lc', 'ls']`. */
+/** Like `parseCommand`, for a command that was started without a shell, such as `['bash', '-lc', 'ls']`. */
 export const parseArgv = (argv: readonly string[], cwd?: string): Step[] =>
   argv.length === 0 ? [] : stepsOf(cwd, (context) => runArgv(argv, START, context, walker));

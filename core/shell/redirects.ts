@@ -1,17 +1,17 @@
+// Reads a command's redirections: the files that it writes, its input, and whether its output is hidden.
 import type { HereDoc, Redirection } from 'unbash';
 import { type Expander, expandValue, expandWord } from './expand.js';
-import type { Surroundings } from './invocation.js';
+import type { CommandEnv } from './invocation.js';
 import { toPath } from './operand.js';
 
 export interface Redirects {
   writes: string[];
   hidden: boolean;
-  input?: Surroundings['input'];
+  input?: CommandEnv['input'];
 }
 
 const isStream = (target: string): boolean => /^(\d+-?|-)$/.test(target);
 
-/** True when standard output is sent where the agent does not see it. */
 export function hidesOutput(redirect: Redirection): boolean {
   if (redirect.type !== 'Redirect' || redirect.operator.startsWith('<')) return false;
   const { descriptor, operator } = redirect;

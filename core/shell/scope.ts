@@ -1,3 +1,4 @@
+// The simulated state of one shell process: its folder, variables and options.
 import { UNKNOWN_FOLDER } from '../util/paths.js';
 import type { Flow } from './flow.js';
 import { UNKNOWN } from './operand.js';
@@ -12,7 +13,6 @@ export interface Variable {
   status?: { flow: Flow; keeper: bigint };
 }
 
-/** The state of one shell process. */
 export interface Scope {
   cwd: string | undefined;
   previousCwd: string | undefined;

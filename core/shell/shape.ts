@@ -2,12 +2,12 @@
 import type { Step } from '../model/facts.js';
 import { baseName, withoutUnknownStart } from '../util/paths.js';
 import { setOf } from './options.js';
-import { hintedWord } from './words-and-flags.js';
+import { hashedWord } from './words-and-flags.js';
 import { parseCommand } from './parse-command.js';
 import { ALIASES, familyOf, SINGLE_DASH_PROGRAMS } from './programs/known-programs.js';
 
 const MAX_CACHED_TARGETS = 5000;
-const SCRIPT_RUNNERS = setOf('npm pnpm yarn bun');
+const SCRIPT_RUNNERS = setOf('npm pnpm yarn bun mise');
 const PLACEHOLDER = /<[\w .|/-]+>/g;
 
 const targets = new Map<string, Step | undefined>();
@@ -16,7 +16,7 @@ const targets = new Map<string, Step | undefined>();
 function shapeOf(target: string): Step | undefined {
   if (!targets.has(target)) {
     if (targets.size >= MAX_CACHED_TARGETS) targets.clear();
-    targets.set(target, parseCommand(target.replace(PLACEHOLDER, '$_')).at(-1));
+    targets.set(target, parseCommand(target.replace(PLACEHOLDER, '$_'), undefined, 'bash').at(-1));
   }
   return targets.get(target);
 }
@@ -26,9 +26,9 @@ function comparableWords(program: string, { words = [] }: Step): string[] {
   return SCRIPT_RUNNERS.has(program) && plain[0] === 'run' && plain.length > 1 ? plain.slice(1) : plain;
 }
 
-/** One of two spellings may be in the clear and the other hinted, as in `npm run all` and `npm all`. */
+/** One of two spellings may be plain text and the other hashed, as in `npm run all` and `npm all`. */
 const sameWord = (program: string, a: string, b: string | undefined): boolean =>
-  b !== undefined && (a === b || hintedWord(program, a) === b || a === hintedWord(program, b));
+  b !== undefined && (a === b || hashedWord(program, a) === b || a === hashedWord(program, b));
 
 function comparableFlags(program: string, { flags = [], words = [] }: Step): string[] {
   return flags
@@ -62,6 +62,15 @@ export function matchesCommand(target: string, step: Step): boolean {
     (isBareRun || comparableWords(program, wanted).every((word, index) => sameWord(program, word, words[index]))) &&
     comparableFlags(program, wanted).every((flag) => flags.includes(flag))
   );
+}
+
+const programOf = ({ script, program }: Step): string => familyOf(baseName(script ?? program ?? ''));
+
+export const hasSubcommand = (step: Step, word: string): boolean => sameWord(programOf(step), word, step.words?.[0]);
+
+export function hasAnyFlag(step: Step, flags: string[]): boolean {
+  const given = comparableFlags(programOf(step), step);
+  return comparableFlags(programOf(step), { flags, words: step.words }).some((flag) => given.includes(flag));
 }
 
 /** The step as one line, such as `git push … --force`. `shorten` may make paths relative. */

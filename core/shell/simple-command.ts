@@ -1,4 +1,4 @@
-// Runs one simple command in the mind: expands it, records its steps and follows its effect on the shell.
+// Simulates one simple command without running it: expands it, records its steps and applies its effect on the shell.
 import type { Assignment, Command } from 'unbash';
 import { BUILTINS, forgetVariables } from './builtins.js';
 import { type Context, record, type Walker } from './context.js';
@@ -15,14 +15,16 @@ import {
   unknownStatus,
 } from './flow.js';
 import type { Step } from '../model/facts.js';
-import { type Errand, printedBy } from './programs/xargs-and-find.js';
+import { type NestedCommand, printedBy } from './programs/xargs-and-find.js';
 import { invoke } from './invocation.js';
 import { UNKNOWN } from './operand.js';
 import { readRedirects, type Redirects } from './redirects.js';
 import { bounded, copyScope, newScope, type Scope, setOptions, setVariable } from './scope.js';
+import { isSafeToExpand } from './variable-values.js';
 
 const MAX_ARGUMENTS = 2000;
 const MAX_MOVES = 20;
+const CHARACTERS_PER_COST = 50;
 
 /** An expander that walks each substitution, and keeps the flow after the last. */
 export function expanderAt(before: Flow, context: Context, walker: Walker): Expander & { flow: Flow } {
@@ -59,48 +61,64 @@ function statusOf(node: Command, code: string | undefined, before: Flow, scope: 
   if (typed === undefined || typed === '$?') return before;
   const kept = typed.startsWith('$') ? scope.variables.get(typed.slice(1))?.status : undefined;
   if (kept) return restored(before, kept.flow, kept.keeper);
-  // A variable may have been set on some ways only, so just a literal counts.
+  // A variable may have been set on some paths only, so just a literal counts.
   if (typed !== code || !/^\d{1,9}$/.test(code)) return unknownStatus(before);
   return Number(code) % 256 === 0 ? asSuccess(before) : negated(asSuccess(before));
 }
 
-/** Notes the folders that `cd` has entered on every way to these steps. */
-function withFolders(steps: Step[], before: Flow, { reading }: Context): Step[] {
+/** Adds to the steps the folders that `cd` has entered on every path to them. */
+function withFolders(steps: Step[], before: Flow, { state }: Context): Step[] {
   const succeeded = anyStatus(before)?.succeeded ?? 0n;
-  const entered = reading.moves.filter(({ bit }) => (succeeded & bit) !== 0n).map(({ folder }) => folder);
+  const entered = state.moves.filter(({ bit }) => (succeeded & bit) !== 0n).map(({ folder }) => folder);
   return entered.length === 0 ? steps : steps.map((step) => ({ ...step, entered }));
 }
 
-function runErrand({ argv, cwd, relays }: Errand, before: Flow, outer: Context, walker: Walker): Flow {
-  const { reading } = outer;
-  reading.fuel -= argv.length;
-  if (reading.fuel < 0) return unknownStatus(before);
-  const first = reading.steps.length;
+function runNested({ argv, cwd, relays }: NestedCommand, before: Flow, outer: Context, walker: Walker): Flow {
+  const { state } = outer;
+  state.budget -= argv.length;
+  if (state.budget < 0) return unknownStatus(before);
+  const first = state.steps.length;
   const context = { ...outer, scope: newScope(cwd), input: undefined, masked: outer.masked || !relays };
   const after = runArgv(argv, before, context, walker);
   if (!relays) return unknownStatus(after);
-  for (const { step } of reading.steps.slice(first)) step.exit = 'relayed';
+  for (const { step } of state.steps.slice(first)) step.exit = 'relayed';
   return after;
 }
 
-function runProgram(argv: string[], io: Redirects, before: Flow, context: Context, walker: Walker, env: Scope): Flow {
-  const { reading, scope, masked } = context;
+export function runProgram(
+  argv: string[],
+  io: Redirects,
+  before: Flow,
+  context: Context,
+  walker: Walker,
+  env = context.scope,
+): Flow {
+  const { state, scope, masked } = context;
   const hidden = context.hidden || io.hidden;
   const input = io.input ?? context.input;
-  const body = reading.functions.get(argv[0] ?? '');
-  const invocation = body ? { steps: [] } : invoke(argv, { cwd: scope.cwd, hidden, input });
-  const { steps, shell, errands } = invocation;
+  const body = state.functions.get(argv[0] ?? '');
+  const variable = (name: string): string | undefined =>
+    env.variables.get(name)?.values.find((value) => value.split(':').every((part) => isSafeToExpand(name, part)));
+  const environment = { cwd: scope.cwd, hidden, input, variable, written: state.written };
+  const invocation = body ? { steps: [] } : invoke(argv, environment);
+  const { steps, shell, nested } = invocation;
   const last = steps.at(-1);
-  if (last && !shell && !errands) {
-    reading.printed = io.hidden ? undefined : printedBy(argv, input?.text);
+  if (last && !shell && !nested) {
+    state.printed = io.hidden ? undefined : printedBy(argv, input?.text);
+    if (argv.length === 1 && argv[0] === 'cat' && io.writes[0] && input?.text)
+      (state.written ??= new Map()).set(io.writes[0], input.text);
+    // Reading inline code is work too, and a loop may repeat it.
+    const code = last.inline_code ? input?.text || argv.join('') : state.written?.get(last.script ?? '');
+    state.budget -= (code?.length ?? 0) / CHARACTERS_PER_COST;
     last.writes = [...(last.writes ?? []), ...io.writes];
-    return afterCommand(before, record(reading, withFolders(steps, before, context)), riskOf(argv), masked);
+    return afterCommand(before, record(state, withFolders(steps, before, context)), riskOf(argv), masked);
   }
 
   if (io.writes.length > 0) steps.push({ writes: io.writes });
-  const started = afterCommand(before, record(reading, withFolders(steps, before, context)), 'never', true);
+  const started = afterCommand(before, record(state, withFolders(steps, before, context)), 'never', true);
   const inner = { ...context, hidden, input };
-  if (errands) return errands.reduce((flow, errand) => runErrand(errand, flow, inner, walker), started);
+  if (nested) return nested.reduce((flow, command) => runNested(command, flow, inner, walker), started);
+  if (shell?.powerShell) return walker.powerShell(shell.line, started, { ...inner, scope: newScope(shell.cwd) });
   if (shell) {
     const child = { ...newScope(shell.cwd), variables: new Map(env.variables), positional: bounded(shell.positional) };
     setOptions(child, shell.options);
@@ -120,10 +138,10 @@ function runProgram(argv: string[], io: Redirects, before: Flow, context: Contex
 
 /** Runs arguments that no shell expanded. */
 export const runArgv = (argv: readonly string[], before: Flow, context: Context, walker: Walker): Flow =>
-  runProgram(argv.slice(0, MAX_ARGUMENTS), { writes: [], hidden: false }, before, context, walker, context.scope);
+  runProgram(argv.slice(0, MAX_ARGUMENTS), { writes: [], hidden: false }, before, context, walker);
 
 export function runCommand(node: Command, before: Flow, context: Context, walker: Walker): Flow {
-  const { reading, scope, masked } = context;
+  const { state, scope, masked } = context;
   const expander = expanderAt(before, context, walker);
   const argv = node.name ? expandWord(node.name, expander) : [];
   for (const argument of node.args) {
@@ -136,26 +154,26 @@ export function runCommand(node: Command, before: Flow, context: Context, walker
   for (const assignment of assignments) assign(assignment, env, expander);
   const io = readRedirects(node.redirects, expander);
   const { flow } = expander;
-  reading.fuel -= argv.length;
+  state.budget -= argv.length;
   if (argv[0] === 'builtin' || (argv[0] === 'command' && argv[1] === 'cd')) argv.shift();
   const [name, ...args] = argv;
 
   if (name === 'exit' || name === 'return' || name === 'break' || name === 'continue') {
-    const landing = name === 'exit' ? context.exits : name === 'return' ? context.returns : context.breaks;
-    if (!landing) return unknownStatus(flow);
-    landing.flow = either(landing.flow, statusOf(node, args[0], flow, scope));
+    const target = name === 'exit' ? context.exits : name === 'return' ? context.returns : context.breaks;
+    if (!target) return unknownStatus(flow);
+    target.flow = either(target.flow, statusOf(node, args[0], flow, scope));
     return {};
   }
 
   const builtin = BUILTINS.get(name?.toLowerCase() ?? '');
   if (name === undefined || builtin || (name === 'exec' && args.length === 0)) {
     builtin?.(scope, args);
-    if (name === 'trap' && /\bexit\b/.test(args[0] ?? '')) reading.unproven = true;
-    const bit = record(reading, withFolders(io.writes.length > 0 ? [{ writes: io.writes }] : [], flow, context));
+    if (name === 'trap' && /\bexit\b/.test(args[0] ?? '')) state.unproven = true;
+    const bit = record(state, withFolders(io.writes.length > 0 ? [{ writes: io.writes }] : [], flow, context));
     // A `cd` is taken to succeed. Only the output can tell that it did not, and then what depends on it never ran.
     const moves = /^(cd|pushd)$/.test(name ?? '');
-    if (moves && scope.cwd !== undefined && reading.moves.length < MAX_MOVES)
-      reading.moves.push({ folder: scope.cwd, bit });
+    if (moves && scope.cwd !== undefined && state.moves.length < MAX_MOVES)
+      state.moves.push({ folder: scope.cwd, bit });
     for (const { name: variable, value } of name === undefined ? assignments : []) {
       if (value.type === 'Word' && /^"?\$\?"?$/.test(value.text)) {
         setVariable(scope, variable, [UNKNOWN], { flow: before, keeper: bit });

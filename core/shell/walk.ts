@@ -1,7 +1,7 @@
 // Follows the structure of a command line: lists, pipes, branches, loops and processes.
 import { forEachChild, parse, type SyntaxNode } from 'unbash';
 import type { AndOr, Case, CommandNode, CompoundList, For, If, Pipeline, Redirected, Statement } from 'unbash';
-import { type Context, type Landing, record, type Walker } from './context.js';
+import { type Context, type JumpTarget, record, unread, type Walker } from './context.js';
 import { expandWord } from './expand.js';
 import { showsInput } from './programs/file-operands.js';
 import {
@@ -16,6 +16,7 @@ import {
 } from './flow.js';
 import { programOf } from './invocation.js';
 import { UNKNOWN } from './operand.js';
+import { runPowerShell } from './powershell/walk.js';
 import { hidesOutput, readRedirects } from './redirects.js';
 import { copyScope, forgetChanges, setVariable } from './scope.js';
 import { expanderAt, runCommand } from './simple-command.js';
@@ -24,12 +25,12 @@ const MAX_DEPTH = 60;
 const MAX_ROUNDS = 50;
 /** A body that is longer, in characters, is not read again and again. */
 const MAX_REPEATED_BODY = 10_000;
-const NODE_FUEL = 10;
+const NODE_COST = 10;
 
 type Node = Statement['command'] | Statement | CompoundList;
 
 function inProcess(context: Context, run: (inner: Context) => Flow): Flow {
-  const exits: Landing = { flow: {} };
+  const exits: JumpTarget = { flow: {} };
   const returns = context.returns && exits;
   const end = run({ ...context, scope: copyScope(context.scope), exits, returns, breaks: undefined });
   return either(end, exits.flow);
@@ -62,8 +63,8 @@ function andOr({ commands, operators }: AndOr, before: Flow, context: Context): 
 const passesOn = (node: CommandNode): boolean =>
   node.type === 'Command' && showsInput(programOf(node.name?.value ?? '')) && !node.redirects.some(hidesOutput);
 
-function catFile({ reading }: Context): string | undefined {
-  const { program, uses } = reading.steps.at(-1)?.step ?? {};
+function catFile({ state }: Context): string | undefined {
+  const { program, uses } = state.steps.at(-1)?.step ?? {};
   return program === 'cat' && uses?.length === 1 ? uses[0] : undefined;
 }
 
@@ -74,10 +75,10 @@ function pipeline({ commands, prefixes }: Pipeline, before: Flow, outer: Context
   const members = commands.map((command, index) => {
     if (commands.length === 1) return walk(command, before, context);
     const hidden = context.hidden || index < lastSink;
-    const printed = commands[index - 1]?.type === 'Command' ? context.reading.printed : undefined;
+    const printed = commands[index - 1]?.type === 'Command' ? context.state.printed : undefined;
     const input =
       index === 0 ? context.input : { text: printed ?? '', piped: index === 1 ? catFile(context) : undefined };
-    context.reading.printed = undefined;
+    context.state.printed = undefined;
     return inProcess({ ...context, hidden, input }, (inner) => walk(command, before, inner));
   });
   const flow = members.length === 0 ? asSuccess(before) : afterPipeline(members, context.scope.pipefail);
@@ -106,7 +107,7 @@ function choice({ word, items }: Case, before: Flow, context: Context): Flow {
 
 /** A loop that may run any number of times, or not at all. */
 function anyRounds(body: CompoundList, before: Flow, context: Context): Flow {
-  const breaks: Landing = { flow: {} };
+  const breaks: JumpTarget = { flow: {} };
   const after = branch(body, before, { ...context, masked: true, breaks });
   return either(asSuccess(before), either(after, breaks.flow));
 }
@@ -116,7 +117,7 @@ function forEach({ name, wordlist, body }: For, before: Flow, context: Context):
   const words = wordlist?.slice(0, MAX_ROUNDS).flatMap((word) => expandWord(word, expander)) ?? [UNKNOWN];
   const rounds = body.end - body.pos > MAX_REPEATED_BODY ? [UNKNOWN] : words.slice(0, MAX_ROUNDS);
   let { flow } = expander;
-  const breaks: Landing = { flow: {} };
+  const breaks: JumpTarget = { flow: {} };
   for (const word of rounds) {
     setVariable(context.scope, name.value, [word]);
     flow = word === UNKNOWN ? anyRounds(body, flow, context) : walk(body, flow, { ...context, masked: true, breaks });
@@ -127,7 +128,7 @@ function forEach({ name, wordlist, body }: For, before: Flow, context: Context):
 function redirected({ command, redirects }: Redirected, before: Flow, context: Context): Flow {
   const expander = expanderAt(before, context, walker);
   const { writes, hidden, input } = readRedirects(redirects, expander);
-  const bit = record(context.reading, writes.length > 0 ? [{ writes }] : []);
+  const bit = record(context.state, writes.length > 0 ? [{ writes }] : []);
   const opened = afterCommand(expander.flow, bit, 'never', context.masked);
   return walk(command, opened, { ...context, hidden: context.hidden || hidden, input: input ?? context.input });
 }
@@ -148,16 +149,9 @@ function substitutionsIn(node: SyntaxNode, before: Flow, context: Context): Flow
   return expander.flow;
 }
 
-/** Stands for code that could not be followed. */
-function unread(before: Flow, { reading }: Context): Flow {
-  const bit = reading.unproven ? 0n : record(reading, [{ inline_code: true }]);
-  reading.unproven = true;
-  return afterCommand(before, bit, 'real', true);
-}
-
 function walk(node: Node, before: Flow, outer: Context): Flow {
-  outer.reading.fuel -= NODE_FUEL;
-  if (outer.reading.fuel < 0 || outer.depth > MAX_DEPTH) return unread(before, outer);
+  outer.state.budget -= NODE_COST;
+  if (outer.state.budget < 0 || outer.depth > MAX_DEPTH) return unread(before, outer);
   const context = { ...outer, depth: outer.depth + 1 };
   switch (node.type) {
     case 'Statement':
@@ -193,7 +187,7 @@ function walk(node: Node, before: Flow, outer: Context): Flow {
     case 'Coproc':
       return background(node.body, before, context);
     case 'Function':
-      context.reading.functions.set(node.name.value, node.body);
+      context.state.functions.set(node.name.value, node.body);
       return asSuccess(before);
     case 'TestCommand':
     case 'ArithmeticCommand':
@@ -208,13 +202,14 @@ export const walker: Walker = {
       if (!errors?.[0]) return list(commands, asSuccess(before), inner);
       // A shell runs no part of a line that it cannot parse, and after a stray quote any prose looks like a command.
       const cut = typeof source === 'string' ? source.lastIndexOf('\n', errors[0].pos - 1) : -1;
-      const sound = commands.filter((statement) => statement.end <= cut);
-      return unread(list(sound, before, inner), inner);
+      const parsed = commands.filter((statement) => statement.end <= cut);
+      return unread(list(parsed, before, inner), inner);
     });
   },
+  powerShell: (line, before, context) => runPowerShell(line, before, context, walker),
   call(body, before, context) {
     if (body.end - body.pos > MAX_REPEATED_BODY) return unread(before, context);
-    const returns: Landing = { flow: {} };
+    const returns: JumpTarget = { flow: {} };
     return either(walk(body, before, { ...context, returns, breaks: undefined }), returns.flow);
   },
 };

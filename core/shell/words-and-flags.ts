@@ -1,5 +1,5 @@
-// The words and flags of a command: enough to recognise it, too little to read what it was given.
-import { hint } from '../model/ids.js';
+// Reduces a command to its words and flags: enough to recognise it, too little to reveal what it was given.
+import { shortHash } from '../model/ids.js';
 import { isOption, leadingOptions, NO_NAMES } from './options.js';
 import {
   DATA_PROGRAMS,
@@ -7,13 +7,15 @@ import {
   GLOBAL_OPTIONS,
   SINGLE_DASH_PROGRAMS,
   SUBCOMMANDS,
+  TASK_RUNNERS,
   TEXT_OPTIONS,
 } from './programs/known-programs.js';
+import { isCommonTaskName } from './programs/task-names.js';
 
 const MAX_WORDS = 3;
 const LOWER_CASE_WORD = /^[a-z][a-z0-9:_-]{0,30}$/;
 
-export const hintedWord = (program: string, word: string): string => `#${hint(`${program} ${word}`, 3)}`;
+export const hashedWord = (program: string, word: string): string => `#${shortHash(`${program} ${word}`, 3)}`;
 
 export function wordsOf(program: string, args: readonly string[]): string[] {
   const globals = GLOBAL_OPTIONS.get(program);
@@ -24,7 +26,9 @@ export function wordsOf(program: string, args: readonly string[]): string[] {
     if (globals && (words.length === 0 || words.at(-1) === 'compose')) rest = leadingOptions(rest, globals).operands;
     const [word = ''] = rest;
     if (!LOWER_CASE_WORD.test(word)) break;
-    words.push((SUBCOMMANDS.get(command) ?? NO_NAMES).has(word) ? word : hintedWord(program, word));
+    const known =
+      (SUBCOMMANDS.get(command) ?? NO_NAMES).has(word) || (TASK_RUNNERS.has(command) && isCommonTaskName(word));
+    words.push(known ? word : hashedWord(program, word));
     command += `/${word}`;
     rest = rest.slice(1);
   }

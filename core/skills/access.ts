@@ -1,3 +1,4 @@
+// Lists the shell and browser access that a skill asks for.
 import type { SkillVersion } from '../model/skill.js';
 
 export interface Access {

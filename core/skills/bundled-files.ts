@@ -1,3 +1,4 @@
+// Lists and hashes the files in a skill's folder, for `read-folder.ts`.
 import { hash } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import fs from 'node:fs/promises';
@@ -7,11 +8,11 @@ import { isWithin, resolvePath } from '../util/paths.js';
 export const MAX_ENTRIES = 2000;
 const MAX_HASHED_BYTES = 2 ** 20;
 
-/** What tools leave behind. It is no part of a skill, and would make a new version of it at every run. */
-const LITTER =
+/** Files that tools leave behind. They are no part of a skill, and would make a new version of it at every run. */
+const IGNORED_FILE =
   /^(\.(git|hg|svn|venv|tox|cache|idea|DS_Store)|\.\w+_cache|node_modules|__pycache__|Thumbs\.db|\._.*|\.#.*|.*(\.py[co]|\.sw[op]|~))$/;
 
-export const isLitter = (name: string): boolean => LITTER.test(name);
+export const isIgnoredFile = (name: string): boolean => IGNORED_FILE.test(name);
 
 export interface BundledFile {
   /** Inside the skill, with forward slashes. */
@@ -27,7 +28,7 @@ export interface Bundle {
   complete: boolean;
 }
 
-/** Copying and unpacking can set mtime back, but not ctime. */
+/** A file's last change, for a skill's `changed_at`. Copying and unpacking can set mtime back, but not ctime. */
 export const changeTime = (stats: Stats): number => Math.floor(Math.max(stats.mtimeMs, stats.ctimeMs));
 
 const absent = (): undefined => undefined;
@@ -43,8 +44,8 @@ export async function listBundle(root: string): Promise<Bundle> {
     if (above.some((outer) => isWithin(outer, real))) continue;
     const all = (await fs.readdir(folder).catch(absent)) ?? [];
     if (inside !== '' && all.includes('pyvenv.cfg')) continue;
-    const names = all.filter((name) => !isLitter(name)).sort();
-    // Only a folder's own time shows a deletion, but litter moves that too.
+    const names = all.filter((name) => !isIgnoredFile(name)).sort();
+    // Only a folder's own time shows a deletion, but ignored files change that time too.
     if (names.length === all.length) bundle.changed_at = Math.max(bundle.changed_at, changeTime(stats));
     if (names.length > room) bundle.complete = false;
     const kept = names.slice(0, room);
@@ -63,7 +64,7 @@ export async function listBundle(root: string): Promise<Bundle> {
   return bundle;
 }
 
-/** Stands for a file's content. Its size does, when it is very large or unreadable. */
+/** The hash of a file's content, or its size if the file is very large or unreadable. */
 export async function contentMark(root: string, file: BundledFile): Promise<string> {
   const { size } = file.stats;
   const bytes = size > MAX_HASHED_BYTES ? undefined : await fs.readFile(path.join(root, file.path)).catch(absent);

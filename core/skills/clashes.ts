@@ -1,5 +1,6 @@
+// Applies an agent's rule for two skills with one name. `skillFinder` calls it.
 import type { InstalledSkill } from '../model/skill.js';
-import type { AgentRules } from './agent-rules.js';
+import type { AgentRules } from './agent-rule-types.js';
 import { warning } from './problems.js';
 
 const isLoaded = ({ state }: InstalledSkill): boolean => state === 'active' || state === 'user_only';
@@ -9,8 +10,8 @@ const withProblem = (skill: InstalledSkill, code: string, message: string): Inst
   problems: [...skill.problems, { ...warning(code, null, message), file: 'SKILL.md' }],
 });
 
-/** Settles equal names among the skills that one session sees, which come strongest first. */
-export function settleClashes(skills: readonly InstalledSkill[], { clash, title }: AgentRules): InstalledSkill[] {
+/** `skills` are those that one session sees, highest priority first. */
+export function resolveNameClashes(skills: readonly InstalledSkill[], { clash, title }: AgentRules): InstalledSkill[] {
   const byName = new Map<string, InstalledSkill[]>();
   for (const skill of skills.filter(isLoaded)) byName.set(skill.name, [...(byName.get(skill.name) ?? []), skill]);
   return skills.map((skill) => {

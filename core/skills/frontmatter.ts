@@ -1,20 +1,20 @@
+// Splits a SKILL.md into frontmatter and body, and reads as much of invalid YAML as it can.
 import { type Document, isMap, isScalar, LineCounter, parseDocument } from 'yaml';
 import { type Fields, fields } from '../util/json.js';
 import type { SkillFolder } from './finder-types.js';
-import { error, type Fault, warning } from './problems.js';
+import { error, type SkillError, warning } from './problems.js';
 
 export interface SkillText {
   frontmatter: SkillFolder['frontmatter'];
   body: string;
-  /** The line of SKILL.md on which the body starts. */
   firstLine: number;
-  faults: Fault[];
+  errors: SkillError[];
 }
 
 interface Reading {
   values: Fields;
   lines: Record<string, number>;
-  faults: Fault[];
+  errors: SkillError[];
 }
 
 const FENCE = /^---[ \t]*$/;
@@ -43,11 +43,11 @@ function readYaml(lines: readonly string[], first: number): Reading | number {
   const lineAt = (offset: number): number => first + lineCounter.linePos(offset).line - 1;
   const { contents, errors } = document;
   if (errors[0]) return lineAt(errors[0].pos[0]);
-  if (contents === null) return { values: {}, lines: {}, faults: [] };
+  if (contents === null) return { values: {}, lines: {}, errors: [] };
   const parsed = valuesOf(document);
   if (!isMap(contents) || !parsed) return first;
   const values = { ...parsed };
-  const reading: Reading = { values, lines: {}, faults: [] };
+  const reading: Reading = { values, lines: {}, errors: [] };
   for (const { key, value } of contents.items) {
     if (!isScalar(key)) continue;
     const name = String(key.value);
@@ -56,7 +56,7 @@ function readYaml(lines: readonly string[], first: number): Reading | number {
     if (!TEXT_KEYS.includes(name) || !isScalar(value) || value.value === null) continue;
     values[name] = value.source;
     if (value.type === 'PLAIN' && /^\S/.test(value.comment ?? '')) {
-      reading.faults.push(
+      reading.errors.push(
         warning('value_cut', line, `YAML drops all from " #" on in ${shown(name)}. Quote the value.`),
       );
     }
@@ -72,31 +72,31 @@ const quoting =
     return key && value && typeof readYaml([line], 1) === 'number' ? key + JSON.stringify(value.trim()) : line;
   };
 
-/** Slips that some agents mend before they give up. Their codes differ, so that an agent's rules can tell them apart. */
+/** Mistakes that some agents repair. Each has its own code, so that an agent's rules can tell them apart. */
 const REPAIRS = [
   {
     code: 'yaml_reserved_mark',
-    mend: quoting(/^([\w-]+:[ \t]+)([*&!%](?!.*: ).*)$/),
+    repair: quoting(/^([\w-]+:[ \t]+)([*&!%](?!.*: ).*)$/),
     cause: 'it starts with a mark that YAML reserves. Quote it',
   },
   {
     code: 'yaml_unquoted',
-    mend: quoting(/^([\w-]+:[ \t]+)([^\s'"|>].*)$/),
+    repair: quoting(/^([\w-]+:[ \t]+)([^\s'"|>].*)$/),
     cause: 'it holds ": ", or starts with a bracket or a mark. Quote it',
   },
   {
     code: 'yaml_unquoted_nested',
-    mend: quoting(/^( +[\w-]+:[ \t]+)([^\s'"|>].*)$/),
+    repair: quoting(/^( +[\w-]+:[ \t]+)([^\s'"|>].*)$/),
     cause: 'a value under it holds ": ", or starts with a bracket or a mark. Quote that',
   },
   {
     code: 'yaml_tab',
-    mend: (line: string): string => line.replace(/^\t+/, (tabs) => '  '.repeat(tabs.length)),
+    repair: (line: string): string => line.replace(/^\t+/, (tabs) => '  '.repeat(tabs.length)),
     cause: 'it is indented with a tab. Use spaces',
   },
   {
     code: 'yaml_invalid',
-    mend: (line: string): string => line.replace(/[^\S\t ]/g, ' '),
+    repair: (line: string): string => line.replace(/[^\S\t ]/g, ' '),
     cause: 'a no-break space stands for a space, as after pasting from a page. Type the spaces again',
   },
 ];
@@ -107,20 +107,24 @@ function readEntry(lines: readonly string[], first: number): Reading {
   if (typeof reading !== 'number') return reading;
   const [start, key] = ENTRY.exec(lines[0] ?? '') ?? [];
   if (start === undefined || key === undefined) {
-    const fault = error('yaml_invalid', reading, 'The frontmatter is not valid YAML. Write this line as `key: value`.');
-    return { values: {}, lines: {}, faults: [fault] };
+    const problem = error(
+      'yaml_invalid',
+      reading,
+      'The frontmatter is not valid YAML. Write this line as `key: value`.',
+    );
+    return { values: {}, lines: {}, errors: [problem] };
   }
   const invalid = `The value of ${shown(key)} is not valid YAML`;
-  for (const { code, mend, cause } of REPAIRS) {
-    const mended = readYaml(lines.map(mend), first);
-    if (typeof mended !== 'number') return { ...mended, faults: [error(code, reading, `${invalid}: ${cause}.`)] };
+  for (const { code, repair, cause } of REPAIRS) {
+    const repaired = readYaml(lines.map(repair), first);
+    if (typeof repaired !== 'number') return { ...repaired, errors: [error(code, reading, `${invalid}: ${cause}.`)] };
   }
   const words = lines.join(' ').slice(start.length).replace(/\s+/g, ' ').trim();
-  const cure = 'Check its quotes and indentation, or write it as an indented block under `>-`';
+  const advice = 'Check its quotes and indentation, or write it as an indented block under `>-`';
   return {
     values: { [key]: words },
     lines: { [key]: first },
-    faults: [error('yaml_invalid', reading, `${invalid}. ${cure}.`)],
+    errors: [error('yaml_invalid', reading, `${invalid}. ${advice}.`)],
   };
 }
 
@@ -128,59 +132,57 @@ function readEntry(lines: readonly string[], first: number): Reading {
 function readLeniently(lines: readonly string[], first: number, badLine: number): Reading {
   const starts = lines.flatMap((line, at) => (at === 0 || ENTRY.test(line) ? [at] : []));
   const values = {};
-  const whole: Reading = { values, lines: {}, faults: [] };
+  const whole: Reading = { values, lines: {}, errors: [] };
   for (const [at, start] of starts.entries()) {
     const entry = readEntry(lines.slice(start, starts[at + 1]), first + start);
     for (const [key, line] of Object.entries(entry.lines)) {
       if (!Object.hasOwn(whole.lines, key)) continue;
-      whole.faults.push(error('yaml_duplicate_key', line, `${shown(key)} is given twice. Remove one.`));
+      whole.errors.push(error('yaml_duplicate_key', line, `${shown(key)} is given twice. Remove one.`));
     }
     Object.assign(values, entry.values);
     Object.assign(whole.lines, entry.lines);
-    whole.faults.push(...entry.faults);
+    whole.errors.push(...entry.errors);
   }
-  if (!whole.faults.some(({ severity }) => severity === 'error')) {
-    whole.faults.push(error('yaml_invalid', badLine, 'The frontmatter is not valid YAML. Check its indentation.'));
+  if (!whole.errors.some(({ severity }) => severity === 'error')) {
+    whole.errors.push(error('yaml_invalid', badLine, 'The frontmatter is not valid YAML. Check its indentation.'));
   }
   return whole;
 }
 
-/** Splits a SKILL.md, whose lines end in `\n`, into frontmatter and body. */
 export function splitSkill(text: string): SkillText {
   const lines = text.split('\n');
   const open = lines.findIndex((line) => line.trim() !== '');
   const opened = FENCE.test(lines[open] ?? '');
   const close = opened ? lines.findIndex((line, at) => at > open && FENCE.test(line)) : -1;
   if (close < 0) {
-    const fault = opened
+    const problem = opened
       ? error('frontmatter_unclosed', open + 1, 'The frontmatter never ends. Close it with a line of `---`.')
       : error(
           'frontmatter_missing',
           1,
           `${open < 0 ? 'The file is empty' : 'There is no frontmatter'}. Start with \`name\` and \`description\` between two lines of \`---\`.`,
         );
-    return { frontmatter: { status: 'absent', values: {}, lines: {} }, body: text, firstLine: 1, faults: [fault] };
+    return { frontmatter: { status: 'absent', values: {}, lines: {} }, body: text, firstLine: 1, errors: [problem] };
   }
   const whole = lines.slice(open + 1, close).join('\n');
   const yaml = whole.slice(0, MAX_LENGTH).split('\n');
   const strict = readYaml(yaml, open + 2);
-  const { faults, ...reading } = typeof strict === 'number' ? readLeniently(yaml, open + 2, strict) : strict;
+  const { errors, ...reading } = typeof strict === 'number' ? readLeniently(yaml, open + 2, strict) : strict;
   if (whole.length > MAX_LENGTH)
-    faults.push(
+    errors.push(
       error('file_too_large', open + 1, 'The frontmatter is over 64 KiB, and only that much was read. Shorten it.'),
     );
   if (open > 0) {
-    faults.push(error('frontmatter_late', 1, 'Blank lines come before the frontmatter, which hides it. Remove them.'));
+    errors.push(error('frontmatter_late', 1, 'Blank lines come before the frontmatter, which hides it. Remove them.'));
   }
   return {
     frontmatter: { status: typeof strict === 'number' || open > 0 ? 'broken' : 'valid', ...reading },
     body: lines.slice(close + 1).join('\n'),
     firstLine: close + 2,
-    faults,
+    errors,
   };
 }
 
-/** A value of the frontmatter that should be text. */
 export const textOf = (value: unknown): string | null =>
   (typeof value === 'string' && value.trim().replace(/ +(?=\s)/g, '')) || null;
 

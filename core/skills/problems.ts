@@ -1,45 +1,49 @@
+// Makes and merges the errors and warnings about a skill.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Problem } from '../model/skill.js';
+import type { SkillProblem } from '../model/skill.js';
 import type { SkillFolder } from './finder-types.js';
-import type { Place } from './walk.js';
+import type { SkillLocation } from './walk.js';
 
-/** A problem of SKILL.md, before the file's own spelling of that name is put to it. */
-export type Fault = Omit<Problem, 'file'>;
+/** A problem that does not name its file yet. */
+export type SkillError = Omit<SkillProblem, 'file'>;
 
-export const error = (code: string, line: number | null, message: string): Fault => ({
+/** Makes an error from a code, a line and a message. Add `file` to get a `SkillProblem`. */
+export const error = (code: string, line: number | null, message: string): SkillError => ({
   severity: 'error',
   code,
   message,
   line,
 });
 
-export const warning = (code: string, line: number | null, message: string): Fault => ({
+/** Makes a warning from a code, a line and a message. Add `file` to get a `SkillProblem`. */
+export const warning = (code: string, line: number | null, message: string): SkillError => ({
   ...error(code, line, message),
   severity: 'warning',
 });
 
+/** Whether a skill has a problem with one of the given codes. */
 export const hasProblem = (folder: SkillFolder, codes: readonly string[]): boolean =>
   folder.problems.some(({ code }) => codes.includes(code));
 
 /** Marks a problem as one over which `agent` skips the skill. */
-export const skippedBy = (agent: string, problem: Problem): Problem => ({
+export const skippedBy = (agent: string, problem: SkillProblem): SkillProblem => ({
   ...problem,
   severity: 'error',
   agents: [agent],
 });
 
-/** Why a place that looks like a skill could not be read. */
-export const unreadableProblem = (place: Place): Problem => ({
+/** The problem of a folder from `walkSkills` that could not be read. */
+export const unreadableProblem = (place: SkillLocation): SkillProblem => ({
   ...(place.kind !== 'folder' && !existsSync(path.join(place.path, 'SKILL.md'))
     ? error('broken_link', null, 'The link leads nowhere. Point it at the skill, or remove it.')
     : error('unreadable', null, 'The file cannot be read. Check its permissions.')),
   file: 'SKILL.md',
 });
 
-/** Lists a fault once, however many rules found it, with the gravest severity and all the agents that skip the skill. */
-export function mergeProblems(problems: readonly Problem[]): Problem[] {
-  const merged = new Map<string, Problem>();
+/** Lists a problem once, however many rules found it, with the highest severity and all agents that skip it. */
+export function mergeProblems(problems: readonly SkillProblem[]): SkillProblem[] {
+  const merged = new Map<string, SkillProblem>();
   for (const problem of problems) {
     const key = [problem.file, problem.line, problem.code, problem.message].join('\0');
     const known = merged.get(key);

@@ -1,13 +1,14 @@
+// Reads one skill folder into its version and its problems, and caches the result.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { causeOf } from '../util/errors.js';
 import { isSkillFile } from '../util/paths.js';
-import type { Problem } from '../model/skill.js';
-import { type Bundle, changeTime, contentMark, listBundle, MAX_ENTRIES } from './bundled-files.js';
-import { DECLARED_FILE, EXTRACTOR_VERSION, type Recall } from './expectations/extraction.js';
+import type { SkillProblem } from '../model/skill.js';
+import { type Bundle, type BundledFile, changeTime, contentMark, listBundle, MAX_ENTRIES } from './bundled-files.js';
+import { DECLARED_FILE, EXTRACTOR_VERSION, type ExtractionCache } from '../expectations/version.js';
 import type { SkillFolder } from './finder-types.js';
-import { fingerprintOf, isTemplated } from './fingerprint.js';
+import { filledLinesOf, fingerprintOf, isTemplated, lineHashesOf } from './fingerprint.js';
 import { error, mergeProblems, warning } from './problems.js';
 import { readTextFile } from './text-file.js';
 import { isAbsence } from './walk.js';
@@ -17,11 +18,11 @@ type Content = Pick<SkillFolder, 'version' | 'frontmatter' | 'problems'>;
 const MISNAMED = /^\.?expectations?\.(ya?ml|json|toml)(\.txt)?$/i;
 const MAX_CACHED = 5000;
 /** File times move in ticks, so a file this fresh could change again and keep its times. */
-const SETTLED_MS = 100;
+const FRESH_MS = 100;
 
 const cache = new Map<string, { signature: string; content: Content }>();
 
-async function readDeclared(folder: string, files: string[]): Promise<{ declared?: string; problems: Problem[] }> {
+async function readDeclared(folder: string, files: string[]): Promise<{ declared?: string; problems: SkillProblem[] }> {
   const problems = files
     .filter((file) => file !== DECLARED_FILE && MISNAMED.test(file))
     .map((file) => ({
@@ -29,32 +30,37 @@ async function readDeclared(folder: string, files: string[]): Promise<{ declared
       file,
     }));
   if (!files.includes(DECLARED_FILE)) return { problems };
-  const { text, faults } = await readTextFile(path.join(folder, DECLARED_FILE)).catch((cause: unknown) => ({
+  const { text, errors } = await readTextFile(path.join(folder, DECLARED_FILE)).catch((cause: unknown) => ({
     text: undefined,
-    faults: [error('unreadable', null, `The file cannot be read: ${causeOf(cause)}.`)],
+    errors: [error('unreadable', null, `The file cannot be read: ${causeOf(cause)}.`)],
   }));
-  return { declared: text, problems: [...problems, ...faults.map((fault) => ({ ...fault, file: DECLARED_FILE }))] };
+  return { declared: text, problems: [...problems, ...errors.map((problem) => ({ ...problem, file: DECLARED_FILE }))] };
 }
 
-async function readContent(folder: string, fileName: string, bundle: Bundle, recall?: Recall): Promise<Content> {
+async function readContent(
+  folder: string,
+  fileName: string,
+  bundle: Bundle,
+  recall?: ExtractionCache,
+): Promise<Content> {
   // The YAML and Markdown parsers are slow to load, and most commands read no skill.
-  const [{ splitSkill, textOf, toolsOf }, { specFaults }] = await Promise.all([
+  const [{ splitSkill, textOf, toolsOf }, { specErrors }] = await Promise.all([
     import('./frontmatter.js'),
     import('./spec-rules.js'),
   ]);
-  const { text, bytes, faults } = await readTextFile(path.join(folder, fileName));
+  const { text, bytes, errors } = await readTextFile(path.join(folder, fileName));
   const skill = splitSkill(text ?? '');
   const folderName = path.basename(folder);
-  if (text !== undefined) faults.push(...skill.faults, ...specFaults(skill, folderName));
+  if (text !== undefined) errors.push(...skill.errors, ...specErrors(skill, folderName));
   if (bytes.toString('utf8', 0, 3) === '\ufeff') {
-    faults.push(warning('byte_order_mark', 1, 'The file starts with a byte order mark (BOM). Save it without one.'));
+    errors.push(warning('byte_order_mark', 1, 'The file starts with a byte order mark (BOM). Save it without one.'));
   }
   if (bytes.includes('---\r') && !bytes.includes('\n')) {
-    faults.push(warning('line_ends', 1, 'The lines end in a bare CR. Save the file with LF or CRLF line ends.'));
+    errors.push(warning('line_ends', 1, 'The lines end in a bare CR. Save the file with LF or CRLF line ends.'));
   }
-  if (fileName !== 'SKILL.md') faults.push(warning('file_name_case', null, 'Name the file SKILL.md, in this case.'));
+  if (fileName !== 'SKILL.md') errors.push(warning('file_name_case', null, 'Name the file SKILL.md, in this case.'));
   if (!bundle.complete) {
-    faults.push(warning('too_many_files', null, `Only the first ${MAX_ENTRIES} files and folders were looked at.`));
+    errors.push(warning('too_many_files', null, `Only the first ${MAX_ENTRIES} files and folders were looked at.`));
   }
 
   const bundled = bundle.files.filter((file) => file.path !== fileName);
@@ -67,7 +73,7 @@ async function readContent(folder: string, fileName: string, bundle: Bundle, rec
   const { body, firstLine, frontmatter } = skill;
   const extracted =
     (await recall?.(folder, digest)) ??
-    (await import('./expectations/extract.js')).extractExpectations({ body, firstLine, folderName, files, declared });
+    (await import('../expectations/extract.js')).extractExpectations({ body, firstLine, folderName, files, declared });
   return {
     frontmatter,
     version: {
@@ -83,16 +89,35 @@ async function readContent(folder: string, fileName: string, bundle: Bundle, rec
       expectations: extracted.expectations,
       fingerprint: fingerprintOf(text ?? ''),
       templated: isTemplated(body),
+      filled_lines: filledLinesOf(body),
+      line_hashes: lineHashesOf(body, firstLine),
     },
     problems: mergeProblems([
-      ...faults.map((fault) => ({ ...fault, file: fileName })),
+      ...errors.map((problem) => ({ ...problem, file: fileName })),
       ...problems,
       ...extracted.problems,
     ]),
   };
 }
 
-async function read(folder: string, recall?: Recall): Promise<SkillFolder | undefined> {
+async function cached(
+  key: string,
+  files: readonly BundledFile[],
+  changedAt: number,
+  make: () => Promise<Content>,
+): Promise<Content> {
+  const signature = files
+    .flatMap(({ path: name, stats: { ino, size, mtimeMs, ctimeMs } }) => [name, ino, size, mtimeMs, ctimeMs])
+    .join('\0');
+  const known = cache.get(key);
+  const cacheable = Date.now() - changedAt > FRESH_MS;
+  const content = known?.signature === signature ? known.content : await make();
+  if (cache.size >= MAX_CACHED) cache.clear();
+  if (cacheable) cache.set(key, { signature, content });
+  return content;
+}
+
+async function read(folder: string, recall?: ExtractionCache): Promise<SkillFolder | undefined> {
   const names = await fs.readdir(folder);
   const file_name = names.includes('SKILL.md') ? 'SKILL.md' : names.find(isSkillFile);
   if (file_name === undefined) return undefined;
@@ -100,22 +125,31 @@ async function read(folder: string, recall?: Recall): Promise<SkillFolder | unde
   if (!stats.isFile()) return undefined;
   const [bundle, real_path, entry] = await Promise.all([listBundle(folder), fs.realpath(folder), fs.lstat(folder)]);
   const changed_at = Math.max(bundle.changed_at, changeTime(stats), entry.isSymbolicLink() ? changeTime(entry) : 0);
-  const signature = [{ path: file_name, stats }, ...bundle.files]
-    .flatMap(({ path: name, stats: { ino, size, mtimeMs, ctimeMs } }) => [name, ino, size, mtimeMs, ctimeMs])
-    .join('\0');
-  const known = cache.get(folder);
-  const settled = Date.now() - changed_at > SETTLED_MS;
-  const content = known?.signature === signature ? known.content : await readContent(folder, file_name, bundle, recall);
-  if (cache.size >= MAX_CACHED) cache.clear();
-  if (settled) cache.set(folder, { signature, content });
+  const files = [{ path: file_name, stats }, ...bundle.files];
+  const content = await cached(folder, files, changed_at, () => readContent(folder, file_name, bundle, recall));
   return { path: folder, real_path, file_name, changed_at, ...content };
+}
+
+/** Reads a command: a skill that is one Markdown file, with no bundled files and no need of frontmatter. */
+export async function readCommandFile(file: string, recall?: ExtractionCache): Promise<SkillFolder> {
+  const [stats, real_path] = await Promise.all([fs.stat(file), fs.realpath(file)]);
+  const [file_name, changed_at] = [path.basename(file), changeTime(stats)];
+  const content = await cached(file, [{ path: file_name, stats }], changed_at, () =>
+    readContent(
+      path.dirname(file),
+      file_name,
+      { files: [], changed_at, complete: true },
+      recall && ((_, digest) => recall(file, digest)),
+    ),
+  );
+  return { path: file, real_path, file_name, changed_at, ...content, problems: [] };
 }
 
 /**
  * Reads a skill as it is on disk; an unchanged one costs only a look at its files' times. Undefined when the folder
- * is gone or holds no SKILL.md. It rejects when that cannot be read, for the caller to report.
+ * is gone or holds no SKILL.md. Rejects when the file cannot be read, for the caller to report.
  */
-export const readSkillFolder = (folder: string, recall?: Recall): Promise<SkillFolder | undefined> =>
+export const readSkillFolder = (folder: string, recall?: ExtractionCache): Promise<SkillFolder | undefined> =>
   read(path.resolve(folder), recall).catch((cause: unknown) => {
     if (isAbsence(cause)) return undefined;
     throw cause;

@@ -1,3 +1,4 @@
+// Reads agents' settings files for their skill rules.
 import fs from 'node:fs';
 import { causeOf } from '../util/errors.js';
 import { type Fields, fields, integer } from '../util/json.js';

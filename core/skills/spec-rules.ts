@@ -1,7 +1,7 @@
 // The Agent Skills specification. What it demands is an error; what it advises, or agents commonly allow, is a warning.
 import { isFields } from '../util/json.js';
 import { type SkillText, textOf } from './frontmatter.js';
-import { error, type Fault, warning } from './problems.js';
+import { error, type SkillError, warning } from './problems.js';
 import { tokensIn } from './tokens.js';
 
 const SPEC_KEYS = ['name', 'description', 'license', 'compatibility', 'allowed-tools', 'metadata'];
@@ -9,7 +9,7 @@ const SPEC_KEYS = ['name', 'description', 'license', 'compatibility', 'allowed-t
 const LIMITS = { name: 64, description: 1024, compatibility: 500 };
 const ADVISED = { lines: 500, tokens: 5000 };
 
-type Rule = (skill: SkillText, folderName: string) => Fault[];
+type Rule = (skill: SkillText, folderName: string) => SkillError[];
 
 const lineOf = ({ frontmatter }: SkillText, key: string): number => frontmatter.lines[key] ?? 1;
 
@@ -71,10 +71,10 @@ const knownKeys: Rule = (skill) =>
     .filter(([key]) => !SPEC_KEYS.includes(key))
     .map(([key, line]) => {
       const meant = key.toLowerCase().replaceAll('_', '-');
-      const cure = SPEC_KEYS.includes(meant)
+      const advice = SPEC_KEYS.includes(meant)
         ? `Write \`${meant}\``
         : 'Unless your agent reads it, move it under `metadata`';
-      return warning('unknown_key', line, `\`${key.slice(0, 40)}\` is not a key of the specification. ${cure}.`);
+      return warning('unknown_key', line, `\`${key.slice(0, 40)}\` is not a key of the specification. ${advice}.`);
     });
 
 const bodySize: Rule = ({ body, firstLine }) => {
@@ -97,5 +97,5 @@ const RULES = [
   bodySize,
 ];
 
-export const specFaults: Rule = (skill, folderName) =>
+export const specErrors: Rule = (skill, folderName) =>
   skill.frontmatter.status === 'absent' ? [] : RULES.flatMap((rule) => rule(skill, folderName));

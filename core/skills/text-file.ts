@@ -1,7 +1,8 @@
+// Reads a skill's text file, and reports a wrong encoding or size.
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { error, type Fault } from './problems.js';
+import { error, type SkillError } from './problems.js';
 
 const MAX_BYTES = 2 ** 20;
 
@@ -9,7 +10,7 @@ export interface TextFile {
   /** Without a byte order mark, and with `\n` for every line end. Undefined when the bytes are no text at all. */
   text: string | undefined;
   bytes: Buffer;
-  faults: Fault[];
+  errors: SkillError[];
 }
 
 export async function readTextFile(file: string): Promise<TextFile> {
@@ -17,10 +18,10 @@ export async function readTextFile(file: string): Promise<TextFile> {
   const text = bytes.includes(0) ? undefined : new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
   if (text !== undefined && bytes.length > MAX_BYTES) {
     const message = 'The file is over 1 MiB, and only that much was read. Shorten it.';
-    return { text, bytes, faults: [error('file_too_large', null, message)] };
+    return { text, bytes, errors: [error('file_too_large', null, message)] };
   }
-  if (text !== undefined && isUtf8(bytes)) return { text, bytes, faults: [] };
+  if (text !== undefined && isUtf8(bytes)) return { text, bytes, errors: [] };
   const line = text?.slice(0, text.indexOf('\ufffd')).split('\n').length ?? null;
   const cause = text === undefined ? ': it holds NUL bytes, as UTF-16 does' : '';
-  return { text, bytes, faults: [error('not_utf8', line, `The file is not UTF-8 text${cause}. Save it as UTF-8.`)] };
+  return { text, bytes, errors: [error('not_utf8', line, `The file is not UTF-8 text${cause}. Save it as UTF-8.`)] };
 }

@@ -18,7 +18,7 @@ export interface WalkRule {
   limit?: number;
 }
 
-export interface Place {
+export interface SkillLocation {
   path: string;
   real_path: string;
   /** `linked_file`: its SKILL.md is a link. `broken_link`: a link that leads nowhere, directly in a `skills` folder. */
@@ -31,9 +31,17 @@ const DEFAULT_LIMIT = 20_000;
 
 export const isAbsence = (cause: unknown): boolean => ['ENOENT', 'ENOTDIR', 'ELOOP'].includes(codeOf(cause) ?? '');
 
-/** The folders under `root` that hold a SKILL.md in any letter case: shallow ones first, each real folder once. */
-export async function walkSkills(root: string, rule: WalkRule, skipped?: Skipped): Promise<Place[]> {
-  const places: Place[] = [];
+/**
+ * The folders under `root` that hold a SKILL.md in any letter case: shallow ones first, each real folder once.
+ * `visit` is shown each folder, and says whether to look below it.
+ */
+export async function walkSkills(
+  root: string,
+  rule: WalkRule,
+  skipped?: Skipped,
+  visit?: (folder: string, entries: readonly Dirent[]) => boolean,
+): Promise<SkillLocation[]> {
+  const places: SkillLocation[] = [];
   const seen = new Set<string>();
   const queue = [{ folder: root, depth: 0, link: false }];
   const limit = rule.limit ?? DEFAULT_LIMIT;
@@ -60,7 +68,7 @@ export async function walkSkills(root: string, rule: WalkRule, skipped?: Skipped
     if (file && (depth > 0 || rule.self)) {
       places.push({ path: folder, real_path, kind: file.isSymbolicLink() ? 'linked_file' : 'folder' });
     }
-    if (depth === rule.depth) continue;
+    if (visit?.(folder, entries) === false || depth === rule.depth) continue;
     for (const entry of entries) {
       const linked = entry.isSymbolicLink();
       if (entry === file || !(linked ? rule.links : entry.isDirectory()) || rule.skips?.(entry.name)) continue;

@@ -1,3 +1,4 @@
+// Brings a store's tables and views up to this release's format.
 import { UserError } from '../util/errors.js';
 import { stableId } from '../model/ids.js';
 import type { Reader, Transaction } from './db/connection.js';
@@ -9,11 +10,25 @@ import { SENDERS } from './migrations/005-senders.js';
 import { FORGOTTEN } from './migrations/006-forgotten.js';
 import { BOOKMARKS } from './migrations/007-bookmarks.js';
 import { LIVE } from './migrations/008-live.js';
+import { ADHERENCE } from './migrations/009-adherence.js';
+import { REPOSITORIES } from './migrations/010-repositories.js';
 import { readSetting, writeSetting } from './db/settings.js';
+import { LAST_UNCLEAN_FORMAT, cleanOperands } from './maintenance/clean-operands.js';
 import { viewsSql } from './views.js';
 
 /** Migration N is entry N - 1. A released one never changes: add the next. */
-const MIGRATIONS: readonly string[] = [LAYERS, RELAY, IMPORTS, EXPERIMENTS, SENDERS, FORGOTTEN, BOOKMARKS, LIVE];
+const MIGRATIONS: readonly string[] = [
+  LAYERS,
+  RELAY,
+  IMPORTS,
+  EXPERIMENTS,
+  SENDERS,
+  FORGOTTEN,
+  BOOKMARKS,
+  LIVE,
+  ADHERENCE,
+  REPOSITORIES,
+];
 
 export const STORE_FORMAT = MIGRATIONS.length;
 
@@ -37,6 +52,7 @@ export async function migrate(db: Transaction, file: string): Promise<void> {
     await db.run(migration);
     await db.run('insert into state.migrations values ($1, epoch_ms($2::bigint))', [at + 1, Date.now()]);
   }
+  if (format > 0 && format <= LAST_UNCLEAN_FORMAT) await cleanOperands(db);
   // Views hold no data, so they are simply made again whenever their text differs.
   const views = viewsSql();
   if (format === STORE_FORMAT && (await readSetting(db, 'views')) === stableId(views)) return;

@@ -1,16 +1,20 @@
+// Opens the DuckDB database, and runs its reads and its one writer. The queries are in read/ and write/.
 import fs from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
-import { UserError, causeOf, diskFault, messageOf } from '../util/errors.js';
-import { Queue } from '../util/serial-queue.js';
+import { UserError, messageOf } from '../util/errors.js';
+import { SerialQueue } from '../util/serial-queue.js';
 import { type Reader, type Transaction, sqlOver } from './db/connection.js';
 import { allowCopySql, copyFile, removeCopy, scratchFolder, syncFolder, writeCopy } from './maintenance/compact.js';
-import { type Release, isLockConflict, tryLock } from './lock.js';
+import { explainOpenFailure, isUnfinished, storeError } from './db/damage.js';
+import { databasePath, refuseQuestionMark } from './db/file-path.js';
+import { type Release, tryLock } from './db/lock.js';
 import { migrate, refuseNewer } from './migrate.js';
 import { PreparingConnection } from './db/prepared.js';
-import { Readers } from './db/active-reads.js';
+import { ActiveReads } from './db/active-reads.js';
 import { snapshotFolder } from './team/snapshot.js';
+import { upgradeRuns } from './write/upgrade-runs.js';
 
 const SETTINGS = {
   storage_compatibility_version: 'v1.4.0',
@@ -21,30 +25,36 @@ const SETTINGS = {
   memory_limit: '256MB',
 };
 
-/** Users' SQL shares this instance, and both of the last two settings hold for all of it. */
+/** Users' SQL shares this instance, so external access is turned off and the configuration is locked for all of it. */
 const LOCK_DOWN = `set global TimeZone = 'UTC'; set allowed_configs = ['checkpoint_threshold'];
   set enable_external_access = false; set lock_configuration = true`;
 
 export const storeFile = (stateFolder: string): string => path.join(stateFolder, 'data', 'panorama.duckdb');
 
-/** The database and its one writer. What is written and read lives in the modules beside this one. */
 export class Store {
   readonly file: string;
   #instance: DuckDBInstance;
   #writer: PreparingConnection;
   readonly #release: Release;
-  readonly #readers = new Readers();
-  readonly #copying = new Queue();
-  readonly #writing = new Queue();
+  readonly #readers = new ActiveReads();
+  readonly #copying = new SerialQueue();
+  readonly #writing = new SerialQueue();
   #closing: Promise<void> | undefined;
   /** After a checkpoint has failed, as on a full disk, DuckDB refuses everything until it is opened again. */
   #invalid = false;
+  #inode: bigint | undefined;
 
   private constructor(file: string, instance: DuckDBInstance, writer: PreparingConnection, release: Release) {
     this.file = file;
     this.#instance = instance;
     this.#writer = writer;
     this.#release = release;
+    this.#inode = inodeOf(file);
+  }
+
+  /** Whether the open file was deleted, moved or replaced. Writes to it would succeed, and nobody could read them. */
+  get isGone(): boolean {
+    return inodeOf(this.file) !== this.#inode;
   }
 
   /** Opens the store, making or migrating it if need be. Undefined means that another sri process owns it now. */
@@ -54,13 +64,17 @@ export class Store {
     let store: Store | undefined;
     try {
       fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+      refuseQuestionMark(path.dirname(file));
       release = await tryLock(path.dirname(file));
       if (!release) return undefined;
+      if (isUnfinished(file)) fs.rmSync(file);
       // Opening for writing would fold a log that a newer release left behind into the file.
       if (fs.existsSync(`${file}.wal`)) await peek(file, (db) => refuseNewer(db, file));
       fs.rmSync(scratchFolder(file), { recursive: true, force: true });
       store = new Store(file, ...(await connect(file)), release);
       await store.write((db) => migrate(db, file));
+      // One transaction for each batch bounds the memory that a large store needs.
+      for (let more = true; more; ) more = await store.write(upgradeRuns);
       return store;
     } catch (error) {
       if (store) await store.close();
@@ -69,23 +83,27 @@ export class Store {
     }
   }
 
-  /** Runs `work` in one transaction, after all earlier writes. It is durable when this resolves. */
+  /** Runs `work` in one transaction, after all earlier writes. The write is durable when this resolves. */
   write<Result>(work: (db: Transaction) => Promise<Result>): Promise<Result> {
-    return this.#inTurn(() => transact(this.#writer, 'begin', work));
+    return this.#enqueue(() => transact(this.#writer, 'begin', work));
   }
 
   /** Runs `work` on a snapshot, beside the writer. */
   async read<Result>(work: (db: Reader, connection: DuckDBConnection) => Promise<Result>): Promise<Result> {
-    if (this.#invalid) await this.#inTurn(() => Promise.resolve());
-    return this.#readers.admit((onConnect) =>
-      readFrom(this.#instance, (db, connection) => {
-        onConnect(connection);
-        return work(db, connection);
-      }),
-    );
+    if (this.#invalid) await this.#enqueue(() => Promise.resolve());
+    try {
+      return await this.#readers.admit((onConnect) =>
+        readFrom(this.#instance, (db, connection) => {
+          onConnect(connection);
+          return work(db, connection);
+        }),
+      );
+    } catch (error) {
+      throw storeError(error, this.file) ?? error;
+    }
   }
 
-  /** Gives `use` a file with one moment of the store and no deleted row. Reads and writes go on meanwhile. */
+  /** Gives `use` a consistent copy of the store without deleted rows. Reads and writes go on meanwhile. */
   withCopy<Result>(use: (file: string) => Promise<Result>): Promise<Result> {
     return this.#holdingCopy(async () => {
       await writeCopy(this.#instance, this.file);
@@ -103,18 +121,7 @@ export class Store {
       await writeCopy(source.#instance, source.file);
       await this.#readers.pause(() => this.#swap(copyFile(source.file)));
     };
-    return source.#holdingCopy(() => this.#inTurn(replace));
-  }
-
-  /** Gives DuckDB's memory back to the system, which only closing it does. No snapshot may be under way. */
-  dropCaches(): Promise<void> {
-    const reopen = async (): Promise<void> => {
-      await this.#writer.run('force checkpoint');
-      // If it cannot be opened now, the next use tries again.
-      this.#invalid = true;
-      await this.#reopen();
-    };
-    return this.#holdingCopy(() => this.#inTurn(() => this.#readers.pause(reopen)));
+    return source.#holdingCopy(() => this.#enqueue(replace));
   }
 
   close(): Promise<void> {
@@ -126,17 +133,24 @@ export class Store {
     return this.#closing;
   }
 
-  #inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
+  #enqueue<Result>(task: () => Promise<Result>): Promise<Result> {
     const mayReopen = !this.#closing;
     return this.#writing.run(async () => {
       try {
+        this.#assertInPlace();
         if (this.#invalid && mayReopen) await this.#readers.pause(() => this.#reopen());
-        return await task();
+        const result = await task();
+        this.#assertInPlace();
+        return result;
       } catch (error) {
         this.#invalid ||= messageOf(error).startsWith('FATAL Error');
-        throw diskFault(error) ?? error;
+        throw storeError(error, this.file) ?? error;
       }
     });
+  }
+
+  #assertInPlace(): void {
+    if (this.isGone) throw new UserError(`The store ${this.file} was deleted or replaced while sri had it open.`);
   }
 
   async #reopen(): Promise<void> {
@@ -158,6 +172,7 @@ export class Store {
     try {
       fs.rmSync(`${this.file}.wal`, { force: true });
       fs.renameSync(fresh, this.file);
+      this.#inode = inodeOf(this.file);
       syncFolder(path.dirname(this.file));
       fs.rmSync(snapshotFolder(this.file), { recursive: true, force: true });
     } finally {
@@ -166,8 +181,12 @@ export class Store {
   }
 }
 
+function inodeOf(file: string): bigint | undefined {
+  return fs.existsSync(file) ? fs.statSync(file, { bigint: true, throwIfNoEntry: false })?.ino : undefined;
+}
+
 async function connect(file: string): Promise<[DuckDBInstance, PreparingConnection]> {
-  const instance = await DuckDBInstance.create(file, SETTINGS);
+  const instance = await DuckDBInstance.create(databasePath(file), SETTINGS);
   const writer = new PreparingConnection(await instance.connect());
   await writer.run(`${allowCopySql(file)}; ${LOCK_DOWN}`);
   return [instance, writer];
@@ -202,9 +221,9 @@ async function readFrom<Result>(
   }
 }
 
-/** Looks into a database's file without changing it. */
+/** Reads a database's file without changing it. */
 export async function peek<Result>(file: string, look: (db: Reader) => Promise<Result>): Promise<Result> {
-  const instance = await DuckDBInstance.create(file, { ...SETTINGS, access_mode: 'READ_ONLY' });
+  const instance = await DuckDBInstance.create(databasePath(file), { ...SETTINGS, access_mode: 'READ_ONLY' });
   try {
     return await readFrom(instance, look);
   } finally {
@@ -212,24 +231,10 @@ export async function peek<Result>(file: string, look: (db: Reader) => Promise<R
   }
 }
 
-/** Opens a snapshot for reading, for as long as this process lasts. It never spills to the disk. */
+/** Opens a snapshot read-only, for as long as this process lasts. Queries never spill to the disk. */
 export async function openCopy(file: string, megabytes: number): Promise<Pick<Store, 'read'>> {
   const limits = { access_mode: 'READ_ONLY', memory_limit: `${megabytes}MB`, temp_directory: '' };
-  const instance = await DuckDBInstance.create(file, { ...SETTINGS, ...limits });
+  const instance = await DuckDBInstance.create(databasePath(file), { ...SETTINGS, ...limits });
   await (await instance.connect()).run(LOCK_DOWN);
   return { read: (work) => readFrom(instance, work) };
-}
-
-function explainOpenFailure(error: unknown, file: string): UserError {
-  if (error instanceof UserError) return error;
-  if (isLockConflict(error)) {
-    return new UserError(`Another program has ${file} open.`, 'Close it there, or query the store with `sri sql`.');
-  }
-  if (/newer version|can only read version/i.test(messageOf(error))) {
-    return new UserError(`${file} was written by a newer release of sri. It is unchanged.`, 'Upgrade sri.');
-  }
-  return new UserError(
-    `Cannot open the store ${file}: ${causeOf(error)}`,
-    'Check that folder and its free space, or set SRI_HOME to another folder.',
-  );
 }

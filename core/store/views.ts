@@ -1,114 +1,12 @@
-// The SQL that users may rely on. A column, once released, keeps its name and meaning.
+// Defines the public SQL views. A column, once released, keeps its name and meaning.
 import { idOut } from './db/connection.js';
-
-type Column = readonly [expression: string, meaning: string];
-
-export interface View {
-  meaning: string;
-  from: string;
-  columns: Readonly<Record<string, Column>>;
-}
-
-const text = (path: string, of = 'body'): string => `(${of} ->> '$.${path}')`;
-const typed = (path: string, type: string, of = 'body'): string => `(${of} ->> '$.${path}')::${type}`;
-const list = (path: string, of = 'body'): string => `from_json(${of} -> '$.${path}', '["varchar"]')`;
-
-const tokens: Record<string, Column> = {
-  input_tokens: [typed('tokens.input', 'bigint'), 'Input tokens, the cached ones included; each response counts once'],
-  cached_tokens: [typed('tokens.cached', 'bigint'), 'Input tokens read from the cache'],
-  output_tokens: [typed('tokens.output', 'bigint'), 'Output tokens'],
-};
-
-/** A view of one of the lists in each run. */
-const runItems = (name: string, meaning: string, columns: Record<string, Column>): View => ({
-  meaning,
-  from: `(select id, skill, agent, started_at, ${text('version.digest')} as version, unnest(json_extract(body, '$.${name}[*]')) as item from finding.runs)`,
-  columns: {
-    run_id: ['id', 'The run'],
-    skill: ['skill', "The run's skill"],
-    version: ['version', 'The digest of the version that the run was judged by'],
-    agent: ['agent', "The run's agent"],
-    started_at: ['started_at', 'When the run began'],
-    ...columns,
-  },
-});
-
-const item = (name: string, meaning: string, type = 'varchar'): Record<string, Column> => ({
-  [name]: [type === 'list' ? list(name, 'item') : typed(name, type, 'item'), meaning],
-});
+import { RUN_VIEWS } from './run-views.js';
+import { FRICTION_SUM, KINDS, type View, item, list, text, tokens, typed } from './view-columns.js';
 
 const LATEST_VERSIONS = `(from evidence.skill_versions qualify extractor_version = max(extractor_version) over (partition by digest))`;
 
 export const VIEWS: Readonly<Record<string, View>> = {
-  runs: {
-    meaning: 'One use of a skill: one row for each skill, turn and activating thread',
-    from: 'finding.runs',
-    columns: {
-      id: ['id', 'Stable across scans and rebuilds'],
-      skill: ['skill', 'The name that the agent knows it by; plugin skills are plugin:skill'],
-      agent: ['agent', 'The agent that ran it'],
-      agent_version: [text('agent_version'), "The agent's release"],
-      session_id: ['session_id', 'The session'],
-      thread_id: [text('thread_id'), 'The subagent that loaded it; null on the main thread'],
-      sender: ['sender', 'On a team server, the name of the token that sent it'],
-      turn_id: [text('turn_id'), 'The turn that loaded it'],
-      project: ['project', 'The folder that the session was started in'],
-      started_at: ['started_at', 'The first attempt to load it (all times are UTC)'],
-      ended_at: [typed('ended_at', 'timestamp'), 'Its last event'],
-      duration_ms: ['duration_ms', 'Null where the evidence has no clock'],
-      loaded: ['loaded', 'False when no attempt succeeded'],
-      activation_mode: [text('activation.mode'), 'tool, user, preload, instruction_read or unknown'],
-      activation_grade: [text('activation.grade'), 'observed or derived'],
-      asserted_by: [list('activation.asserted_by'), 'For a run from a trace, the fields that named the skill'],
-      service: [text('activation.service'), 'For a run from a trace, the service that loaded the skill'],
-      skill_path: ['skill_path', "The skill's folder"],
-      version: [text('version.digest'), 'The digest of the version that it was judged by'],
-      version_basis: [text('version.basis'), 'How that version was chosen: recognised, time or assumed'],
-      channels: [list('channels'), 'The channels that its evidence came by'],
-      verdict: ['verdict', 'failed, incomplete, needs_review or ok'],
-      first_boundary: ['first_boundary', 'The stage at which to start looking'],
-      summary: [text('summary'), 'The verdict in words'],
-      stages: [`body -> '$.stages'`, 'The status of each of the eight stages'],
-      reported: [text('outcome.reported'), "The agent's own word: completed, interrupted, failed, open or unknown"],
-      verification: [text('outcome.verification'), 'passed, failed, stale, unknown, not_run or not_declared'],
-      tool_calls: [typed('tool_calls', 'integer'), 'Calls attributed to it'],
-      model: [text('model'), 'The model that answered most'],
-      ...tokens,
-      prompt_hash: [text('prompt_hash'), 'A keyed hash of the request, equal for equal requests'],
-    },
-  },
-  checks: runItems('checks', "One of a skill's expectations, held against one run", {
-    ...item('kind', 'resource, command, tool, output or verification'),
-    ...item('target', "A path inside the skill, a command's shape, a tool or an output path"),
-    ...item('strength', 'required, conditional or prohibited'),
-    ...item('file', 'The file that states it'),
-    ...item('line', 'Its line in that file', 'integer'),
-    ...item('status', 'satisfied, violated, needs_review or not_evaluable'),
-    ...item('evaluable', "Whether the run's channels could have shown it", 'boolean'),
-    ...item('reason', 'Why it has that status'),
-    ...item('evidence', 'The ids of the events that matched', 'list'),
-  }),
-  findings: runItems('findings', 'One reason why a run is not ok', {
-    ...item('code', 'The rule that found it, such as script_failed'),
-    ...item('verdict', 'The verdict that it calls for'),
-    ...item('stage', 'The stage that it concerns'),
-    ...item('target', 'The file, command or tool that it concerns'),
-    ...item('message', 'The finding in words'),
-    ...item('grade', 'observed or derived'),
-    ...item('evidence', 'The ids of the events that show it', 'list'),
-  }),
-  resources: runItems('resources', 'One use of a file that a skill bundles', {
-    ...item('path', 'Inside the skill'),
-    ...item('action', 'read or executed'),
-    ...item('status', 'ok, failed, denied or unknown'),
-    ...item('exit_code', 'Null unless the command line proves that the code is its own', 'integer'),
-    ...item('event_id', 'The event that shows it'),
-  }),
-  artifacts: runItems('artifacts', 'A file that a run wrote', {
-    ...item('path', 'Relative when inside the project'),
-    ...item('grade', 'observed or derived'),
-    ...item('event_id', 'The event that shows it'),
-  }),
+  ...RUN_VIEWS,
   sessions: {
     meaning: 'One session of an agent, with its subagents',
     from: 'finding.sessions',
@@ -127,6 +25,10 @@ export const VIEWS: Readonly<Record<string, View>> = {
       channels: [list('channels'), 'The channels that saw it'],
       skills_offered: [list('skills_offered'), 'The skills listed to the model; null when no channel shows the list'],
       skills_undescribed: [list('skills_undescribed'), 'Those listed without their description'],
+      repository: [
+        `coalesce(${text('repository')}, project)`,
+        "The main checkout of the project's git repository, else the project",
+      ],
     },
   },
   events: {
@@ -215,10 +117,12 @@ export const VIEWS: Readonly<Record<string, View>> = {
     meaning: 'A skill as one agent finds it in one place, as of the last scan',
     from: `(select agent, path, body, ${text('name')} as name, ${text('scope')} as scope, ${text('state')} as state,
               if(${typed('per_project', 'boolean')}, ${text('project')}, null) as only_in
-            from evidence.skill_sightings qualify since = max(since) over (partition by agent, path, only_in)) s
+            from evidence.skill_sightings window place as (partition by agent, path, only_in)
+            qualify since = max(since) over place and bool_or((${text('unlisted')}) is null) over place) s
       left join (select digest, ${text('description')} as description from ${LATEST_VERSIONS}) v on v.digest = ${text('digest', 's.body')},
       lateral (
-        select count(*) as runs, count(*) filter (verdict = 'failed') as failures, max(started_at) as last_run_at
+        select count(*) as runs, count(*) filter (verdict = 'failed') as failures, max(started_at) as last_run_at,
+          count(*) filter (verdict = 'ok' and adherence = 'unchecked') as ok_unchecked, ${FRICTION_SUM} as friction
         from finding.runs r
         where r.agent = s.agent and (s.only_in is null or r.project = s.only_in)
           and (r.skill_path = s.path or (r.skill = s.name and s.scope = 'plugin')))`,
@@ -237,6 +141,8 @@ export const VIEWS: Readonly<Record<string, View>> = {
       failures: ['failures', 'Those that failed'],
       last_run_at: ['last_run_at', 'The start of the latest'],
       problems: [`body -> '$.problems'`, 'What lint finds in it'],
+      ok_unchecked: ['ok_unchecked', 'Its ok runs that are unchecked'],
+      friction: ['to_json(friction)', 'The refusals, interrupts, skill_edits and failed_steps of all its runs'],
     },
   },
   expectations: {
@@ -245,7 +151,7 @@ export const VIEWS: Readonly<Record<string, View>> = {
     columns: {
       version: ['digest', "The version's digest"],
       name: ['name', 'The name in its frontmatter'],
-      ...item('kind', 'resource, command, tool, output or verification'),
+      ...item('kind', KINDS),
       ...item('target', 'What it concerns'),
       ...item('strength', 'required, conditional or prohibited'),
       ...item('line', 'The line that states it', 'integer'),

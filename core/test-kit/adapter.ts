@@ -1,3 +1,4 @@
+// The contract test for adapters.
 import { setTimeout as pause } from 'node:timers/promises';
 import { isRejection, messageOf } from '../util/errors.js';
 import { NAME } from '../model/facts.js';
@@ -6,8 +7,8 @@ import { CHANNELS, STAGES } from '../model/vocabulary.js';
 import { type Adapter, type Format, LINE_START_BYTES } from '../plugin/adapter.js';
 import type { Plugin } from '../plugin/plugin.js';
 import { readSkillFolder } from '../skills/read-folder.js';
-import { mangled, planted } from './mutations.js';
-import { type Outcome, readAll } from '../contract/reading.js';
+import { mutations, withMarker } from './mutations.js';
+import { type AdapterOutcome, readAll } from './run-adapter.js';
 import { Trial, type TrialOptions, must, same, stored } from './assertions.js';
 
 interface Sample {
@@ -29,7 +30,7 @@ interface AdapterOptions extends TrialOptions {
 interface Reading extends Sample {
   reader: Format<unknown>;
   begin(this: void): unknown;
-  outcomes: Outcome[];
+  outcomes: AdapterOutcome[];
 }
 
 function readingOf(adapter: Adapter, sample: Sample): Reading {
@@ -39,7 +40,7 @@ function readingOf(adapter: Adapter, sample: Sample): Reading {
   return { ...sample, reader, begin, outcomes: readAll(reader, begin(), stored(sample.records)) };
 }
 
-const placeOf = ({ format }: Sample, at: number): string => `${format}, record ${at + 1}`;
+const recordLabel = ({ format }: Sample, at: number): string => `${format}, record ${at + 1}`;
 
 const stateBefore = ({ begin, outcomes }: Reading, at: number): unknown =>
   stored(at === 0 ? begin() : outcomes[at - 1]?.state);
@@ -56,11 +57,11 @@ function declares({ formats }: Adapter): void {
 function readsSamples({ formats }: Adapter, readings: readonly Reading[]): void {
   for (const reading of readings) {
     for (const [at, { rejected, events }] of reading.outcomes.entries()) {
-      must(!rejected, `${placeOf(reading, at)} was rejected: ${rejected}`);
+      must(!rejected, `${recordLabel(reading, at)} was rejected: ${rejected}`);
       const lineStart = JSON.stringify(reading.records[at]).slice(0, LINE_START_BYTES);
       must(
         events.length === 0 || !reading.reader.skips?.(lineStart, stateBefore(reading, at) as object),
-        `${placeOf(reading, at)} has events, yet is skipped`,
+        `${recordLabel(reading, at)} has events, yet is skipped`,
       );
     }
   }
@@ -75,19 +76,22 @@ function readsSamples({ formats }: Adapter, readings: readonly Reading[]): void 
 
 function repeats(first: Reading, adapter: Adapter): void {
   const at = readingOf(adapter, first).outcomes.findIndex((outcome, each) => !same(outcome, first.outcomes[each]));
-  must(at < 0, `${placeOf(first, at)} gave something else the second time`);
+  must(at < 0, `${recordLabel(first, at)} gave something else the second time`);
 }
 
 /** Backwards, so that whatever the adapter keeps outside its state is of no help. */
 function resumes(reading: Reading): void {
   for (const [at, record] of [...reading.records.entries()].reverse()) {
     const [outcome] = readAll(reading.reader, stateBefore(reading, at), [stored(record)], at);
-    must(same(outcome, reading.outcomes[at]), `${placeOf(reading, at)} reads otherwise once the state has been JSON`);
+    must(
+      same(outcome, reading.outcomes[at]),
+      `${recordLabel(reading, at)} reads otherwise once the state has been JSON`,
+    );
   }
 }
 
 /** The rest of a telemetry record is made by sri's decoder, and always has the right types. */
-const SENDERS_OWN = /\.(attributes|resource)\./;
+const SENDER_FIELDS = /\.(attributes|resource)\./;
 
 function survives(reading: Reading, done: Map<string, Set<string>>): void {
   const { reader, records, outcomes } = reading;
@@ -97,8 +101,8 @@ function survives(reading: Reading, done: Map<string, Set<string>>): void {
     const kind = [reader.name, ...new Set(outcomes[position]?.events.map(({ fact }) => fact.type))].join();
     const places = done.get(kind) ?? new Set();
     done.set(kind, places);
-    for (const { change, record } of mangled(whole, places)) {
-      if (reader.channel === 'otel' && !SENDERS_OWN.test(change)) continue;
+    for (const { change, record } of mutations(whole, places)) {
+      if (reader.channel === 'otel' && !SENDER_FIELDS.test(change)) continue;
       const state = stateBefore(reading, position);
       const context = {
         state,
@@ -112,21 +116,21 @@ function survives(reading: Reading, done: Map<string, Set<string>>): void {
         reader.recognises(record);
         for (const each of [record, ...records.slice(position + 1, position + 2)]) reader.read(each, context);
       } catch (error) {
-        must(isRejection(error), `${placeOf(reading, position)} with ${change} threw "${messageOf(error)}"`);
+        must(isRejection(error), `${recordLabel(reading, position)} with ${change} threw "${messageOf(error)}"`);
       }
     }
   }
 }
 
 function keepsNoProse(reading: Reading, marker: string): void {
-  const sown = readAll(
+  const marked = readAll(
     reading.reader,
     reading.begin(),
-    reading.records.map((record) => planted(record, marker)),
+    reading.records.map((record) => withMarker(record, marker)),
   );
-  for (const [at, outcome] of [...reading.outcomes.entries(), ...sown.entries()]) {
+  for (const [at, outcome] of [...reading.outcomes.entries(), ...marked.entries()]) {
     for (const [part, value] of Object.entries(outcome))
-      must(!JSON.stringify([value]).includes(marker), `${marker} is in "${part}" after ${placeOf(reading, at)}`);
+      must(!JSON.stringify([value]).includes(marker), `${marker} is in "${part}" after ${recordLabel(reading, at)}`);
   }
 }
 

@@ -1,3 +1,4 @@
+// The assertions and the scratch environment that all contract tests share.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -5,7 +6,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../util/errors.js';
 import type { Components, Plugin, PluginKind, Services } from '../plugin/plugin.js';
 
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
 export interface TrialOptions {
   /** The plugin's options, as they would stand in the config. */
@@ -16,7 +17,7 @@ export function must(holds: unknown, otherwise: string): asserts holds {
   if (!holds) throw new Error(otherwise);
 }
 
-/** As it would come back from the store. */
+/** A copy of the value as it would come back from the store. */
 export const stored = <Value>(value: Value): Value => (JSON.parse(JSON.stringify({ value })) as { value: Value }).value;
 
 export const same = (a: unknown, b: unknown): boolean => isDeepStrictEqual(stored(a), stored(b));
@@ -33,7 +34,7 @@ export const rejects = async (work: () => Promise<unknown>): Promise<boolean> =>
 export function inTime<Result>(work: Promise<Result> | Result, what: string): Promise<Result> {
   let timer: NodeJS.Timeout;
   const late = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new Error(`${what} did not end within ${PATIENCE_MS / 1000} s`)), PATIENCE_MS);
+    timer = setTimeout(() => reject(new Error(`${what} did not end within ${TIMEOUT_MS / 1000} s`)), TIMEOUT_MS);
   });
   return Promise.race([work, late]).finally(() => clearTimeout(timer));
 }

@@ -1,9 +1,10 @@
+// The contract test for engines.
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Event } from '../model/event.js';
 import { stableId } from '../model/ids.js';
-import type { EngineInput, Reconstruction } from '../plugin/engine.js';
+import type { EngineInput, EngineResult } from '../plugin/engine.js';
 import type { Plugin } from '../plugin/plugin.js';
-import { storyInput } from './sample-session.js';
+import { sampleInput } from './sample-session.js';
 import { Trial, type TrialOptions, must, same, stored } from './assertions.js';
 
 interface EngineOptions extends TrialOptions {
@@ -28,8 +29,8 @@ const shuffled = (events: readonly Event[], seed: number): Event[] =>
 export const checkEngine = (plugin: Plugin<'engine'>, options: EngineOptions = {}): Promise<void> =>
   Trial.run(plugin, options, async (trial) => {
     const engine = await trial.create();
-    const inputs = [storyInput(), ...(options.samples ?? [])];
-    const run = (input: EngineInput, events = input.events, on = engine): Reconstruction =>
+    const inputs = [sampleInput(), ...(options.samples ?? [])];
+    const run = (input: EngineInput, events = input.events, on = engine): EngineResult =>
       on.reconstruct({ ...input, events: stored(events) });
     const results = inputs.map((input) => stored(run(input)));
     const agrees = (variants: (events: readonly Event[]) => (readonly Event[])[], on = engine): void => {

@@ -1,7 +1,8 @@
+// The contract test for explainers.
 import { admitInferences } from '../analysis/inferences.js';
 import type { Dossier } from '../plugin/explainer.js';
 import type { Plugin } from '../plugin/plugin.js';
-import { storyRuns } from './sample-session.js';
+import { sampleRuns } from './sample-session.js';
 import { Trial, type TrialOptions, inTime, must, rejects, same, stored } from './assertions.js';
 
 interface ExplainerOptions extends TrialOptions {
@@ -9,8 +10,8 @@ interface ExplainerOptions extends TrialOptions {
   samples?: readonly Dossier[];
 }
 
-const storyDossiers = (): Dossier[] =>
-  storyRuns().map((run) => ({
+const sampleDossiers = (): Dossier[] =>
+  sampleRuns().map((run) => ({
     run,
     history: [run],
     skills: [{ name: 'invoices', description: 'Bills a customer.', version: 'a'.repeat(64) }],
@@ -25,10 +26,10 @@ const storyDossiers = (): Dossier[] =>
 export const checkExplainer = (plugin: Plugin<'explainer'>, options: ExplainerOptions = {}): Promise<void> =>
   Trial.run(plugin, options, async (trial) => {
     const explainer = await trial.create();
-    const dossiers = [...storyDossiers(), ...(options.samples ?? [])];
+    const dossiers = [...sampleDossiers(), ...(options.samples ?? [])];
     const ask = async (dossier: Dossier, signal = new AbortController().signal): Promise<unknown> =>
       explainer.explain(stored(dossier), signal);
-    const sound = async (dossier: Dossier): Promise<number> => {
+    const checkInferences = async (dossier: Dossier): Promise<number> => {
       const { inferences, dropped } = admitInferences(await inTime(ask(dossier), 'the explanation'), dossier);
       must(dropped === 0, `an inference on ${dossier.run.id} lacks a field, or cites what is not in the dossier`);
       return inferences.length;
@@ -36,13 +37,13 @@ export const checkExplainer = (plugin: Plugin<'explainer'>, options: ExplainerOp
 
     await trial.that('explains a sample, and cites only what it was shown', async () => {
       let inferences = 0;
-      for (const dossier of dossiers) inferences += await sound(dossier);
+      for (const dossier of dossiers) inferences += await checkInferences(dossier);
       must(inferences > 0, 'it abstained on every dossier; give it one that it explains as a sample');
     });
     await trial.that('takes a run with no timeline, checks or skills', async () => {
       for (const { run } of dossiers) {
         const bare = { ...run, timeline: [], checks: [], resources: [], findings: [], version: null };
-        await sound({ run: bare, history: [bare], skills: [] });
+        await checkInferences({ run: bare, history: [bare], skills: [] });
       }
     });
     await trial.that('ends when aborted', async () => {

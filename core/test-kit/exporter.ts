@@ -1,7 +1,8 @@
+// The contract test for exporters.
 import type { RunDetail } from '../model/run-detail.js';
 import type { Exporter } from '../plugin/exporter.js';
 import type { Plugin } from '../plugin/plugin.js';
-import { storyRuns } from './sample-session.js';
+import { sampleRuns } from './sample-session.js';
 import { Trial, type TrialOptions, inTime, must, rejects, same, stored } from './assertions.js';
 
 interface ExporterOptions extends TrialOptions {
@@ -28,7 +29,7 @@ export const checkExporter = (plugin: Plugin<'exporter'>, options: ExporterOptio
     const { delivered, setDown } = options;
     const create = (): Promise<Exporter> => trial.create() as Promise<Exporter>;
     const exporter = await create();
-    const runs = storyRuns();
+    const runs = sampleRuns();
     const context = { revisions: Object.fromEntries(runs.map(({ id }, at) => [id, at + 1])), evidence: {} };
     const send = (
       batch: readonly RunDetail[],

@@ -1,7 +1,8 @@
+// An in-memory store for the receiver contract test. Any write can be made to fail.
 import type { Json } from '../util/json.js';
 import type { Adapter, Format } from '../plugin/adapter.js';
 import type { Continuity, Feed, Intake } from '../plugin/receiver.js';
-import { adaptationOf } from '../contract/reading.js';
+import { AdapterTrial } from './run-adapter.js';
 import { stored } from './assertions.js';
 
 export interface Outage {
@@ -11,7 +12,6 @@ export interface Outage {
   eager: boolean;
 }
 
-/** Stands for the store behind a receiver, and can fail at any write. */
 export class MemoryStore {
   /** The ids of the events, and the paths of the skills, that are durable. */
   readonly kept = new Set<string>();
@@ -50,7 +50,7 @@ export class MemoryStore {
   }
 
   async #write(change: () => void, commit: boolean): Promise<number> {
-    // A real write takes time, so that one who does not wait for it runs ahead.
+    // A real write takes time, so that a receiver that does not wait for it runs ahead.
     await new Promise(setImmediate);
     if (this.writes++ >= (this.#outage?.at ?? Infinity)) throw new Error('the store failed');
     const before = this.kept.size;
@@ -63,22 +63,18 @@ export class MemoryStore {
     const key = `${format.name} ${uri}`;
     const last = continuity === 'resume' ? this.#checkpoints.get(key) : undefined;
     const state = last ? stored(last.state) : format.begin(uri);
-    const adaptation = adaptationOf(format, state);
-    const { tally } = adaptation;
+    const trial = new AdapterTrial(format, state);
     return {
       sourceId: key,
       uri,
       resumed: last !== undefined,
-      tally,
-      push: (record, arrival) => adaptation.push(record, arrival),
-      restore: (adapted) => adaptation.restore(adapted),
-      skips: (lineStart) => adaptation.skips(lineStart),
-      count: (outcome) => {
-        if (outcome !== 'blank') tally.records++;
-        if (outcome !== 'skipped') tally[outcome]++;
-      },
+      tally: trial.tally,
+      push: (record, arrival) => trial.push(record, arrival),
+      restore: (adapted) => trial.restore(adapted),
+      skips: (lineStart) => trial.adapter.skips(lineStart),
+      count: (outcome) => trial.count(outcome),
       advance: async (cursor) => {
-        const { events } = adaptation.take();
+        const { events } = trial.take();
         const checkpoint = stored({ cursor, state });
         await this.#write(() => {
           for (const { id } of events) this.kept.add(id);

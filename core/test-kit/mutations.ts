@@ -1,3 +1,4 @@
+// Makes damaged and marked copies of sample records, for the adapter contract test.
 import { type Fields, isFields } from '../util/json.js';
 
 const WRONG_VALUES = [undefined, null, -1.5, '', 'constructor', true, [], [null], {}];
@@ -16,7 +17,7 @@ function* changes(value: unknown, place: string, depth: number): Generator<[stri
 }
 
 /** The record with one field at a time missing or of a wrong type. Places that are in `done` are passed over. */
-export function* mangled(record: Fields, done: Set<string>): Generator<{ change: string; record: Fields }> {
+export function* mutations(record: Fields, done: Set<string>): Generator<{ change: string; record: Fields }> {
   for (const [place, change] of changes(record, '', 0)) {
     if (done.has(place)) continue;
     done.add(place);
@@ -26,9 +27,9 @@ export function* mangled(record: Fields, done: Set<string>): Generator<{ change:
 }
 
 /** Adds the marker to every text of several words, on a line that a shell takes for a comment. */
-export function planted(value: unknown, marker: string): unknown {
+export function withMarker(value: unknown, marker: string): unknown {
   if (typeof value === 'string') return /\s/.test(value) && !value.startsWith('{') ? `${value}\n# ${marker}` : value;
-  if (Array.isArray(value)) return value.map((item) => planted(item, marker));
+  if (Array.isArray(value)) return value.map((item) => withMarker(item, marker));
   if (!isFields(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, planted(inner, marker)]));
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, withMarker(inner, marker)]));
 }

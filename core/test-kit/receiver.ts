@@ -1,3 +1,4 @@
+// The contract test for receivers.
 import fs from 'node:fs';
 import type { Adapter } from '../plugin/adapter.js';
 import type { Plugin, Services } from '../plugin/plugin.js';
@@ -8,7 +9,7 @@ import { Trial, type TrialOptions, inTime, must, rejects } from './assertions.js
 interface ReceiverOptions extends TrialOptions {
   /** The adapters of its pipeline, with their default options. */
   adapters: readonly Plugin<'adapter'>[];
-  /** Writes what it is to find. It is called for each attempt, with the home folder empty. */
+  /** Writes the files that the receiver should find. Called for each attempt, with the home folder empty. */
   prepare?(this: void, services: Services): unknown;
   /** For a receiver that listens: sends it the same records each time, and tells whether it acknowledged them. */
   send?(this: void, receiver: Receiver, intake: Intake, services: Services): Promise<boolean>;
@@ -16,8 +17,8 @@ interface ReceiverOptions extends TrialOptions {
 
 const MOST_WRITES = 16;
 
-/** The lives of one receiver. Each starts it anew, has it scan and sends to it, as the service would. */
-class Lives {
+/** Runs a receiver as the service would: each run starts a new instance, has it scan, and sends to it. */
+class ReceiverRunner {
   readonly #trial: Trial<'receiver'>;
   readonly #options: ReceiverOptions;
 
@@ -34,7 +35,7 @@ class Lives {
   }
 
   /** Resolves to whether what was sent was acknowledged. */
-  async live(store: MemoryStore, { send = true, faulty = false, aborted = false } = {}): Promise<boolean> {
+  async run(store: MemoryStore, { send = true, mayFail = false, aborted = false } = {}): Promise<boolean> {
     const { services } = this.#trial;
     const adapters: Adapter[] = [];
     for (const each of this.#options.adapters)
@@ -51,7 +52,7 @@ class Lives {
       if (send) acknowledged = (await this.#options.send?.(receiver, intake, services)) ?? false;
     };
     try {
-      await inTime<unknown>(faulty ? rejects(work) : work(), 'receiving');
+      await inTime<unknown>(mayFail ? rejects(work) : work(), 'receiving');
     } finally {
       await inTime(receiver.stop?.(), 'stop()');
     }
@@ -70,41 +71,41 @@ class Lives {
  */
 export const checkReceiver = (plugin: Plugin<'receiver'>, options: ReceiverOptions): Promise<void> =>
   Trial.run(plugin, options, async (trial) => {
-    const lives = new Lives(trial, options);
-    const sound = new MemoryStore();
+    const runner = new ReceiverRunner(trial, options);
+    const healthy = new MemoryStore();
     const mustHaveAll = (store: MemoryStore, when: string): void => {
-      const lost = [...sound.kept].filter((id) => !store.kept.has(id)).length;
-      must(lost === 0, `${lost} of ${sound.kept.size} events were lost ${when}`);
+      const lost = [...healthy.kept].filter((id) => !store.kept.has(id)).length;
+      must(lost === 0, `${lost} of ${healthy.kept.size} events were lost ${when}`);
     };
 
     await trial.that('stores its samples', async () => {
-      await lives.reset();
-      must((await lives.live(sound)) || !options.send, 'it did not acknowledge them');
-      must(sound.kept.size > 0, 'nothing was committed');
+      await runner.reset();
+      must((await runner.run(healthy)) || !options.send, 'it did not acknowledge them');
+      must(healthy.kept.size > 0, 'nothing was committed');
     });
     await trial.that('checkpoints and acknowledges only what is durable', async () => {
-      for (let at = 0; at < sound.writes; at += Math.ceil(sound.writes / MOST_WRITES)) {
+      for (let at = 0; at < healthy.writes; at += Math.ceil(healthy.writes / MOST_WRITES)) {
         for (const eager of [false, true]) {
           const store = new MemoryStore({ at, eager });
-          await lives.reset();
-          const acknowledged = await lives.live(store, { faulty: true });
+          await runner.reset();
+          const acknowledged = await runner.run(store, { mayFail: true });
           store.restart();
-          await lives.live(store, { send: !acknowledged });
+          await runner.run(store, { send: !acknowledged });
           mustHaveAll(store, `when write ${at + 1} failed`);
         }
       }
     });
     await trial.that('goes on after an aborted scan', async () => {
       const store = new MemoryStore();
-      await lives.reset();
-      await lives.live(store, { send: false, faulty: true, aborted: true });
-      await lives.live(store);
+      await runner.reset();
+      await runner.run(store, { send: false, mayFail: true, aborted: true });
+      await runner.run(store);
       mustHaveAll(store, 'after it');
-      await lives.live(store);
-      must(store.kept.size === sound.kept.size, 'a second reading gave new ids');
+      await runner.run(store);
+      must(store.kept.size === healthy.kept.size, 'a second reading gave new ids');
     });
     await trial.that('stops twice safely', async () => {
-      await lives.reset();
+      await runner.reset();
       const receiver = await trial.create();
       await receiver.start?.(new MemoryStore().intake([]));
       await inTime(receiver.stop?.(), 'stop()');

@@ -1,10 +1,11 @@
+// The contract test for redactors.
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Plugin } from '../plugin/plugin.js';
 import type { Redactor } from '../plugin/redactor.js';
 import { Trial, type TrialOptions, must, same } from './assertions.js';
 
 interface RedactorOptions extends TrialOptions {
-  /** Texts that it must change, or folders that it must exclude. */
+  /** Texts that the redactor must change, or folders that it must exclude. */
   samples: readonly string[];
 }
 

@@ -7,13 +7,13 @@ import { CHANNEL_LABELS, type RunDetail } from '../model/run-detail.js';
 import { STAGES } from '../model/vocabulary.js';
 import { draftFormat } from '../plugin/adapter.js';
 import type { EngineInput } from '../plugin/engine.js';
-import { readAll } from '../contract/reading.js';
+import { readAll } from './run-adapter.js';
 
 const FORMAT = draftFormat({ name: 'sample', agent: 'sample', channel: 'hook' });
 const DIR = '/shop/skills/report';
 const shell = { tool: 'shell', steps: [{ program: 'total.sh', script: `${DIR}/total.sh`, writes: ['/shop/out.md'] }] };
 
-const STORY: [turn: string, fact: Fact, call?: string][] = [
+const FACTS: [turn: string, fact: Fact, call?: string][] = [
   ['t1', { type: 'turn.started' }],
   ['t1', { type: 'skill.activated', skill: 'report', mode: 'tool', dir: DIR }, 'c1'],
   ['t1', { type: 'instruction.loaded', skill: 'report', dir: DIR }, 'c1'],
@@ -26,8 +26,8 @@ const STORY: [turn: string, fact: Fact, call?: string][] = [
   ['t2', { type: 'turn.ended', status: 'completed' }],
 ];
 
-export function storyInput(): EngineInput {
-  const drafts = STORY.map(
+export function sampleInput(): EngineInput {
+  const drafts = FACTS.map(
     ([turn_id, fact, call_id], at): Draft => ({
       key: String(at),
       fact,
@@ -47,8 +47,8 @@ export function storyInput(): EngineInput {
   };
 }
 
-export function storyRuns(): RunDetail[] {
-  const input = storyInput();
+export function sampleRuns(): RunDetail[] {
+  const input = sampleInput();
   const { runs, relationships } = reconstruct(input);
   const { name: id, channel, version } = FORMAT;
   return runs.map((run) => {

@@ -1,4 +1,5 @@
-/** A fault that the user can mend. It is shown without a stack trace, followed by the next step. */
+// The error classes, and helpers that put system errors in plain words.
+/** An error that the user can fix. Shown without a stack trace, and followed by the next step. */
 export class UserError extends Error {
   readonly nextStep: string | undefined;
 
@@ -9,7 +10,6 @@ export class UserError extends Error {
   }
 }
 
-/** What was asked for does not exist. */
 export class NotFound extends UserError {}
 
 const REJECTION = Symbol.for('sri.rejection');
@@ -35,9 +35,10 @@ export class RedactorFailure extends Error {}
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
+/** The code of a Node.js error, such as `ENOENT`. */
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 
-const FILE_FAULTS: Record<string, string> = {
+const FILE_ERRORS: Record<string, string> = {
   ENOENT: 'no such file or folder',
   EACCES: 'permission denied',
   EPERM: 'permission denied',
@@ -45,19 +46,25 @@ const FILE_FAULTS: Record<string, string> = {
   ENOTDIR: 'a part of the path is not a folder',
   ELOOP: 'a loop of links',
   ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
   EROFS: 'the file system is read-only',
 };
 
 /** The cause of a failed file operation in plain words, without the path, which the caller names. */
-export const causeOf = (error: unknown): string => FILE_FAULTS[codeOf(error) ?? ''] ?? messageOf(error);
+export const causeOf = (error: unknown): string => FILE_ERRORS[codeOf(error) ?? ''] ?? messageOf(error);
 
-/** A disk that takes no more, in plain words, whether Node or DuckDB met it. */
-export function diskFault(error: unknown): UserError | undefined {
+/** Turns a full or read-only disk, or a lack of permission, as Node or DuckDB reports it, into a `UserError`. */
+export function diskError(error: unknown): UserError | undefined {
   if (error instanceof UserError) return undefined;
   const message = messageOf(error);
   const file = (error as NodeJS.ErrnoException | undefined)?.path ?? /file "([^"]+)"/.exec(message)?.[1] ?? 'a file';
   if (/no space left on device|disk quota exceeded/i.test(message))
     return new UserError(`Cannot write ${file}: the disk is full.`, 'Free some space. What was stored before is safe.');
+  if (/^(?:EACCES|EPERM): |^listen EACCES|^IO Error.*permission denied/i.test(message))
+    return new UserError(
+      `Cannot use ${file}: permission denied.`,
+      "Check its owner and mode. If sri's own folder is read-only, make it writable, or set SRI_HOME to another folder.",
+    );
   if (!/read-only file system/i.test(message)) return undefined;
   return new UserError(
     `Cannot write ${file}: the file system is read-only.`,

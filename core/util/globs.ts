@@ -1,4 +1,4 @@
-// Not a regular expression, which would take minutes to turn down a path for a skill's `*a*a*a*a*a*a*a*a*b`.
+// Matches globs without a regular expression, which would take minutes to reject a path for `*a*a*a*a*a*a*a*a*b`.
 
 const WILDCARD = /(\*\*\/|\*\*|\*)/;
 

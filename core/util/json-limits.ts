@@ -1,8 +1,8 @@
-// A few megabytes of brackets parse to gigabytes, so JSON from outside is measured first.
+// Parses untrusted JSON within limits, since a few megabytes of brackets can parse to gigabytes.
 
 export const MAX_NESTING = 1000;
 export const MAX_VALUES = 5_000_000;
-/** Less than this cannot take much memory, and nearly all records are less. */
+/** A shorter text cannot take much memory, and nearly all records are shorter. */
 const MEASURED_FROM = 1 << 20;
 
 export const TOO_DEEP = `nested more than ${MAX_NESTING} levels deep`;
@@ -44,5 +44,4 @@ export function parseJson(text: string): unknown {
   }
 }
 
-/** Why some bytes did not parse. */
-export const jsonFault = (bytes: Buffer): string => excessOf(bytes.toString('latin1')) ?? 'not valid JSON';
+export const jsonLimitError = (bytes: Buffer): string => excessOf(bytes.toString('latin1')) ?? 'not valid JSON';

@@ -6,6 +6,7 @@ export type Fields = Readonly<Record<string, unknown>>;
 
 const NO_FIELDS: Fields = Object.freeze({});
 
+/** Whether a value is an object, and not a list or null. */
 export const isFields = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
@@ -34,6 +35,7 @@ export const list = (value: unknown): readonly unknown[] => (Array.isArray(value
 export const text = (value: unknown): string | undefined =>
   typeof value === 'string' && value !== '' ? value : undefined;
 
+/** The strings in a list. Any other value gives an empty list. */
 export const texts = (value: unknown): string[] => list(value).filter((item) => typeof item === 'string');
 
 /**

@@ -1,8 +1,9 @@
+// Locates the files that ship with sri.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 
-// By its own name, since this code lies at different depths in the source and in the build.
+// Resolved by the package's name, since this code lies at different depths in the source and in the build.
 const ROOT = path.dirname(createRequire(import.meta.url).resolve('skill-runtime-intelligence/package.json'));
 
 /** The absolute path of a file that ships with sri, given relative to its package.json. */

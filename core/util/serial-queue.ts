@@ -1,9 +1,8 @@
-/** Runs tasks one after another. */
-export class Queue {
+// Runs asynchronous tasks one after another.
+export class SerialQueue {
   #last: Promise<unknown> = Promise.resolve();
   #began: number | undefined;
 
-  /** How long the present task has been running. */
   get busyMs(): number {
     return this.#began === undefined ? 0 : performance.now() - this.#began;
   }

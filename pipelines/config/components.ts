@@ -1,21 +1,22 @@
+// Checks the components that a config declares, and holds them for the pipelines to look up.
 import { isFields } from '../../core/util/json.js';
 import type { Host } from '../../core/plugin/host.js';
 import type { Plugin, PluginKind } from '../../core/plugin/plugin.js';
 import type { ComponentConfig } from './config.js';
 import { readOptions } from './options.js';
-import type { Source } from './source.js';
+import type { ConfigSource } from './source.js';
 
 export const DEFAULT_ENGINE = 'lifecycle';
 export const DEFAULT_EXPLAINER = 'rules';
 
-/** The components of one config, by id. A faulty one has no value, so that naming it is not a second error. */
+/** The components of one config, by id. An invalid one has no value, so that naming it is not a second error. */
 export class Components {
   readonly #declared = new Map<PluginKind, Map<string, ComponentConfig | undefined>>();
   readonly #plugins: readonly Plugin[];
-  readonly #source: Source;
+  readonly #source: ConfigSource;
   readonly #host: Host;
 
-  constructor(plugins: readonly Plugin[], source: Source, host: Host) {
+  constructor(plugins: readonly Plugin[], source: ConfigSource, host: Host) {
     this.#plugins = plugins;
     this.#source = source;
     this.#host = host;

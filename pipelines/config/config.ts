@@ -1,3 +1,4 @@
+// The shape of a checked config, as `loadConfig` returns it.
 import type { Plugin, PluginKind } from '../../core/plugin/plugin.js';
 
 export interface ComponentConfig {
@@ -23,7 +24,7 @@ export interface PipelineConfig {
 
 export interface Config {
   file: string;
-  /** Built in and third-party. */
+  /** All plugins, built-in and third-party. */
   plugins: readonly Plugin[];
   /** The entries of the `plugins` section, as they may be shown. */
   modules?: readonly string[];
@@ -33,13 +34,13 @@ export interface Config {
   pipelines: PipelineConfig[];
 }
 
-/** In the order in which records pass them. Each is declared in the section named by its plural. */
+/** The kinds of plugin, in pipeline order. Each is declared in the section named by its plural. */
 export const KINDS: readonly PluginKind[] = ['receiver', 'adapter', 'redactor', 'engine', 'exporter', 'explainer'];
 
 export const componentsOf = (pipeline: PipelineConfig, kind: PluginKind): ComponentConfig[] =>
   kind === 'engine' ? [pipeline.engine] : pipeline[`${kind}s`];
 
-/** Declared, but named by no pipeline, and so without effect. */
+/** The components that are declared, but named by no pipeline, and so without effect. */
 export const unusedComponents = ({ components, pipelines }: Config): ComponentConfig[] =>
   KINDS.flatMap((kind) =>
     components[kind].filter((one) => !pipelines.some((pipeline) => componentsOf(pipeline, kind).includes(one))),

@@ -1,3 +1,4 @@
+// Builds the JSON Schema of the config file, for `sri config schema`.
 import { type Fields, isFields, list } from '../../core/util/json.js';
 import type { Plugin, PluginKind } from '../../core/plugin/plugin.js';
 import { DEFAULT_ENGINE, DEFAULT_EXPLAINER } from './components.js';
@@ -61,17 +62,16 @@ const PIPELINE = {
   type: 'object',
   properties: {
     receivers: names('Where records come from.'),
-    adapters: names('What turns records into events.'),
+    adapters: names('What turns records into events. By default, all built-in adapters and all declared ones.'),
     redactors: names('What each event passes before it is stored, in order.'),
     engine: { description: 'What turns events into runs.', type: 'string', default: DEFAULT_ENGINE },
     exporters: names('Where runs are sent.'),
     explainers: { ...names('What `sri explain` asks about a run.'), default: [DEFAULT_EXPLAINER] },
   },
-  required: ['receivers', 'adapters'],
+  required: ['receivers'],
   additionalProperties: false,
 };
 
-/** The JSON Schema of a config file that uses these plugins. */
 export const editorSchema = (plugins: readonly Plugin[]): Fields => ({
   $schema: 'https://json-schema.org/draft/2020-12/schema',
   title: 'sri.config.yaml',

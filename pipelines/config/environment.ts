@@ -1,24 +1,29 @@
+// Expands `${env:NAME}` in the config's strings, and keeps the values out of messages.
 import { isFields } from '../../core/util/json.js';
 import type { Host } from '../../core/plugin/host.js';
-import type { Place, Source } from './source.js';
+import type { ConfigPath, ConfigSource } from './source.js';
 
 /** A string of the config in which `${env:NAME}` stood. */
 export interface Reference {
-  place: Place;
-  /** What the program gets. It must never be shown. */
+  place: ConfigPath;
+  /** The expanded text, which must never be shown. */
   value: string;
-  /** What people get: the same, with `<env:NAME>` for each part that came from the environment. */
+  /** The text to show, with `<env:NAME>` for each part that came from the environment. */
   shown: string;
   /** Whether the string was one reference and nothing else. */
   whole: boolean;
-  /** Whether it could not be filled, which has been reported. */
+  /** Whether the expansion failed. The error has then been reported. */
   broken: boolean;
 }
 
 const MARKUP = /\$\$|\$\{env:([A-Za-z_]\w*)(?::-((?:(?!\$\{)[^}])*))?\}|\$\{/g;
 
 /** A copy of `value`, with each string replaced. Keys stay as they are. */
-export function mapStrings(value: unknown, place: Place, change: (text: string, place: Place) => unknown): unknown {
+export function mapStrings(
+  value: unknown,
+  place: ConfigPath,
+  change: (text: string, place: ConfigPath) => unknown,
+): unknown {
   if (typeof value === 'string') return change(value, place);
   if (Array.isArray(value)) return value.map((item, at) => mapStrings(item, [...place, at], change));
   if (!isFields(value)) return value;
@@ -26,7 +31,7 @@ export function mapStrings(value: unknown, place: Place, change: (text: string, 
 }
 
 /** Works on a parsed string, so that no variable can add YAML of its own. */
-export function expandText(text: string, place: Place, source: Source, env: Host['env']): Reference {
+export function expandText(text: string, place: ConfigPath, source: ConfigSource, env: Host['env']): Reference {
   const result = { place, value: '', shown: '', whole: false, broken: false };
   const append = (value: string, shown = value): void => {
     result.value += value;

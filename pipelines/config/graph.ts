@@ -1,3 +1,4 @@
+// Describes the pipelines as a Mermaid flowchart and as lists of ids.
 import { type ComponentConfig, type Config, componentsOf, KINDS, type PipelineConfig } from './config.js';
 
 /** Mermaid reads markup in a label, even a quoted one. */
@@ -26,7 +27,6 @@ function subgraph(pipeline: PipelineConfig, prefix: string): string[] {
   return [`subgraph ${prefix}[${label(pipeline.name)}]`, ...[...nodes, ...edges].map((line) => `  ${line}`), 'end'];
 }
 
-/** The pipelines as a Mermaid flowchart. */
 export function mermaidGraph({ pipelines }: Config): string {
   const lines = pipelines.flatMap((pipeline, at) => subgraph(pipeline, `p${at}`));
   return ['flowchart LR', ...lines.map((line) => `  ${line}`)].join('\n');

@@ -1,3 +1,4 @@
+// Loads the config. Every command that needs plugins or pipelines starts here.
 import { type Fields, isFields } from '../../core/util/json.js';
 import type { Host } from '../../core/plugin/host.js';
 import type { Plugin } from '../../core/plugin/plugin.js';
@@ -7,7 +8,7 @@ import { type Config, KINDS } from './config.js';
 import { expandText, typed, variablesOf } from './environment.js';
 import { locateConfig } from './locate.js';
 import { readPipelines } from './pipelines.js';
-import { Source } from './source.js';
+import { ConfigSource } from './source.js';
 import { loadPlugins } from './third-party.js';
 
 export interface LoadOptions {
@@ -21,9 +22,9 @@ export interface LoadOptions {
 
 const SECTIONS = ['version', 'plugins', ...KINDS.map((kind) => `${kind}s`), 'pipelines', 'retention_days'];
 
-function readSections(source: Source): Fields {
+function readSections(source: ConfigSource): Fields {
   const sections = source.map([], source.value, 'version: 1');
-  if (source.value != null && !isFields(source.value)) source.throwIfFaulty();
+  if (source.value != null && !isFields(source.value)) source.throwIfInvalid();
   source.allowKeys([], sections, 'section', SECTIONS);
   if (sections.version !== undefined && sections.version !== 1 && sections.version !== '1') {
     source.report(['version'], 'this release of sri does not know that config version', ['1']);
@@ -31,7 +32,7 @@ function readSections(source: Source): Fields {
   return sections;
 }
 
-function readRetention(written: unknown, source: Source, host: Host): number | undefined {
+function readRetention(written: unknown, source: ConfigSource, host: Host): number | undefined {
   const place = ['retention_days'];
   const text = typeof written === 'string' ? expandText(written, place, source, host.env) : undefined;
   const days = text ? typed(text.value) : written;
@@ -43,27 +44,27 @@ function readRetention(written: unknown, source: Source, host: Host): number | u
 
 /** Finds, reads and checks the config. Throws a `ConfigError` with every problem that it has. */
 export async function loadConfig({ file, host, builtIns = BUILT_INS, narrow }: LoadOptions): Promise<Config> {
-  const source = new Source(locateConfig({ file, host }));
+  const source = new ConfigSource(locateConfig({ file, host }));
   const written = readSections(source);
   const sections = narrow?.(written) ?? written;
   const { plugins, modules } = await loadPlugins(sections.plugins, builtIns, source, host);
   const components = new Components(plugins, source, host);
   for (const kind of KINDS) await components.declareAll(kind, sections[`${kind}s`]);
-  const pipelines = await readPipelines(sections.pipelines, { source, components, host });
+  const pipelines = await readPipelines(sections.pipelines, { source, components, host, builtIns });
   const retention_days = readRetention(sections.retention_days, source, host);
-  source.throwIfFaulty();
+  source.throwIfInvalid();
   const byKind = Object.fromEntries(KINDS.map((kind) => [kind, components.valid(kind)])) as Config['components'];
   return { file: source.file, plugins, modules, retention_days, components: byKind, pipelines };
 }
 
-/** The plugins alone, even if components or pipelines are wrong: their options are what one mends those with. */
+/** The plugins alone, even if components or pipelines are wrong: the user needs their options to fix those. */
 export async function availablePlugins({ file, host, builtIns = BUILT_INS }: LoadOptions): Promise<Plugin[]> {
-  const source = new Source(locateConfig({ file, host }));
+  const source = new ConfigSource(locateConfig({ file, host }));
   const { plugins } = await loadPlugins(isFields(source.value) ? source.value.plugins : [], builtIns, source, host);
-  source.throwIfFaulty();
+  source.throwIfInvalid();
   return plugins;
 }
 
 /** The names of the environment variables that the config depends on. No plugin is loaded. */
 export const configVariables = ({ file, host }: LoadOptions): string[] =>
-  variablesOf(new Source(locateConfig({ file, host })).value, host.env);
+  variablesOf(new ConfigSource(locateConfig({ file, host })).value, host.env);

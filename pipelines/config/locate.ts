@@ -1,3 +1,4 @@
+// Finds the config file in use, and the packaged config and presets.
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -37,7 +38,7 @@ export function locateConfig({ file, host }: { file?: string; host: Host }): str
   return isPresent(ownConfig(host)) ? ownConfig(host) : packageFile(CONFIG_NAME);
 }
 
-/** Files that their owner may believe to be in use. */
+/** Config files that are not in use, although the user may think so. */
 export function overlookedConfigs(used: string, host: Host, cwd: string): string[] {
   const candidates = [path.join(cwd, CONFIG_NAME), ownConfig(host).replace(/yaml$/, 'yml')];
   return candidates.filter((file) => file !== used && file !== packageFile(CONFIG_NAME) && fs.existsSync(file));

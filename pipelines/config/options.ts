@@ -1,3 +1,4 @@
+// Validates one component's options against its plugin's schema, and words the errors.
 import { z } from 'zod';
 import { messageOf } from '../../core/util/errors.js';
 import { fields } from '../../core/util/json.js';
@@ -6,7 +7,7 @@ import type { Plugin } from '../../core/plugin/plugin.js';
 import type { ComponentConfig } from './config.js';
 import { expandText, isFromEnvironment, mapStrings, type Reference, typed } from './environment.js';
 import { shapeOf } from './option-schema.js';
-import type { Place, Source } from './source.js';
+import type { ConfigPath, ConfigSource } from './source.js';
 
 type Issue = z.core.$ZodIssue;
 
@@ -20,13 +21,13 @@ const EXPECTED: Record<string, string> = {
   record: 'a map',
 };
 
-const startsWith = (place: Place, start: Place): boolean => start.every((step, at) => place[at] === step);
+const startsWith = (place: ConfigPath, start: ConfigPath): boolean => start.every((step, at) => place[at] === step);
 
-const samePlace = (a: Place, b: Place): boolean => a.length === b.length && startsWith(a, b);
+const samePlace = (a: ConfigPath, b: ConfigPath): boolean => a.length === b.length && startsWith(a, b);
 
 const isWrongType = ({ code }: Issue): boolean => ['invalid_type', 'invalid_value', 'invalid_union'].includes(code);
 
-const placesOf = (issue: Issue): Place[] => [
+const placesOf = (issue: Issue): ConfigPath[] => [
   issue.path,
   ...(issue.code === 'invalid_union' ? issue.errors.flat().flatMap(placesOf) : []).map((at) => [...issue.path, ...at]),
 ];
@@ -36,7 +37,7 @@ const strict = (schema: z.ZodType): z.ZodType =>
   schema instanceof z.ZodObject && !schema.def.catchall && 'strict' in schema ? schema.strict() : schema;
 
 /** A plugin's own message may quote any value, so it is used only where it cannot give one of the environment away. */
-function explain(issue: Issue, place: Place, hidden: readonly Reference[]): string {
+function explain(issue: Issue, place: ConfigPath, hidden: readonly Reference[]): string {
   if (issue.code === 'invalid_type') return `must be ${EXPECTED[issue.expected] ?? issue.expected}`;
   const involved = hidden.filter(
     (reference) => startsWith(reference.place, place) || (reference.value && issue.message.includes(reference.value)),
@@ -50,12 +51,11 @@ function explain(issue: Issue, place: Place, hidden: readonly Reference[]): stri
 interface Declaration {
   id: string;
   plugin: Plugin;
-  /** Its place in the file. */
-  place: Place;
+  place: ConfigPath;
   value: unknown;
 }
 
-function report(issue: Issue, declared: Declaration, references: readonly Reference[], source: Source): void {
+function report(issue: Issue, declared: Declaration, references: readonly Reference[], source: ConfigSource): void {
   const place = [...declared.place, ...issue.path];
   if (references.some((reference) => reference.broken && samePlace(reference.place, place))) return;
   const owner = `the ${declared.plugin.kind} ${declared.id}`;
@@ -74,7 +74,11 @@ function report(issue: Issue, declared: Declaration, references: readonly Refere
 }
 
 /** Fills in the environment and the defaults. If it reports a problem, the result's options are not to be used. */
-export async function readOptions(declared: Declaration, source: Source, env: Host['env']): Promise<ComponentConfig> {
+export async function readOptions(
+  declared: Declaration,
+  source: ConfigSource,
+  env: Host['env'],
+): Promise<ComponentConfig> {
   const { id, plugin, place, value } = declared;
   const references = new Map<string, Reference>();
   mapStrings(value, place, (text, at) => references.set(JSON.stringify(at), expandText(text, at, source, env)));

@@ -1,11 +1,12 @@
+// Parses the config's YAML, and collects problems with their lines and columns.
 import fs from 'node:fs';
 import YAML from 'yaml';
 import { causeOf, messageOf, UserError } from '../../core/util/errors.js';
 import { type Fields, isFields } from '../../core/util/json.js';
-import { ConfigError, type Problem } from './problems.js';
+import { ConfigError, type ConfigProblem } from './problems.js';
 
 /** The keys and indexes that lead to a value. */
-export type Place = readonly PropertyKey[];
+export type ConfigPath = readonly PropertyKey[];
 
 const SYNTAX_ADVICE: Partial<Record<YAML.ErrorCode, string>> = {
   MULTIPLE_DOCS: 'a second YAML document starts here; remove this "---"',
@@ -28,11 +29,10 @@ function readText(file: string): string {
   }
 }
 
-/** A parsed config file. It gathers problems, and knows the line of each value. */
-export class Source {
+export class ConfigSource {
   readonly file: string;
   readonly value: unknown;
-  readonly #problems: Problem[] = [];
+  readonly #problems: ConfigProblem[] = [];
   readonly #lines = new YAML.LineCounter();
   readonly #document: YAML.Document;
 
@@ -42,50 +42,50 @@ export class Source {
     const text = readText(file);
     const options = { lineCounter: this.#lines, prettyErrors: false, uniqueKeys: false, merge: true };
     this.#document = YAML.parseDocument(text, { ...options, logLevel: 'error' });
-    // Pasted from a web page, it looks like a space, but YAML takes it as part of a word.
+    // A no-break space pasted from a web page looks like a space, but YAML takes it as part of a word.
     const pasted = /(?<=^ *(?:-|[\w./-]+:)?)\u00a0/m.exec(text);
     if (text.includes('\0')) this.#add(0, 'this is not UTF-8 text; save the file as UTF-8');
     else if (pasted) this.#add(pasted.index, 'this is a no-break space; replace it with a plain one');
     else this.#checkSyntax(text);
-    this.throwIfFaulty();
+    this.throwIfInvalid();
     this.#checkKeys();
     try {
       this.value = this.#document.toJS();
     } catch (error) {
       this.#add(0, messageOf(error));
-      this.throwIfFaulty();
+      this.throwIfInvalid();
     }
   }
 
-  report(place: Place, message: string, choices?: readonly string[]): void {
+  report(place: ConfigPath, message: string, choices?: readonly string[]): void {
     this.#add(this.#offset(place, 'value'), message, choices);
   }
 
-  reportKey(place: Place, message: string, choices?: readonly string[]): void {
+  reportKey(place: ConfigPath, message: string, choices?: readonly string[]): void {
     this.#add(this.#offset(place, 'key'), message, choices);
   }
 
   /** The value as a map, where a key with no value is an empty one. */
-  map(place: Place, value: unknown, example: string): Fields {
+  map(place: ConfigPath, value: unknown, example: string): Fields {
     if (isFields(value)) return value;
     if (value != null) this.report(place, `${place.join('.') || 'the config'} must be a map, as in "${example}"`);
     return {};
   }
 
   /** The value as a list, where a key with no value is an empty one. */
-  list(place: Place, value: unknown, example: string): readonly unknown[] {
+  list(place: ConfigPath, value: unknown, example: string): readonly unknown[] {
     if (Array.isArray(value)) return value;
     if (value != null) this.report(place, `${place.join('.')} must be a list, as in [${example}]`);
     return [];
   }
 
-  allowKeys(place: Place, map: Fields, what: string, choices: readonly string[]): void {
+  allowKeys(place: ConfigPath, map: Fields, what: string, choices: readonly string[]): void {
     for (const key of Object.keys(map)) {
       if (!choices.includes(key)) this.reportKey([...place, key], `unknown ${what} "${key}"`, choices);
     }
   }
 
-  throwIfFaulty(): void {
+  throwIfInvalid(): void {
     if (this.#problems.length > 0) throw new ConfigError(this.#problems);
   }
 
@@ -96,7 +96,7 @@ export class Source {
 
   #checkSyntax(text: string): void {
     for (const { code, message, pos } of [...this.#document.errors, ...this.#document.warnings]) {
-      // One slip sets off several errors in its line.
+      // One mistake causes several errors in its line.
       if (this.#problems.some(({ line }) => line === this.#lines.linePos(pos[0]).line)) continue;
       const unquoted = text.startsWith('${', pos[0] - 1) && 'inside [ ] or { }, put ${env:NAME} in quotes';
       // The parser may quote the file, where a credential can stand.
@@ -126,7 +126,7 @@ export class Source {
   }
 
   /** For a value that is missing, the offset of the nearest key above it. */
-  #offset(place: Place, part: 'key' | 'value'): number {
+  #offset(place: ConfigPath, part: 'key' | 'value'): number {
     let node: unknown = this.#document.contents;
     let key = startOf(node) ?? 0;
     for (const step of place) {

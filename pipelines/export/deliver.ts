@@ -4,13 +4,13 @@ import { messageOf } from '../../core/util/errors.js';
 import { type Exporter, isExportFailure, type Receipt } from '../../core/plugin/exporter.js';
 import type { ExportState } from '../../core/store/write/export-state.js';
 import type { Failure, Outbox } from './outbox.js';
-import type { Urgency } from './schedule.js';
+import type { ExportMode } from './schedule.js';
 
 const FIRST_BACKOFF_MS = 500;
 const LONGEST_BACKOFF_MS = 300_000;
 /** A backend's word is taken, but a wrong date must not silence a destination for good. */
 const LONGEST_PAUSE_MS = 3_600_000;
-/** More refusals than this in a row are the backend's fault, not the runs'. */
+/** More refusals than this in a row mean that the backend has a problem, and not the runs. */
 const MAX_REFUSALS = 3;
 const PASSING_TIMEOUT_MS = 2000;
 
@@ -32,7 +32,7 @@ export interface ExportResult {
   error: string | null;
 }
 
-export interface Round extends Omit<Urgency, 'began_at'> {
+export interface Round extends Omit<ExportMode, 'began_at'> {
   /** For how long a batch that keeps failing is tried again. */
   patience_ms: number;
   signal: AbortSignal;
@@ -64,7 +64,7 @@ const pause = (ms: number, signal: AbortSignal): Promise<void> =>
   sleep(ms, undefined, { signal }).catch(() => undefined);
 
 /** Tries while the round has patience. Resolves to the receipt or the last failure, or to neither if it was stopped. */
-export async function persist(
+export async function sendWithRetry(
   attempt: (timeoutMs: number | undefined) => Promise<Receipt | void>,
   record: (failure: Failure) => Promise<unknown>,
   { mode, patience_ms, signal }: Round,
@@ -72,16 +72,19 @@ export async function persist(
   const deadline = performance.now() + patience_ms;
   for (let attempts = 1; !signal.aborted; attempts++) {
     let failure: Failure;
+    let reason: string | undefined;
     try {
       const receipt = await attempt(mode === 'passing' ? PASSING_TIMEOUT_MS : undefined);
       return { rejected: receipt?.rejected ?? 0, message: receipt?.message };
     } catch (error) {
       failure = failureOf(error);
+      if (mode === 'asked' && isExportFailure(error)) reason = error.reason;
     }
     if (signal.aborted) return undefined;
     await record(failure);
     const wait = Math.max(failure.retry_after_ms ?? 0, backoffMs(attempts));
-    if (failure.kind !== 'retryable' || performance.now() + wait > deadline) return failure;
+    if (failure.kind !== 'retryable' || performance.now() + wait > deadline)
+      return reason ? { ...failure, message: `${failure.message} It said: ${reason}` } : failure;
     await pause(wait, signal);
   }
   return undefined;
@@ -92,7 +95,7 @@ export async function mayBegin(
   state: ExportState,
   { mode, patience_ms, signal, clock }: Round,
 ): Promise<string | null> {
-  // Whoever asks may have mended the fault, so only the backend's own wish holds them back.
+  // A user who asks may have fixed the problem, so only the backend's own Retry-After holds them back.
   const wait = (mode === 'asked' ? state.not_before : state.retry_at) - clock();
   if (wait > (mode === 'asked' ? patience_ms : 0))
     return `${state.last_error?.message} The next try is in ${Math.ceil(wait / 1000)} s.`;
@@ -118,7 +121,7 @@ export async function deliver(target: Target, round: Round): Promise<ExportResul
     const { runs, context, step } = batch;
     const attempt = async (timeout_ms: number | undefined): Promise<Receipt | void> =>
       runs.length > 0 ? (await target.create()).export(runs, signal, { ...context, timeout_ms }) : undefined;
-    const answer = await persist(attempt, (failure) => outbox.record({ step, failure }), round);
+    const answer = await sendWithRetry(attempt, (failure) => outbox.record({ step, failure }), round);
     if (!answer) break;
     if ('kind' in answer) {
       result.error = answer.message;

@@ -1,13 +1,13 @@
 // A configured exporter with its queue. Each works through its own, so none waits for another.
-import { Queue } from '../../core/util/serial-queue.js';
-import type { Exporter } from '../../core/plugin/exporter.js';
+import { applyExclusions } from '../ingest/apply-exclusions.js';
+import { SerialQueue } from '../../core/util/serial-queue.js';
+import type { Erasure, Exporter } from '../../core/plugin/exporter.js';
 import { type ExportResult, type Round, deliver, nothingSent } from './deliver.js';
 import { ForwardQueue } from './forward-queue.js';
 import { type ExporterHealth, healthOf } from './health.js';
-import type { ExportWish } from './operations.js';
-import { StoredOutbox } from './outbox.js';
+import type { ExportRequest } from './operations.js';
+import { type ExportServices, StoredOutbox } from './outbox.js';
 import { dueAt } from './schedule.js';
-import type { Runtime } from '../runtime.js';
 import type { Wiring } from '../runtime/wiring.js';
 
 const BACKGROUND_PATIENCE_MS = 10_000;
@@ -18,16 +18,16 @@ export class Destination {
   readonly name: string;
   readonly outbox: StoredOutbox;
   readonly #create: Wiring['exporters'][number]['create'];
-  readonly #runtime: Runtime;
-  readonly #queue = new Queue();
+  readonly #services: ExportServices;
+  readonly #queue = new SerialQueue();
   #rounds = 0;
   #restsUntil = 0;
 
-  constructor(runtime: Runtime, { id, create, routes }: Wiring['exporters'][number]) {
+  constructor(services: ExportServices, { id, create, routes }: Wiring['exporters'][number]) {
     this.name = id;
-    this.outbox = new StoredOutbox(runtime, { key: `exporter ${id}`, name: id }, routes);
+    this.outbox = new StoredOutbox(services, { key: `exporter ${id}`, name: id }, routes);
     this.#create = create;
-    this.#runtime = runtime;
+    this.#services = services;
   }
 
   async sendInBackground(signal: AbortSignal): Promise<ExportResult> {
@@ -40,12 +40,19 @@ export class Destination {
   }
 
   /** One try, and none while the service is at it or the destination is backing off. */
-  async sendInPassing(signal: AbortSignal): Promise<ExportResult> {
+  async sendOnce(signal: AbortSignal): Promise<ExportResult> {
     return this.#rounds > 0 ? nothingSent(this.name) : this.#round({ mode: 'passing', patience_ms: 0, signal });
   }
 
-  sendAsked({ resend, ...wish }: ExportWish, signal: AbortSignal): Promise<ExportResult> {
-    return this.#round({ mode: 'asked', ...wish, signal }, resend);
+  sendAsked({ resend, ...request }: ExportRequest, signal: AbortSignal): Promise<ExportResult> {
+    return this.#round({ mode: 'asked', ...request, signal }, resend);
+  }
+
+  /** Waits for the round in progress, whose batch may hold the very runs. */
+  async erase(erasure: Erasure): Promise<number> {
+    const made = await this.#create().catch(() => undefined);
+    const erase = made && 'erase' in made ? made.erase?.bind(made) : undefined;
+    return erase ? this.#queue.run(() => erase(erasure)) : 0;
   }
 
   async health(): Promise<ExporterHealth> {
@@ -58,7 +65,7 @@ export class Destination {
   async nextDueAt(): Promise<number> {
     const queue = await this.#forwardQueue();
     const state = await (queue ?? this.outbox).state();
-    const rested = this.#runtime.clock() + this.#restLeftMs();
+    const rested = this.#services.clock() + this.#restLeftMs();
     if (queue) return (await queue.isBehind(state)) ? Math.max(state.retry_at, rested) : Infinity;
     const urgency = { mode: 'background', began_at: 0 } as const;
     const fresh = (await this.outbox.pending({ ...state, held: [] })) > 0;
@@ -73,17 +80,17 @@ export class Destination {
   /** Undefined for an exporter of runs. */
   async #forwardQueue(): Promise<ForwardQueue | undefined> {
     const made = await this.#create().catch(() => undefined);
-    return made && 'forward' in made ? new ForwardQueue(this.#runtime, this.outbox, made) : undefined;
+    return made && 'forward' in made ? new ForwardQueue(this.#services, this.outbox, made) : undefined;
   }
 
-  #round(wish: Omit<Round, 'clock'>, rewind = false): Promise<ExportResult> {
+  #round(request: Omit<Round, 'clock'>, rewind = false): Promise<ExportResult> {
     this.#rounds++;
     return this.#queue
       .run(async () => {
-        await this.#runtime.applyExclusions();
+        await applyExclusions(this.#services.store, this.#services.wiring.routes);
         if (rewind) await this.outbox.rewind();
         const { name, outbox } = this;
-        const round = { ...wish, clock: this.#runtime.clock };
+        const round = { ...request, clock: this.#services.clock };
         const create = this.#create as () => Promise<Exporter>;
         return (await this.#forwardQueue())?.deliver(name, round) ?? deliver({ name, outbox, create }, round);
       })

@@ -1,13 +1,14 @@
+// Collects the events behind each run, for exporters that send them along.
 import { excerptsOf } from '../../core/lifecycle/excerpt.js';
-import { groundsOf } from '../../core/lifecycle/forwarded-context.js';
+import { forwardedContextOf } from '../../core/lifecycle/forwarded-context.js';
 import { type Event, sessionKey } from '../../core/model/event.js';
 import { groupBy } from '../../core/util/lists.js';
-import { type Parcel, groundsSchema } from '../../core/model/forwarded.js';
+import { type ForwardedSession, forwardedContextSchema } from '../../core/model/forwarded.js';
 import type { RunDetail } from '../../core/model/run-detail.js';
 import type { Reader } from '../../core/store/db/connection.js';
 import { fetchSessions } from '../../core/store/read/events.js';
 import { runsOfSessions } from '../../core/store/write/export-state.js';
-import { loadKnowledge } from '../reconstruct/pending-sessions.js';
+import { loadSkillContexts } from '../reconstruct/pending-sessions.js';
 import type { Route } from '../runtime/wiring.js';
 
 /** For each run, by its id, what another store needs to reach it again. */
@@ -15,12 +16,12 @@ export async function evidenceOf(
   db: Reader,
   routes: readonly Route[],
   runs: readonly RunDetail[],
-): Promise<Record<string, Parcel>> {
+): Promise<Record<string, ForwardedSession>> {
   const sessions = runs.map(({ agent, session_id }) => ({ agent, session_id }));
-  const knowledgeOf = await loadKnowledge(db, routes, sessions);
+  const skillContextOf = await loadSkillContexts(db, routes, sessions);
   const wanted = groupBy(runs, sessionKey);
   const siblings = groupBy(await runsOfSessions(db, sessions), sessionKey);
-  const parcels: Record<string, Parcel> = {};
+  const byRun: Record<string, ForwardedSession> = {};
   for (const load of await fetchSessions(db, sessions)) {
     const session = load();
     const key = sessionKey(session[0] as Event);
@@ -30,8 +31,11 @@ export async function evidenceOf(
       // Which skill a step belongs to depends on what the other skills of its turn declare.
       const turns = new Set(events.map((event) => event.turn_id));
       const near = siblings.get(key)?.filter((other) => other.id === run.id || turns.has(other.turn_id)) ?? [];
-      parcels[run.id] = { events, grounds: groundsSchema.safeParse(groundsOf(near, events, knowledgeOf(run))).data };
+      byRun[run.id] = {
+        events,
+        grounds: forwardedContextSchema.safeParse(forwardedContextOf(near, events, skillContextOf(run))).data,
+      };
     }
   }
-  return parcels;
+  return byRun;
 }

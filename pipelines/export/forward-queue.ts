@@ -1,36 +1,35 @@
 // A forwarder's queue. It is the store itself: a cursor over the events, and one over the revisions of the runs.
-import { groundsOf } from '../../core/lifecycle/forwarded-context.js';
+import { forwardedContextOf } from '../../core/lifecycle/forwarded-context.js';
 import { type Event, type SessionKey, sessionKey } from '../../core/model/event.js';
 import { groupBy } from '../../core/util/lists.js';
-import { type Grounds, type Parcel, groundsSchema } from '../../core/model/forwarded.js';
+import { type ForwardedContext, type ForwardedSession, forwardedContextSchema } from '../../core/model/forwarded.js';
 import type { Forwarder } from '../../core/plugin/exporter.js';
-import { admitGrounds } from '../../core/privacy/forwarded-context.js';
+import { admitForwardedContext } from '../../core/privacy/forwarded-context.js';
 import { type StorePosition, currentPosition, eventsAfter } from '../../core/store/read/changes.js';
 import type { Reader } from '../../core/store/db/connection.js';
 import { type ExportState, runsOfSessions } from '../../core/store/write/export-state.js';
-import { adaptersOfSessions, countEventsAfter, sessionsJudgedAgain } from '../../core/store/team/forwarding.js';
-import type { Runtime } from '../runtime.js';
-import { loadKnowledge, routeOf } from '../reconstruct/pending-sessions.js';
-import type { Route } from '../runtime/wiring.js';
-import { type ExportResult, type Round, mayBegin, nothingSent, persist } from './deliver.js';
-import { type Failure, type StoredOutbox, failed, succeeded } from './outbox.js';
+import { adaptersOfSessions, countEventsAfter, reconstructedSessions } from '../../core/store/team/forwarding.js';
+import { loadSkillContexts } from '../reconstruct/pending-sessions.js';
+import { type Route, routeOf } from '../runtime/wiring.js';
+import { type ExportResult, type Round, mayBegin, nothingSent, sendWithRetry } from './deliver.js';
+import { type ExportServices, type Failure, type StoredOutbox, failed, succeeded } from './outbox.js';
 
 const PAGE_EVENTS = 2000;
 const PAGE_SESSIONS = 200;
 
 interface Page {
-  parcels: Parcel[];
+  forwarded: ForwardedSession[];
   to: StorePosition;
   last: boolean;
 }
 
 export class ForwardQueue {
-  readonly #runtime: Runtime;
+  readonly #services: ExportServices;
   readonly #outbox: StoredOutbox;
   readonly #forwarder: Forwarder;
 
-  constructor(runtime: Runtime, outbox: StoredOutbox, forwarder: Forwarder) {
-    this.#runtime = runtime;
+  constructor(services: ExportServices, outbox: StoredOutbox, forwarder: Forwarder) {
+    this.#services = services;
     this.#outbox = outbox;
     this.#forwarder = forwarder;
   }
@@ -40,12 +39,12 @@ export class ForwardQueue {
   }
 
   async pending({ cursor }: ExportState): Promise<number> {
-    const owed = await this.#runtime.store.read((db) => countEventsAfter(db, cursor));
+    const owed = await this.#services.store.read((db) => countEventsAfter(db, cursor));
     return owed.reduce((sum, { agent, events }) => sum + (this.#outbox.takes(agent) ? events : 0), 0);
   }
 
   async isBehind(state: ExportState): Promise<boolean> {
-    const { revision } = await this.#runtime.store.read(currentPosition);
+    const { revision } = await this.#services.store.read(currentPosition);
     return revision > (state.revision ?? 0) || (await this.pending(state)) > 0;
   }
 
@@ -55,20 +54,20 @@ export class ForwardQueue {
     if (error !== null) return { ...result, error };
     for (let more = true; more && !round.signal.aborted; ) {
       const { server, cursor, revision = 0 } = await this.state();
-      // Otherwise a run's events could go without the skill version that it was judged by.
-      await this.#runtime.catchUp();
-      const page = await this.#runtime.store.read((db) => this.#next(db, { record: cursor, revision }));
+      // Otherwise a run's events could go without the skill version that it was checked against.
+      await this.#services.scheduler.catchUp();
+      const page = await this.#services.store.read((db) => this.#next(db, { record: cursor, revision }));
       if (!page) break;
-      const { parcels, to } = page;
+      const { forwarded, to } = page;
       more = !page.last;
-      const events = parcels.reduce((sum, parcel) => sum + parcel.events.length, 0);
+      const events = forwarded.reduce((sum, session) => sum + session.events.length, 0);
       const moved = (state: ExportState): ExportState => ({ ...state, cursor: to.record, revision: to.revision });
-      if (parcels.length === 0) {
+      if (forwarded.length === 0) {
         await this.#change(moved);
         continue;
       }
-      const answer = await persist(
-        (timeoutMs) => this.#forwarder.forward(server, parcels, round.signal, timeoutMs),
+      const answer = await sendWithRetry(
+        (timeoutMs) => this.#forwarder.forward(server, forwarded, round.signal, timeoutMs),
         (failure: Failure) => this.#change((state) => failed(state, failure, round.clock())),
         round,
       );
@@ -97,42 +96,45 @@ export class ForwardQueue {
 
   async #next(db: Reader, from: StorePosition): Promise<Page | undefined> {
     const stored = await eventsAfter(db, from.record, PAGE_EVENTS);
-    const judged = await sessionsJudgedAgain(db, from, PAGE_SESSIONS);
+    const reconstructed = await reconstructedSessions(db, from, PAGE_SESSIONS);
     const to = {
       record: stored.at(-1)?.record ?? from.record,
-      revision: judged[PAGE_SESSIONS - 1]?.revision ?? Math.max((await currentPosition(db)).revision, from.revision),
+      revision:
+        reconstructed[PAGE_SESSIONS - 1]?.revision ?? Math.max((await currentPosition(db)).revision, from.revision),
     };
     if (to.record === from.record && to.revision === from.revision) return undefined;
 
     const events = stored.map(({ event }) => event);
     const eventsOf = groupBy(events, sessionKey);
-    const sessions = [...groupBy([...events, ...judged], sessionKey).values()]
+    const sessions = [...groupBy([...events, ...reconstructed], sessionKey).values()]
       .map(([first]) => first as SessionKey)
       .map(({ agent, session_id }) => ({ agent, session_id }))
       .filter(({ agent }) => this.#outbox.takes(agent));
-    const grounds = await this.#groundsOf(db, sessions);
-    const parcels = sessions.map((session) =>
-      this.#redacted(session, eventsOf.get(sessionKey(session)) ?? [], grounds.get(sessionKey(session))),
+    const contexts = await this.#contextsOf(db, sessions);
+    const forwarded = sessions.map((session) =>
+      this.#redacted(session, eventsOf.get(sessionKey(session)) ?? [], contexts.get(sessionKey(session))),
     );
-    return { parcels, to, last: stored.length < PAGE_EVENTS && judged.length < PAGE_SESSIONS };
+    return { forwarded, to, last: stored.length < PAGE_EVENTS && reconstructed.length < PAGE_SESSIONS };
   }
 
-  async #groundsOf(db: Reader, sessions: readonly SessionKey[]): Promise<Map<string, Grounds | undefined>> {
+  async #contextsOf(db: Reader, sessions: readonly SessionKey[]): Promise<Map<string, ForwardedContext | undefined>> {
     const runs = await runsOfSessions(db, sessions);
     if (runs.length === 0) return new Map();
-    const knowledgeOf = await loadKnowledge(db, this.#runtime.wiring.routes, sessions);
+    const skillContextOf = await loadSkillContexts(db, this.#services.wiring.routes, sessions);
     const adapters = groupBy(await adaptersOfSessions(db, sessions), sessionKey);
     return new Map(
       [...groupBy(runs, sessionKey)].map(([key, own]) => [
         key,
-        groundsSchema.safeParse(groundsOf(own, adapters.get(key) ?? [], knowledgeOf(own[0] as SessionKey))).data,
+        forwardedContextSchema.safeParse(
+          forwardedContextOf(own, adapters.get(key) ?? [], skillContextOf(own[0] as SessionKey)),
+        ).data,
       ]),
     );
   }
 
   /** What is stored was redacted by the rules of its day, and may have waited through a change of them. */
-  #redacted(session: SessionKey, events: readonly Event[], grounds: Grounds | undefined): Parcel {
-    const { redaction } = routeOf(session.agent, this.#runtime.wiring.routes) as Route;
+  #redacted(session: SessionKey, events: readonly Event[], context: ForwardedContext | undefined): ForwardedSession {
+    const { redaction } = routeOf(session.agent, this.#services.wiring.routes) as Route;
     return {
       session,
       events: events.map(({ source_id, ...event }: Event & { source_id?: string }) => ({
@@ -140,7 +142,7 @@ export class ForwardQueue {
         fact: redaction.all(event.fact),
         project: event.project && redaction.text(event.project),
       })),
-      grounds: grounds && admitGrounds(grounds, redaction),
+      grounds: context && admitForwardedContext(context, redaction),
     };
   }
 }

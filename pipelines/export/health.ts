@@ -1,8 +1,9 @@
+// Describes a destination's state for `sri export`, the API and the metrics.
 import type { FailureKind } from '../../core/plugin/exporter.js';
 import type { ExportState } from '../../core/store/write/export-state.js';
 
 export interface ExporterHealth {
-  /** Its id in the config, or the URL given to `sri export`, without credentials or query. */
+  /** The exporter's id in the config, or the URL given to `sri export`, without credentials or query. */
   exporter: string;
   configured: boolean;
   /** Only of a forwarder: the server that it keeps to. Its cursor and counts are of events, not of runs. */

@@ -6,18 +6,18 @@ import type { Reader } from '../../core/store/db/connection.js';
 import {
   type ExportState,
   type HeldRun,
-  countOwed,
+  countUnsent,
   readExportState,
   runsById,
   writeExportState,
 } from '../../core/store/write/export-state.js';
 import { runsAfter, withDetail } from '../../core/store/read/runs.js';
-import type { Runtime } from '../runtime.js';
-import { routeOf } from '../reconstruct/pending-sessions.js';
-import type { Route } from '../runtime/wiring.js';
+import type { Store } from '../../core/store/store.js';
+import type { ReconstructionScheduler } from '../reconstruct/scheduler.js';
+import { type Route, type Wiring, routeOf } from '../runtime/wiring.js';
 import { backoffMs } from './deliver.js';
 import { evidenceOf } from './evidence.js';
-import { type Urgency, dueAt, endingOf, withoutFutureWaits } from './schedule.js';
+import { type ExportMode, dueAt, endingOf, withoutFutureWaits } from './schedule.js';
 
 const PAGE = 100;
 /** Once a backend has failed, a small batch finds out more cheaply whether it is back. */
@@ -50,14 +50,14 @@ export interface Failure {
   retry_after_ms?: number;
 }
 
-export type Outcome = { step: Step; rejected: number } | { step: Step; failure: Failure };
+export type DeliveryOutcome = { step: Step; rejected: number } | { step: Step; failure: Failure };
 
 /** All of it is plain JSON, so that a command can drain the service's queue without handing over its credentials. */
 export interface Outbox {
   state(): Promise<ExportState>;
   /** Changes nothing. Null when nothing is due. */
-  next(urgency: Urgency, evidence: boolean): Promise<Batch | null>;
-  record(outcome: Outcome): Promise<ExportState>;
+  next(urgency: ExportMode, evidence: boolean): Promise<Batch | null>;
+  record(outcome: DeliveryOutcome): Promise<ExportState>;
 }
 
 function stepped(state: ExportState, { cursor, taken, held, gone }: Step): ExportState {
@@ -90,7 +90,7 @@ export const failed = (
   not_before: now + retry_after_ms,
 });
 
-function after(state: ExportState, outcome: Outcome, now: number): ExportState {
+function after(state: ExportState, outcome: DeliveryOutcome, now: number): ExportState {
   const { step } = outcome;
   if ('rejected' in outcome) {
     const moved = stepped(state, step);
@@ -101,32 +101,39 @@ function after(state: ExportState, outcome: Outcome, now: number): ExportState {
   return failed(stepped(state, { ...step, held: [...step.held, ...refused] }), outcome.failure, now);
 }
 
+export interface ExportServices {
+  store: Store;
+  wiring: Wiring;
+  clock: () => number;
+  scheduler: ReconstructionScheduler;
+}
+
 export class StoredOutbox implements Outbox {
-  readonly #runtime: Runtime;
+  readonly #services: ExportServices;
   readonly #key: string;
   readonly #name: string;
   readonly #routes: readonly Route[] | undefined;
 
   /** Without `routes`, it takes every run. */
-  constructor(runtime: Runtime, { key, name }: { key: string; name: string }, routes?: readonly Route[]) {
-    this.#runtime = runtime;
+  constructor(services: ExportServices, { key, name }: { key: string; name: string }, routes?: readonly Route[]) {
+    this.#services = services;
     this.#key = key;
     this.#name = name;
     this.#routes = routes;
   }
 
   state(): Promise<ExportState> {
-    return this.#runtime.store.read((db) => this.#read(db));
+    return this.#services.store.read((db) => this.#read(db));
   }
 
-  next(urgency: Urgency, evidence: boolean): Promise<Batch | null> {
-    return this.#runtime.store.read(async (db) => {
+  next(urgency: ExportMode, evidence: boolean): Promise<Batch | null> {
+    return this.#services.store.read(async (db) => {
       const state = await this.#read(db);
-      const due = state.held.filter((run) => dueAt(run, urgency) <= this.#runtime.clock());
-      const settled = due.filter((run) => run.refused_at === undefined);
+      const due = state.held.filter((run) => dueAt(run, urgency) <= this.#services.clock());
+      const unrefused = due.filter((run) => run.refused_at === undefined);
       // Refused runs go last and alone, so that one bad run cannot take others down with it a second time.
       const chosen =
-        (await this.#released(db, state, settled.slice(0, PAGE))) ??
+        (await this.#released(db, state, unrefused.slice(0, PAGE))) ??
         (await this.#fresh(db, state, urgency)) ??
         (await this.#released(db, state, due.slice(0, 1)));
       if (!chosen) return null;
@@ -134,13 +141,13 @@ export class StoredOutbox implements Outbox {
       if (step.taken.length === 0) return { runs: [], step, context: { revisions: {}, evidence: {} } };
       const runs = await withDetail(db, chosen.runs);
       const revisions = Object.fromEntries(step.taken.map((run) => [run.id, run.revision]));
-      const parcels = evidence ? await evidenceOf(db, this.#runtime.wiring.routes, runs) : {};
-      return { runs, step, context: { revisions, evidence: parcels } };
+      const events = evidence ? await evidenceOf(db, this.#services.wiring.routes, runs) : {};
+      return { runs, step, context: { revisions, evidence: events } };
     });
   }
 
-  record(outcome: Outcome): Promise<ExportState> {
-    return this.change((state) => after(state, outcome, this.#runtime.clock()));
+  record(outcome: DeliveryOutcome): Promise<ExportState> {
+    return this.change((state) => after(state, outcome, this.#services.clock()));
   }
 
   /** Makes every run pending again. */
@@ -149,15 +156,15 @@ export class StoredOutbox implements Outbox {
   }
 
   async pending(state: ExportState): Promise<number> {
-    const owed = await this.#runtime.store.read((db) => countOwed(db, state));
+    const owed = await this.#services.store.read((db) => countUnsent(db, state));
     return owed.reduce((sum, { agent, runs }) => sum + (this.takes(agent) ? runs : 0), 0);
   }
 
-  async #fresh(db: Reader, state: ExportState, urgency: Urgency): Promise<Choice | undefined> {
+  async #fresh(db: Reader, state: ExportState, urgency: ExportMode): Promise<Choice | undefined> {
     const page = await runsAfter(db, state.cursor, state.failures > 0 ? PROBE : PAGE);
     const cursor = page.at(-1)?.revision;
     if (cursor === undefined) return undefined;
-    const now = this.#runtime.clock();
+    const now = this.#services.clock();
     const step: Step = { cursor, taken: [], held: [], gone: [] };
     const runs: Run[] = [];
     for (const { revision, run } of page.filter((row) => this.takes(row.run.agent))) {
@@ -172,22 +179,22 @@ export class StoredOutbox implements Outbox {
 
   async #released(db: Reader, { cursor }: ExportState, wanted: readonly HeldRun[]): Promise<Choice | undefined> {
     if (wanted.length === 0) return undefined;
-    // A run that has changed since it was held lies beyond the cursor, and is judged afresh there.
+    // A run that has changed since it was held lies beyond the cursor, and is considered again there.
     const runs = (await runsById(db, wanted)).filter(({ revision }) => revision <= cursor).map(({ run }) => run);
     const taken = wanted.filter(({ id }) => runs.some((run) => run.id === id));
     return { runs, step: { cursor, taken, held: [], gone: wanted.filter((run) => !taken.includes(run)) } };
   }
 
   takes(agent: string): boolean {
-    return this.#routes?.includes(routeOf(agent, this.#runtime.wiring.routes) as Route) ?? true;
+    return this.#routes?.includes(routeOf(agent, this.#services.wiring.routes) as Route) ?? true;
   }
 
   async #read(db: Reader): Promise<ExportState> {
-    return withoutFutureWaits(await readExportState(db, this.#key, this.#name), this.#runtime.clock());
+    return withoutFutureWaits(await readExportState(db, this.#key, this.#name), this.#services.clock());
   }
 
   change(change: (state: ExportState) => ExportState): Promise<ExportState> {
-    return this.#runtime.store.write(async (db) => {
+    return this.#services.store.write(async (db) => {
       const state = change(await this.#read(db));
       await writeExportState(db, this.#key, state);
       return state;

@@ -10,7 +10,7 @@ const LAGGING_CHANNELS_MS = 6000;
 const UNMARKED_END_MS = 30_000;
 const REFUSED_MS = 10 * 60_000;
 
-export interface Urgency {
+export interface ExportMode {
   /** `background`: the service. `passing`: a command with another purpose. `asked`: `sri export`. */
   mode: 'background' | 'passing' | 'asked';
   /** When this round of sending began. */
@@ -22,7 +22,7 @@ export interface Urgency {
 export const endingOf = ({ outcome, stages }: Run): HeldRun['reported'] =>
   outcome.reported === 'unknown' && stages.request === 'observed' ? 'open' : outcome.reported;
 
-export function dueAt(run: HeldRun, { mode, began_at, include_open }: Urgency): number {
+export function dueAt(run: HeldRun, { mode, began_at, include_open }: ExportMode): number {
   if (run.refused_at !== undefined)
     return mode === 'asked' && run.refused_at < began_at ? 0 : run.refused_at + REFUSED_MS;
   // The earlier of the two, so that neither an old file nor a clock that runs ahead keeps a run waiting.

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { shellQuote } from '../../core/install/hook-command.js';
+import { lastingNodePath } from '../../core/install/node-path.js';
 import { writeAtomically } from '../../core/install/write.js';
 import { type Host, stateFolder } from '../../core/plugin/host.js';
 import { MANAGED_MARKER } from '../../core/plugin/installer.js';
@@ -81,7 +82,7 @@ export function buildSender(host: Host, configFile?: string): SenderSettings {
     home: host.home,
     state,
     config: namedConfig(host, configFile),
-    node: process.execPath,
+    node: lastingNodePath(host),
     entry: packageFile('dist/pipelines/offline-main.js'),
     service_socket: socketPath(state, 'hook'),
     spool_socket: socketPath(state, 'spool'),

@@ -1,3 +1,4 @@
+// Reads what `sri install` recorded for the hook sender.
 import fs from 'node:fs';
 import path from 'node:path';
 

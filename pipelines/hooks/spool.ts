@@ -2,13 +2,14 @@
 import type { SessionKey } from '../../core/model/event.js';
 import { type Fields, fields, isFields, texts } from '../../core/util/json.js';
 import { type Host, stateFolder } from '../../core/plugin/host.js';
-import { Adaptation } from '../../core/privacy/record-processor.js';
 import { promptHasher } from '../../core/privacy/prompt-hash.js';
-import { HOOK_SOURCE } from '../../plugins/receivers/hooks/batch.js';
 import { type HooksOptions, hooksReceiver } from '../../plugins/receivers/hooks/index.js';
 import { countLoss } from '../../plugins/receivers/hooks/dropped-events.js';
-import { type Message, hookFormat, payloadsOf } from '../../plugins/receivers/hooks/message.js';
+import { HOOK_SOURCE, type Message, hookFormat, payloadsOf } from '../../plugins/receivers/hooks/message.js';
 import { type QueueEntry, enqueue } from '../../plugins/receivers/hooks/queue.js';
+import { type Sink, SourceFeed } from '../ingest/feed.js';
+import type { Services } from '../../core/plugin/plugin.js';
+import { Container } from '../runtime/container.js';
 import { loadConfig } from '../config/load.js';
 import { pathsOf, servicesWithoutStore } from '../runtime/plugin-services.js';
 import { wire } from '../runtime/wiring.js';
@@ -44,7 +45,10 @@ export async function openSpool(host: Host, configFile: string | undefined): Pro
   const config = await loadConfig({ file: configFile, host, narrow: hooksOnly });
   const [hooks] = config.pipelines.flatMap((pipeline) => pipeline.receivers);
   if (!hooks) return () => undefined;
-  const { receivers } = await wire(config, servicesWithoutStore(host, pathsOf(host, config)));
+  const { receivers } = await wire(
+    config,
+    new Container<Services>().add(servicesWithoutStore(host, pathsOf(host, config))),
+  );
   const routes = receivers.flatMap((receiver) => receiver.routes);
   const hashPrompt = promptHasher(state);
   // In memory only: not even the id of an excluded session goes to the queue.
@@ -56,13 +60,18 @@ export async function openSpool(host: Host, configFile: string | undefined): Pro
       const format = hookFormat([adapter], message.format);
       if (!format) continue;
       return payloads.flatMap(({ record, arrival }): QueueEntry[] => {
-        const adaptation = new Adaptation(format, format.begin(HOOK_SOURCE), redaction, hashPrompt);
-        if (adaptation.push(record, arrival)) return [{ format: format.name, events: [], rejected: true }];
-        const { events, exclusions } = adaptation.take();
-        const { unknown } = adaptation.tally;
-        for (const session of exclusions) excluded.add(keyOf(session));
-        if (Object.keys(unknown).length > 0) return [{ format: format.name, events, unknown }];
-        return events.length > 0 ? [{ format: format.name, events }] : [];
+        const entries: QueueEntry[] = [];
+        const write: Sink['write'] = ({ events, exclusions }, { tally: { unknown, rejected } }) => {
+          for (const session of rejected ? [] : exclusions) excluded.add(keyOf(session));
+          if (rejected) entries.push({ format: format.name, events: [], rejected: true });
+          else if (Object.keys(unknown).length > 0) entries.push({ format: format.name, events, unknown });
+          else if (events.length > 0) entries.push({ format: format.name, events });
+        };
+        const feed = new SourceFeed({ format, uri: HOOK_SOURCE, redaction, hashPrompt }, { write });
+        feed.push(record, arrival);
+        // This sink does not wait, so the entries are there at once.
+        void feed.advance();
+        return entries;
       });
     }
     countLoss(state, 'no_adapter', payloads.length);

@@ -1,6 +1,6 @@
 // The agents' own formats and importers, in the form that the profiles have.
 import { type Fields, isFields } from '../../core/util/json.js';
-import { jsonFault } from '../../core/util/json-limits.js';
+import { jsonLimitError } from '../../core/util/json-limits.js';
 import type { Adapter, Format } from '../../core/plugin/adapter.js';
 import type { ImportContext, ImportInput, Importer, StreamImporter } from '../../core/plugin/importer.js';
 import { parseLine, readJsonLines } from '../../core/files/json-lines.js';
@@ -36,9 +36,9 @@ async function readStream(
     const record = line && parseLine(line);
     if (record === undefined && line?.toString().trim() === '') return feed.count('blank');
     if (record === undefined) feed.count('rejected');
-    const fault = (): string => (line ? jsonFault(line) : TOO_LONG);
+    const parseError = (): string => (line ? jsonLimitError(line) : TOO_LONG);
     const reason =
-      record === undefined ? fault() : feed.push(record, { position, time: input.time, time_source: 'file' });
+      record === undefined ? parseError() : feed.push(record, { position, time: input.time, time_source: 'file' });
     if (reason !== undefined) observer.rejected(input.uri, lines, reason);
   };
   for await (const chunk of input.chunks()) {
@@ -66,7 +66,7 @@ const lineImporter = (format: Format<unknown>): StreamImporter => ({
 
 export interface AgentImporter extends StreamImporter {
   description: string;
-  /** It cannot read standard input or a compressed file. */
+  /** The importer cannot read standard input or a compressed file. */
   needsFile?: boolean;
 }
 
@@ -92,7 +92,7 @@ export function agentImporters(adapter: Adapter): AgentImporter[] {
     ...formats.map((format) => ({
       ...lineImporter(format),
       description: format.mirrors
-        ? "Another sri's minimized events, one parcel a line."
+        ? "Another sri's minimized events, one session a line."
         : `${title}'s ${HOLDS[format.channel] ?? 'session files'}.`,
     })),
     ...own.map((importer) => ({ ...fileImporter(importer, adapter), description: `${title}'s own files.` })),

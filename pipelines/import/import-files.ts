@@ -1,3 +1,4 @@
+// Runs `sri import`, its dry run, and the undoing of an import.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -5,7 +6,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../../core/util/errors.js';
 import { unique } from '../../core/util/lists.js';
 import type { Intake } from '../../core/plugin/receiver.js';
-import { REWRITE_DUE, copyMarks } from '../../core/store/maintenance/forget.js';
+import { REWRITE_DUE, copyTombstones } from '../../core/store/maintenance/forget.js';
 import {
   type ImportedFile,
   type PastImport,
@@ -13,6 +14,7 @@ import {
   filesInUse,
   listImports,
   newImportId,
+  readsLaterVersion,
   removeImport,
   runsOfImport,
   saveImport,
@@ -23,14 +25,16 @@ import { UnreadableFile } from '../../core/files/json-lines.js';
 import { rewriteIfDue } from '../maintenance/compact.js';
 import { Importers, type Plan, planImport } from './plan.js';
 import { RoutedIntake } from '../ingest/intake.js';
-import { IMPORT_MEGABYTES, sparingMemory } from '../memory.js';
-import { ReadingLog, type ReadingReport, type ScanScope } from '../ingest/scan-report.js';
-import type { Runtime } from '../runtime.js';
-import { settle } from '../reconstruct/pending-sessions.js';
-import { Writer } from '../writer.js';
+import { ScanLog, type ScanReport, type ScanScope } from '../ingest/scan-report.js';
+import { PipelineMetrics } from '../runtime/metrics.js';
+import type { Runtime } from '../runtime/runtime.js';
+import { reconstructPending } from '../reconstruct/pending-sessions.js';
+import { BatchWriter } from '../ingest/batch-writer.js';
+
+type Parts = Pick<Runtime, 'log' | 'store' | 'wiring' | 'writer' | 'scheduler' | 'scanner'>;
 
 export interface ImportRequest {
-  /** Absolute paths of files and folders, or `-` for the watcher's input. */
+  /** Absolute paths of files and folders, or `-` for the options's input. */
   paths: string[];
   /** A name, with or without `@VERSION`, or the absolute path of a profile. */
   profile?: string;
@@ -39,7 +43,7 @@ export interface ImportRequest {
   cwd?: string;
 }
 
-export interface ImportReport extends ReadingReport {
+export interface ImportReport extends ScanReport {
   /** Null for a dry run. Importing the same files again gives the same id. */
   id: string | null;
   profile: string;
@@ -52,9 +56,9 @@ export interface ImportReport extends ReadingReport {
   notes: string[];
 }
 
-type Outcome = Pick<ImportReport, 'id' | 'skills'> & { report: ReadingReport; forgotten?: boolean };
+type ImportOutcome = Pick<ImportReport, 'id' | 'skills'> & { report: ScanReport; forgotten?: boolean };
 
-/** Its sources are the import's own, and are always read whole. */
+/** An import's sources are its own, and are always read whole. */
 const intakeOf = (intake: Intake, import_id: string): Intake => ({
   adapters: intake.adapters,
   checkpoint: () => undefined,
@@ -64,7 +68,7 @@ const intakeOf = (intake: Intake, import_id: string): Intake => ({
 });
 
 /** Resolves to the digests of the inputs that were read to their end. */
-async function readAll({ steps, refused }: Plan, intake: Intake, log: ReadingLog): Promise<(string | null)[]> {
+async function readAll({ steps, refused }: Plan, intake: Intake, log: ScanLog): Promise<(string | null)[]> {
   for (const [file, reason] of refused) log.skipped(file, reason);
   // A stream's length is not known, which a total of 0 stands for.
   const total = steps.reduce((sum, [input]) => sum + (input.size ?? Number.NaN), 0) || 0;
@@ -77,12 +81,12 @@ async function readAll({ steps, refused }: Plan, intake: Intake, log: ReadingLog
       await importer.take(input, { intake, observer: log, onBytes });
     } catch (error) {
       if (!(error instanceof UnreadableFile)) throw error;
-      input.fault = error.message;
+      input.readError = error.message;
     }
     input.rest();
-    if (input.fault) log.skipped(input.uri, input.fault);
+    if (input.readError) log.skipped(input.uri, input.readError);
     if (log.signal.aborted) return digests;
-    digests.push(input.fault ? null : await input.digest().catch(() => null));
+    digests.push(input.readError ? null : await input.digest().catch(() => null));
   }
   log.progress(total || done, total || done);
   return digests;
@@ -94,17 +98,17 @@ const contentOf = (files: readonly ImportedFile[]): string[] =>
   files.map(({ digest, profile, profile_version }) => `${digest} ${profile}@${profile_version}`).sort();
 
 /** The name of a file that held only what was forgotten is not kept either. */
-async function unnameForgotten(runtime: Runtime, past: PastImport): Promise<void> {
+async function unnameForgotten(runtime: Parts, past: PastImport): Promise<void> {
   await runtime.store.write(async (db) => {
     const files = (await filesInUse(db, past)) ?? [];
     if (files.length === past.files.length) return;
     await saveImport(db, { ...past, files });
     await writeSetting(db, REWRITE_DUE, 'yes');
   });
-  await runtime.alone(() => rewriteIfDue(runtime.store));
+  await runtime.scanner.runExclusive(() => rewriteIfDue(runtime.store));
 }
 
-async function store(runtime: Runtime, plan: Plan, scope: ScanScope): Promise<Outcome> {
+async function store(runtime: Parts, plan: Plan, scope: ScanScope): Promise<ImportOutcome> {
   const { store, wiring } = runtime;
   const redacted = (text: string): string => wiring.routes.reduce((clean, route) => route.redaction.text(clean), text);
   const files = plan.steps.map(([input, { name, version }]) => ({
@@ -124,13 +128,13 @@ async function store(runtime: Runtime, plan: Plan, scope: ScanScope): Promise<Ou
     complete: false,
   };
   let digests: (string | null)[] = [];
-  const { refused } = runtime;
-  const reading = async (intake: Intake, log: ReadingLog): Promise<void> => {
+  const { forgottenEvents } = runtime.writer.filter;
+  const reading = async (intake: Intake, log: ScanLog): Promise<void> => {
     // First, so that an import that is killed can still be undone.
     await store.write((db) => saveImport(db, begun));
     digests = await readAll(plan, intakeOf(intake, id), log);
   };
-  const report = await sparingMemory(IMPORT_MEGABYTES, () => runtime.read(reading, scope));
+  const report = await runtime.scanner.read(reading, scope);
   const [skills, earlier] = await store.read(
     async (db) => [await runsOfImport(db, id), await listImports(db)] as const,
   );
@@ -139,10 +143,10 @@ async function store(runtime: Runtime, plan: Plan, scope: ScanScope): Promise<Ou
   const same =
     read.every(({ digest }) => digest) &&
     earlier.find((other) => other.complete && isDeepStrictEqual(contentOf(other.files), contentOf(read)));
-  const forgotten = runtime.refused > refused;
-  if (same && new_events === 0) {
+  const forgotten = runtime.writer.filter.forgottenEvents > forgottenEvents;
+  if (same && new_events === 0 && !(await store.read((db) => readsLaterVersion(db, id, same.id)))) {
     await store.write((db) => removeImport(db, id));
-    await runtime.settle();
+    await runtime.scheduler.reconstructPending();
     return { id: same.id, skills, report, forgotten };
   }
   const ended = { ...begun, files: read, records, rejected, new_events, runs: totalOf(skills), complete: !interrupted };
@@ -151,37 +155,42 @@ async function store(runtime: Runtime, plan: Plan, scope: ScanScope): Promise<Ou
   return { id, skills, report, forgotten };
 }
 
-/** The same path, into a store that is thrown away. Like any other, it holds only minimized events. */
-async function rehearse(runtime: Runtime, plan: Plan, scope: ScanScope): Promise<Outcome> {
+/** Imports into a store that is thrown away. Like any other, it holds only minimized events. */
+async function dryRun(runtime: Parts, plan: Plan, scope: ScanScope): Promise<ImportOutcome> {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'sri-dry-run-'));
   let scratch: Store | undefined;
   try {
     const store = (scratch = (await Store.tryOpen(folder)) as Store);
     const { routes } = runtime.wiring;
-    const log = new ReadingLog(scope);
-    await store.write((db) => runtime.store.read((live) => copyMarks(live, db)));
-    const writer = await Writer.over(store);
-    const services = { store, writer, clock: Date.now, hashPrompt: () => '' };
+    const log = new ScanLog(scope);
+    await store.write((db) => runtime.store.read((live) => copyTombstones(live, db)));
+    const metrics = new PipelineMetrics();
+    const writer = await BatchWriter.create(store, metrics);
+    const services = { store, writer, metrics, clock: Date.now, hashPrompt: () => '' };
     const id = newImportId();
-    await readAll(plan, intakeOf(new RoutedIntake(routes, services, (feed) => log.feeds.push(feed)), id), log);
+    await readAll(
+      plan,
+      intakeOf(new RoutedIntake(services, routes, { onOpen: (source) => log.sources.push(source) }), id),
+      log,
+    );
     const report = await log.commit();
-    await settle({ store, routes, log: runtime.log, signal: log.signal });
+    await reconstructPending({ store, routes, log: runtime.log, signal: log.signal });
     const new_events = await store.read((from) => runtime.store.read((other) => countMissing(from, other)));
     const skills = await store.read((db) => runsOfImport(db, id));
-    return { id: null, skills, report: { ...report, new_events }, forgotten: writer.refused > 0 };
+    return { id: null, skills, report: { ...report, new_events }, forgotten: writer.filter.forgottenEvents > 0 };
   } finally {
     await scratch?.close();
     fs.rmSync(folder, { recursive: true, force: true });
   }
 }
 
-export const importersOf = ({ wiring }: Runtime): Importers =>
+export const importersOf = ({ wiring }: Pick<Runtime, 'wiring'>): Importers =>
   new Importers(wiring.routes.map((route) => route.adapter));
 
-export async function importFiles(runtime: Runtime, request: ImportRequest, watcher: ScanScope): Promise<ImportReport> {
-  const plan = await planImport(request, importersOf(runtime), watcher.input);
-  const { id, skills, report, forgotten } = await (request.dry_run ? rehearse : store)(runtime, plan, {
-    ...watcher,
+export async function importFiles(runtime: Parts, request: ImportRequest, options: ScanScope): Promise<ImportReport> {
+  const plan = await planImport(request, importersOf(runtime), options.input);
+  const { id, skills, report, forgotten } = await (request.dry_run ? dryRun : store)(runtime, plan, {
+    ...options,
     cwd: request.cwd,
   });
   const importers = unique(plan.steps.map(([, importer]) => importer));
@@ -206,7 +215,7 @@ export interface Undone {
   removed_events: number;
 }
 
-export async function undoImport(runtime: Runtime, given: string): Promise<Undone> {
+export async function undoImport(runtime: Parts, given: string): Promise<Undone> {
   const prefix = given.toLowerCase().replace(/^(i_)?/, 'i_');
   const [found, other] = (await runtime.store.read(listImports)).filter(
     ({ id }) => prefix !== 'i_' && id.startsWith(prefix),
@@ -215,9 +224,9 @@ export async function undoImport(runtime: Runtime, given: string): Promise<Undon
   if (other) throw new UserError(`"${given}" starts the id of several imports.`, 'Give more of the id.');
   let removed_events = 0;
   // As a reading, so that it waits for an import that is under way.
-  await runtime.read(async () => {
+  await runtime.scanner.read(async () => {
     removed_events = await runtime.store.write((db) => removeImport(db, found.id));
   });
-  await runtime.settle();
+  await runtime.scheduler.reconstructPending();
   return { id: found.id, removed_events };
 }

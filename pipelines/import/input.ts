@@ -49,7 +49,7 @@ export class Input implements ImportInput {
   /** Undefined for a stream. */
   readonly size: number | undefined;
   /** Why its bytes stopped coming. */
-  fault: string | undefined;
+  readError: string | undefined;
   onBytes = (_: number): void => undefined;
   readonly #raw: Raw;
   #compression: Compression;
@@ -112,7 +112,7 @@ export class Input implements ImportInput {
     this.#digest = hash.digest('hex');
   }
 
-  /** A fault ends the bytes quietly, so that the records before it are kept. */
+  /** A read error ends the bytes quietly, so that the records before it are kept. */
   async *#inflated(raw: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
     try {
       if (this.#compression === 'gzip')
@@ -123,7 +123,7 @@ export class Input implements ImportInput {
         );
       else yield* this.#compression ? unzstd(raw) : raw;
     } catch (error) {
-      this.fault = this.#compression ? `it could not be decompressed (${causeOf(error)})` : causeOf(error);
+      this.readError = this.#compression ? `it could not be decompressed (${causeOf(error)})` : causeOf(error);
     }
   }
 }

@@ -45,9 +45,9 @@ export class Importers {
   named(reference: string): StreamImporter {
     const [name = '', pinned] = reference.toLowerCase().split(/@v?/);
     const own = this.agents.find((importer) => importer.name === name);
-    if (own && (pinned === undefined || pinned === String(own.version))) return own;
-    if (own)
-      throw new UserError(`This release reads ${name} as version ${own.version} only.`, `Give --profile ${name}.`);
+    // A later version of an agent's format reads the same records, so a command that pins an earlier one still works.
+    if (own && (pinned === undefined || (/^[1-9]\d*$/.test(pinned) && Number(pinned) <= own.version))) return own;
+    if (own) throw new UserError(`This release reads ${name} up to version ${own.version}.`, `Give --profile ${name}.`);
     if (!isProfilePath(reference) && (name === BASE || !profileNames().includes(name))) {
       const names = [...profileNames(), ...this.agents.map((importer) => importer.name)];
       throw new UserError(`There is no profile "${reference}".`, `The profiles are: ${names.join(', ')}.`);
@@ -70,7 +70,7 @@ export class Importers {
 
 async function whyUnknown(input: Input, asked: StreamImporter | undefined): Promise<string> {
   const head = await input.head(HEAD_BYTES);
-  if (input.fault) return input.fault;
+  if (input.readError) return input.readError;
   if (head.toString().trim() === '') return 'it is empty';
   if ((asked as AgentImporter | undefined)?.needsFile && !input.plainFile)
     return `${asked?.name} must be given as a file that is not compressed`;

@@ -4,7 +4,7 @@ import { UserError } from '../../core/util/errors.js';
 import type { Profile } from '../../plugins/adapters/traces/profile/compile.js';
 import { loadProfile, profileNames, versionsOf } from '../../plugins/adapters/traces/profile/load.js';
 import { importersOf } from './import-files.js';
-import type { Runtime } from '../runtime.js';
+import type { Runtime } from '../runtime/runtime.js';
 
 export interface ProfileSummary {
   name: string;
@@ -25,7 +25,7 @@ const summaryOf = ({ name, version, description, basis }: Profile, versions: num
   basis,
 });
 
-export function listProfiles(runtime: Runtime): ProfileSummary[] {
+export function listProfiles(runtime: Pick<Runtime, 'wiring'>): ProfileSummary[] {
   return [
     ...profileNames().map((name) => summaryOf(loadProfile(name), versionsOf(name))),
     ...importersOf(runtime).agents.map(({ name, version, description }): ProfileSummary => {
@@ -41,7 +41,7 @@ export interface ShownProfile extends Omit<ProfileSummary, 'versions'> {
   yaml: string;
 }
 
-export function showProfile(runtime: Runtime, reference: string): ShownProfile {
+export function showProfile(runtime: Pick<Runtime, 'wiring'>, reference: string): ShownProfile {
   const own = importersOf(runtime).agents.find(({ name }) => name === reference.split('@')[0]);
   if (own)
     throw new UserError(`${own.name} is built into its adapter, and has no YAML.`, `It reads ${own.description}`);

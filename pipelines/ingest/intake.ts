@@ -1,57 +1,65 @@
+// What a receiver is given: it opens feeds, through the adapters and redactors of its pipelines, and records skills.
+import { existsSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
 import { isWithin } from '../../core/util/paths.js';
 import type { InstalledSkill, SkillVersion } from '../../core/model/skill.js';
 import type { Adapter, Format } from '../../core/plugin/adapter.js';
-import type { Checkpoint, Continuity, Feed, Intake, LineFile } from '../../core/plugin/receiver.js';
+import type { Agent } from '../../core/plugin/agent.js';
+import type { LoadedFolder, Checkpoint, Continuity, Feed, Intake, LineFile } from '../../core/plugin/receiver.js';
 import type { Redaction } from '../../core/privacy/redaction.js';
 import { redactSkill } from '../../core/privacy/skills.js';
 import { recordCatalog } from '../../core/store/write/skill-catalog.js';
 import { projectsOf } from '../../core/store/read/events.js';
+import { loadedFoldersOf } from '../../core/store/read/loaded-folders.js';
 import type { Store } from '../../core/store/store.js';
-import { SourceFeed, checkpointKey, rulesOf } from '../feed.js';
-import { routeOf } from '../reconstruct/pending-sessions.js';
-import { type Delegated, readOnThreads } from './workers/pool.js';
-import type { Route } from '../runtime/wiring.js';
-import type { Writer } from '../writer.js';
+import type { PipelineMetrics } from '../runtime/metrics.js';
+import { type Route, routeOf } from '../runtime/wiring.js';
+import type { BatchWriter } from './batch-writer.js';
+import { SourceFeed } from './feed.js';
+import { type ResumePoint, checkpointKey, resumePointOf, rulesOf, stateToResume } from './resume-point.js';
+import type { ScannedSource } from './scan-report.js';
+import { SourceWriter } from './source-writer.js';
+import { type Delegated, readOnWorkers } from './workers/pool.js';
 
 export interface IntakeServices {
   store: Store;
-  writer: Writer;
+  writer: BatchWriter;
+  metrics: PipelineMetrics;
   clock: () => number;
   hashPrompt: (prompt: string) => string;
-  /** Set on a team server: all that passes this intake is that sender's. */
-  sender?: string;
 }
 
-/** A receiver's way into the store, through the adapters and redactors of its pipelines. */
+export interface IntakeOptions {
+  /** Set on a team server: all that passes this intake is that sender's. */
+  sender?: string;
+  onOpen?: (source: ScannedSource) => void;
+}
+
+export type OpenIntake = (routes: readonly Route[], options?: IntakeOptions) => Intake;
+
 export class RoutedIntake implements Intake {
   readonly adapters: readonly Adapter[];
   readonly #routes: readonly Route[];
   readonly #services: IntakeServices;
-  readonly #onOpen: ((feed: Feed) => void) | undefined;
+  readonly #options: IntakeOptions;
 
-  constructor(routes: readonly Route[], services: IntakeServices, onOpen?: (feed: Feed) => void) {
-    this.#onOpen = onOpen;
+  constructor(services: IntakeServices, routes: readonly Route[], options: IntakeOptions = {}) {
     this.adapters = routes.map((route) => route.adapter);
     this.#routes = routes;
     this.#services = services;
+    this.#options = options;
   }
 
   checkpoint(format: Format<unknown>, uri: string): Checkpoint | undefined {
-    const stored = this.#services.writer.checkpoints.get(checkpointKey(format, this.#own(uri)));
-    if (!stored) return undefined;
-    const outdated = stored.held_back === true || stored.rules !== rulesOf(format, this.#redactionFor(format));
-    return { cursor: stored.cursor, outdated };
+    return this.#resumePoint(format, uri).checkpoint;
   }
 
-  open(format: Format<unknown>, uri: string, continuity: Continuity): SourceFeed {
-    const feed = new SourceFeed({
-      ...this.#services,
-      format,
-      uri: this.#own(uri),
-      continuity,
-      redaction: this.#redactionFor(format),
-    });
-    this.#onOpen?.(feed);
+  open(format: Format<unknown>, uri: string, continuity: Continuity): Feed {
+    const saved = stateToResume(this.#resumePoint(format, uri), continuity);
+    const writer = this.#writerOf(format, uri, continuity, saved !== undefined);
+    const [redaction, { hashPrompt }] = [this.#redactionFor(format), this.#services];
+    const feed = new SourceFeed({ format, uri: writer.uri, redaction, hashPrompt, saved }, writer);
+    this.#options.onOpen?.(feed);
     return feed;
   }
 
@@ -60,17 +68,17 @@ export class RoutedIntake implements Intake {
     const delegated: Delegated[] = [];
     for (const source of files) {
       const { file, format } = source;
-      const { recipe, redaction } = this.#routes.find(({ adapter }) => adapter.formats.includes(format)) ?? {};
-      if (!recipe || !redaction) {
-        left.push(source);
-        continue;
-      }
-      const stored = this.#services.writer.checkpoints.get(checkpointKey(format, this.#own(file)));
-      const saved = stored?.rules === rulesOf(format, redaction) ? stored.state : undefined;
-      const task = { file, format: format.name, recipe, checkpoint: this.checkpoint(format, file), saved };
-      delegated.push({ source, task, open: (continuity) => this.open(format, file, continuity) });
+      const config = this.#routes.find(({ adapter }) => adapter.formats.includes(format))?.workerConfig;
+      const open: Delegated['open'] = ({ continuity, resumed }) => {
+        const writer = this.#writerOf(format, file, continuity, resumed);
+        this.#options.onOpen?.(writer);
+        return writer;
+      };
+      const task = config && { file, format: format.name, config, resumePoint: this.#resumePoint(format, file) };
+      if (task) delegated.push({ source, task, open });
+      else left.push(source);
     }
-    return [...left, ...(await readOnThreads(delegated, threads, signal))];
+    return [...left, ...(await readOnWorkers(delegated, threads, signal))];
   }
 
   async projects(agent: string): Promise<string[]> {
@@ -78,6 +86,19 @@ export class RoutedIntake implements Intake {
     await writer.flush();
     const redaction = this.#redaction((adapter) => adapter.agent?.name === agent);
     return (await store.read((db) => projectsOf(db, agent))).filter((project) => !redaction.excludes(project));
+  }
+
+  async loadedFolders(agent: Agent): Promise<LoadedFolder[]> {
+    const { store, writer } = this.#services;
+    await writer.flush();
+    const redaction = this.#redaction((adapter) => adapter.agent === agent);
+    const own = (await agent.sessionFolders()).map(({ path }) => path);
+    const allowed: LoadedFolder[] = [];
+    for (const loaded of await store.read((db) => loadedFoldersOf(db, agent, own))) {
+      const real = await realpath(loaded.dir).catch(() => undefined);
+      if (real && ![loaded.dir, real].some((each) => redaction.excludes(each))) allowed.push(loaded);
+    }
+    return allowed;
   }
 
   async catalog(
@@ -98,18 +119,32 @@ export class RoutedIntake implements Intake {
     const leftOut = found.map(({ path }) => path).filter((path) => redaction.excludes(path));
     const skills = allowed.map((skill) => redactSkill(skill, redaction, leftOut));
     const versions = redaction.all(structuredClone(foundVersions.filter((version) => digests.has(version.digest))));
-    await store.write((db) => recordCatalog(db, { agent, skills, versions, now: clock() }));
+    const searched = this.adapters.find((each) => each.agent?.name === agent)?.agent?.skills?.profiles ?? [];
+    const isElsewhere = ({ profile, path }: InstalledSkill): boolean =>
+      profile !== undefined && !searched.includes(profile) && existsSync(path);
+    await store.write((db) => recordCatalog(db, { agent, skills, versions, isElsewhere, now: clock() }));
+  }
+
+  #resumePoint(format: Format<unknown>, uri: string): ResumePoint {
+    const stored = this.#services.writer.checkpoint(checkpointKey(format, this.#own(uri)));
+    return resumePointOf(stored, rulesOf(format, this.#redactionFor(format)));
+  }
+
+  #writerOf(format: Format<unknown>, uri: string, continuity: Continuity, resumed: boolean): SourceWriter {
+    const origin = { format, redaction: this.#redactionFor(format), sender: this.#options.sender };
+    const { writer, metrics } = this.#services;
+    return new SourceWriter({ ...origin, uri: this.#own(uri), continuity, resumed }, writer, metrics);
   }
 
   /** Senders share no source, and so no checkpoint. */
   #own(uri: string): string {
-    const { sender } = this.#services;
+    const { sender } = this.#options;
     return sender === undefined ? uri : `${uri} from ${sender}`;
   }
 
   /** A forgotten project's skills stay out until one of them changes, or a new session is started there. */
   async #forgottenSkills(agent: string): Promise<(skill: InstalledSkill) => boolean> {
-    const { forgottenProjects } = this.#services.writer;
+    const { forgottenProjects } = this.#services.writer.filter;
     const inUse = forgottenProjects.isEmpty ? [] : await this.projects(agent);
     return ({ project, changed_at }) =>
       project !== null &&

@@ -1,10 +1,10 @@
+// Collects what receivers report during a scan or an import, and what their feeds count.
 import { type Feed, type ScanObserver, type Tally, fileOf } from '../../core/plugin/receiver.js';
 import { emptyTally, sumTallies } from '../../core/privacy/record-processor.js';
 
 const SHOWN_REJECTIONS = 20;
 
-/** What a scan or an import read. */
-export interface ReadingReport extends Tally {
+export interface ScanReport extends Tally {
   /** Files with something new in them. */
   files: number;
   new_events: number;
@@ -15,37 +15,38 @@ export interface ReadingReport extends Tally {
   interrupted: boolean;
 }
 
-export interface Watcher {
+export interface RequestOptions {
   /** A query answers from the runs as they stand, rather than wait for long work. */
-  hurried?: boolean;
+  allowStale?: boolean;
   signal?: AbortSignal;
   /** The command's standard input, for a request that reads it. */
   input?: AsyncIterable<Buffer>;
   progress?(doneBytes: number, totalBytes: number): void;
 }
 
-export type ScanScope = Watcher & Pick<ScanObserver, 'changed' | 'cwd'>;
+export type ScanScope = RequestOptions & Pick<ScanObserver, 'changed' | 'cwd'>;
 
-/** Collects what receivers report, and what their feeds count. */
-export class ReadingLog implements ScanObserver {
+export type ScannedSource = Pick<Feed, 'uri' | 'tally' | 'commit'>;
+
+export class ScanLog implements ScanObserver {
   readonly signal: AbortSignal;
   readonly changed: ReadonlySet<string> | undefined;
   readonly cwd: string | undefined;
-  readonly feeds: Feed[] = [];
+  readonly sources: ScannedSource[] = [];
   /** How much there is to read, as far as is known. */
   bytes = 0;
-  readonly #watcher: Watcher;
-  readonly #notes: Pick<ReadingReport, 'searched' | 'skipped' | 'rejections'> = {
+  readonly #scope: RequestOptions;
+  readonly #notes: Pick<ScanReport, 'searched' | 'skipped' | 'rejections'> = {
     searched: [],
     skipped: [],
     rejections: [],
   };
 
-  constructor(watcher: ScanScope) {
-    this.changed = watcher.changed;
-    this.cwd = watcher.cwd;
-    this.#watcher = watcher;
-    this.signal = watcher.signal ?? new AbortController().signal;
+  constructor(scope: ScanScope) {
+    this.changed = scope.changed;
+    this.cwd = scope.cwd;
+    this.#scope = scope;
+    this.signal = scope.signal ?? new AbortController().signal;
   }
 
   searched(agent: string, folder: string, files: number): void {
@@ -54,7 +55,7 @@ export class ReadingLog implements ScanObserver {
 
   progress(doneBytes: number, totalBytes: number): void {
     this.bytes = Math.max(this.bytes, doneBytes, totalBytes);
-    this.#watcher.progress?.(doneBytes, totalBytes);
+    this.#scope.progress?.(doneBytes, totalBytes);
   }
 
   skipped(file: string, reason: string): void {
@@ -66,11 +67,11 @@ export class ReadingLog implements ScanObserver {
   }
 
   /** Resolves once all that was read is durable. */
-  async commit(): Promise<ReadingReport> {
+  async commit(): Promise<ScanReport> {
     let added = 0;
-    for (const feed of this.feeds) added += await feed.commit();
-    const tally = this.feeds.reduce((sum, feed) => sumTallies(sum, feed.tally), emptyTally());
-    const files = new Set(this.feeds.map((feed) => fileOf(feed.uri))).size;
+    for (const source of this.sources) added += await source.commit();
+    const tally = this.sources.reduce((sum, { tally: own }) => sumTallies(sum, own), emptyTally());
+    const files = new Set(this.sources.map(({ uri }) => fileOf(uri))).size;
     return { files, ...tally, new_events: added, ...this.#notes, interrupted: this.signal.aborted };
   }
 }

@@ -1,9 +1,12 @@
+// Runs `sri backup` and `sri restore`.
 import fs from 'node:fs';
 import path from 'node:path';
 import { restoreBackup, writeBackup } from '../../core/store/maintenance/backup.js';
 import type { Counts } from '../../core/store/maintenance/forget.js';
-import type { Runtime } from '../runtime.js';
+import type { Runtime } from '../runtime/runtime.js';
 import { noteEngineChange } from '../reconstruct/pending-sessions.js';
+
+type Parts = Pick<Runtime, 'clock' | 'store' | 'wiring' | 'scheduler' | 'scanner'>;
 
 export interface BackupReport extends Counts {
   file: string;
@@ -11,12 +14,12 @@ export interface BackupReport extends Counts {
 }
 
 /** `path` is absolute. In a folder, which a final separator also stands for, the file is named after the time. */
-export async function backUp(runtime: Runtime, request: { path: string; force?: boolean }): Promise<BackupReport> {
+export async function backUp(runtime: Parts, request: { path: string; force?: boolean }): Promise<BackupReport> {
   const stamp = new Date(runtime.clock()).toISOString().replace(/[-:]|\.\d+/g, '');
   const isFolder =
     request.path.endsWith(path.sep) || (fs.existsSync(request.path) && fs.statSync(request.path).isDirectory());
   const file = isFolder ? path.join(request.path, `sri-${stamp}.duckdb`) : request.path;
-  await runtime.catchUp();
+  await runtime.scheduler.catchUp();
   const counts = await writeBackup(runtime.store, file, { replace: request.force === true, makeFolder: isFolder });
   return { file, bytes: fs.statSync(file).size, ...counts };
 }
@@ -27,11 +30,11 @@ export interface RestoreReport extends Counts {
   left_forgotten: number;
 }
 
-export function restore(runtime: Runtime, { path: file }: { path: string }): Promise<RestoreReport> {
+export function restore(runtime: Parts, { path: file }: { path: string }): Promise<RestoreReport> {
   const { store, wiring } = runtime;
-  return runtime.alone(async () => {
+  return runtime.scanner.runExclusive(async () => {
     const counts = await restoreBackup(store, file);
-    await noteEngineChange({ store, routes: wiring.routes });
+    await noteEngineChange(store, wiring.routes);
     return { file, ...counts };
   });
 }

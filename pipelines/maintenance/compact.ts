@@ -1,11 +1,14 @@
+// Rewrites the store's file, so that what was removed is gone from its bytes, also after a removal was cut short.
 import { UserError, causeOf } from '../../core/util/errors.js';
 import { REWRITE_DUE } from '../../core/store/maintenance/forget.js';
 import { readSetting } from '../../core/store/db/settings.js';
 import type { Store } from '../../core/store/store.js';
 
-/** Takes removed rows out of the file itself, those of a removal that was cut short too. */
+export const isRewriteDue = async (store: Store): Promise<boolean> =>
+  (await store.read((db) => readSetting(db, REWRITE_DUE))) !== undefined;
+
 export async function rewriteIfDue(store: Store): Promise<void> {
-  if ((await store.read((db) => readSetting(db, REWRITE_DUE))) === undefined) return;
+  if (!(await isRewriteDue(store))) return;
   try {
     await store.replaceWith(store);
   } catch (error) {

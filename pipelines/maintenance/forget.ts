@@ -1,7 +1,10 @@
+// Runs `sri forget`: removes a project or a session, and keeps it from coming back.
 import fs from 'node:fs';
-import { NotFound, UserError } from '../../core/util/errors.js';
+import { checkoutsOnDisk } from '../../core/files/git.js';
+import { NotFound, UserError, causeOf } from '../../core/util/errors.js';
 import { unique } from '../../core/util/lists.js';
-import { baseName, isAbsolute, resolvePath } from '../../core/util/paths.js';
+import { baseName, isAbsolute, isWithin, resolvePath } from '../../core/util/paths.js';
+import type { Erasure } from '../../core/plugin/exporter.js';
 import { ForgottenProjects, forgottenProjectKey } from '../../core/privacy/forgotten.js';
 import type { Reader } from '../../core/store/db/connection.js';
 import {
@@ -16,8 +19,11 @@ import {
   storedProjects,
   storedSessions,
 } from '../../core/store/maintenance/forget.js';
-import type { Runtime } from '../runtime.js';
+import { knownCheckouts } from '../../core/store/write/checkouts.js';
+import type { Runtime } from '../runtime/runtime.js';
 import { rewriteIfDue } from './compact.js';
+
+type Parts = Pick<Runtime, 'clock' | 'store' | 'wiring' | 'scheduler' | 'scanner' | 'destinations'>;
 
 /** A shorter start of an id is too easily a slip of the hand. */
 const SHORTEST_PREFIX = 8;
@@ -37,12 +43,13 @@ export interface ForgetReport extends Counts {
   skills: number;
   /** Sessions of other projects that name files in this one. They stay. */
   named_by: string[];
+  /** The runs removed from the files of exporters that can erase, such as `parquet`. */
+  exported_runs: number;
   dry_run: boolean;
 }
 
 interface Target extends Selection {
   session: string | null;
-  /** The spellings of a project's folder. */
   folders: string[];
 }
 
@@ -61,13 +68,19 @@ async function sessionTarget(db: Reader, given: string): Promise<Target> {
   return { session, folders: [], sessions: all.filter(({ session_id }) => session_id === session), skills: [] };
 }
 
-async function projectTarget(db: Reader, given: string, { wiring }: Runtime): Promise<Target> {
+async function projectTarget(db: Reader, given: string, { wiring }: Parts): Promise<Target> {
   const named = async (): Promise<string[]> => (await storedProjects(db)).filter((each) => baseName(each) === given);
   const folder = isAbsolute(given) ? resolvePath(given) : (theOnly(await named(), given, 'project') ?? given);
   const real = isAbsolute(folder) && fs.existsSync(folder) ? resolvePath(fs.realpathSync(folder)) : folder;
   // The store has a path as the redactors left it.
   const redacted = wiring.routes.flatMap(({ redaction }) => [redaction.text(folder), redaction.text(real)]);
-  const folders = unique([folder, real, ...redacted.filter(isAbsolute)]);
+  const spellings = [folder, real, ...redacted.filter(isAbsolute)];
+  const isInside = (path: string): boolean => spellings.some((each) => isWithin(path, each));
+  // A repository's worktrees go with it, wherever they are.
+  const worktrees = [...(await knownCheckouts(db)), ...checkoutsOnDisk(real)].filter(
+    ({ path, repository }) => isInside(repository) && !isInside(path),
+  );
+  const folders = unique([...spellings, ...worktrees.map(({ path }) => path)]);
   // All that is stored goes, whatever time it claims.
   const always = folders.map((each) => ({ key: forgottenProjectKey(each), forgotten_at: Infinity }));
   const selection = await selectInProjects(db, new ForgottenProjects(always));
@@ -79,7 +92,7 @@ async function projectTarget(db: Reader, given: string, { wiring }: Runtime): Pr
   return { session: null, folders, ...selection };
 }
 
-async function find(db: Reader, runtime: Runtime, request: ForgetRequest): Promise<[Target, ForgetReport]> {
+async function find(db: Reader, runtime: Parts, request: ForgetRequest): Promise<[Target, ForgetReport]> {
   const { project, session = '', dry_run = false } = request;
   const target = await (project ? projectTarget(db, project, runtime) : sessionTarget(db, session));
   const { folders, sessions, skills } = target;
@@ -89,21 +102,20 @@ async function find(db: Reader, runtime: Runtime, request: ForgetRequest): Promi
     ...(await countOf(db, sessions)),
     skills: unique(skills.map(({ path }) => path)).length,
     named_by: folders.length > 0 ? await sessionsNaming(db, folders, sessions) : [],
+    exported_runs: 0,
     dry_run,
   };
   return [target, report];
 }
 
-export async function forget(runtime: Runtime, request: ForgetRequest): Promise<ForgetReport> {
+async function forgetStored(runtime: Parts, request: ForgetRequest): Promise<[Target, ForgetReport]> {
   const { store, wiring } = runtime;
-  if (Boolean(request.project) === Boolean(request.session))
-    throw new UserError('Say what to forget: either --project or --session.');
   // The queue on disk is evidence too, and storing it is what empties it.
-  for (const { id } of wiring.receivers) if (id.split('/')[0] === 'hooks') await runtime.scanOne(id, {});
-  await runtime.catchUp();
-  await runtime.alone(() => rewriteIfDue(store));
-  if (request.dry_run) return (await store.read((db) => find(db, runtime, request)))[1];
-  return runtime.alone(async (refresh) => {
+  for (const { id } of wiring.receivers) if (id.split('/')[0] === 'hooks') await runtime.scanner.scanOne(id, {});
+  await runtime.scheduler.catchUp();
+  await runtime.scanner.runExclusive(() => rewriteIfDue(store));
+  if (request.dry_run) return store.read((db) => find(db, runtime, request));
+  return runtime.scanner.runExclusive(async (refresh) => {
     const [target, report] = await store.write(async (db) => {
       const found = await find(db, runtime, request);
       const [{ folders, ...selection }] = found;
@@ -122,6 +134,43 @@ export async function forget(runtime: Runtime, request: ForgetRequest): Promise<
       await forgetSelection(db, { sessions: [...target.sessions, ...late.sessions], skills: [] }, target.folders);
     });
     await rewriteIfDue(store);
-    return report;
+    return [target, report];
   });
+}
+
+async function eraseExported({ destinations }: Parts, erasure: Erasure): Promise<number> {
+  let runs = 0;
+  for (const destination of destinations) {
+    runs += await destination.erase(erasure).catch((error: unknown) => {
+      const problem = `The exporter ${destination.name} could not erase its runs: ${causeOf(error)}.`;
+      const again = erasure.folders[0] ? `--project ${erasure.folders[0]}` : `--session ${erasure.session_ids[0]}`;
+      if (!erasure.dry_run)
+        throw new UserError(problem, `The store has forgotten them. To finish, run \`sri forget ${again}\`.`);
+      // A count that fails must not keep the store from forgetting.
+      return 0;
+    });
+  }
+  return runs;
+}
+
+/** An exporter may keep what the store has pruned. There a session goes by its whole id, and a project by its path. */
+async function forgetOnlyExported(runtime: Parts, request: ForgetRequest, notStored: NotFound): Promise<ForgetReport> {
+  const { session = null, dry_run = false } = request;
+  const project = request.project && isAbsolute(request.project) ? resolvePath(request.project) : null;
+  const erasure = { session_ids: session ? [session] : [], folders: project ? [project] : [], dry_run };
+  const exported_runs = await eraseExported(runtime, erasure);
+  if (exported_runs === 0) throw notStored;
+  return { project, session, sessions: 0, runs: 0, events: 0, skills: 0, named_by: [], exported_runs, dry_run };
+}
+
+export async function forget(runtime: Parts, request: ForgetRequest): Promise<ForgetReport> {
+  if (Boolean(request.project) === Boolean(request.session))
+    throw new UserError('Say what to forget: either --project or --session.');
+  const stored = await forgetStored(runtime, request).catch((error: unknown) =>
+    error instanceof NotFound ? error : Promise.reject(error),
+  );
+  if (stored instanceof NotFound) return forgetOnlyExported(runtime, request, stored);
+  const [{ sessions, folders }, report] = stored;
+  const erasure = { session_ids: sessions.map(({ session_id }) => session_id), folders, dry_run: report.dry_run };
+  return { ...report, exported_runs: await eraseExported(runtime, erasure) };
 }

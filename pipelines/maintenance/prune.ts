@@ -1,8 +1,10 @@
+// Removes old sessions, for `sri prune` and the service's retention job.
 import { UserError } from '../../core/util/errors.js';
 import { type Counts, countOf, removeSessions, sessionsEndedBefore } from '../../core/store/maintenance/forget.js';
+import { markPruned } from '../../core/store/maintenance/pruned.js';
 import type { Reader } from '../../core/store/db/connection.js';
 import type { SessionKey } from '../../core/model/event.js';
-import type { Runtime } from '../runtime.js';
+import type { Runtime } from '../runtime/runtime.js';
 import { rewriteIfDue } from './compact.js';
 
 const DAY_MS = 86_400_000;
@@ -20,7 +22,10 @@ export interface PruneReport extends Counts {
   dry_run: boolean;
 }
 
-export async function prune(runtime: Runtime, request: PruneRequest): Promise<PruneReport> {
+export async function prune(
+  runtime: Pick<Runtime, 'config' | 'clock' | 'store' | 'scheduler' | 'scanner'>,
+  request: PruneRequest,
+): Promise<PruneReport> {
   const { store } = runtime;
   const { days = runtime.config.retention_days, dry_run = false } = request;
   if (days === undefined) {
@@ -35,12 +40,14 @@ export async function prune(runtime: Runtime, request: PruneRequest): Promise<Pr
     const sessions = await sessionsEndedBefore(db, before);
     return [sessions, { days, before: new Date(before).toISOString(), dry_run, ...(await countOf(db, sessions)) }];
   };
-  await runtime.catchUp();
+  await runtime.scheduler.catchUp();
   if (dry_run) return (await store.read(select))[1];
-  return runtime.alone(async () => {
+  return runtime.scanner.runExclusive(async () => {
     const report = await store.write(async (db) => {
       const [sessions, selected] = await select(db);
-      if (sessions.length > 0) await removeSessions(db, sessions);
+      if (sessions.length === 0) return selected;
+      await markPruned(db, sessions);
+      await removeSessions(db, sessions);
       return selected;
     });
     await rewriteIfDue(store);

@@ -1,8 +1,10 @@
+// Deletes the collected data, for `sri uninstall --purge`.
 import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../core/util/errors.js';
 import { scratchFolder } from '../../core/store/maintenance/compact.js';
-import { tryLock } from '../../core/store/lock.js';
+import { damagedFolder } from '../../core/store/maintenance/set-aside.js';
+import { tryLock } from '../../core/store/db/lock.js';
 import { snapshotFolder } from '../../core/store/team/snapshot.js';
 import { storeFile } from '../../core/store/store.js';
 import { lossFolder } from '../../plugins/receivers/hooks/dropped-events.js';
@@ -16,6 +18,7 @@ export const collectedData = (state: string): string[] =>
     `${storeFile(state)}.tmp`,
     snapshotFolder(storeFile(state)),
     scratchFolder(storeFile(state)),
+    damagedFolder(storeFile(state)),
     queueFolder(state),
     lossFolder(state),
     path.join(state, 'prompt.key'),

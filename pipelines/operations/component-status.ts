@@ -1,10 +1,12 @@
 // What the configured components can do, beside what they have done.
 import { type CapabilityRow, capabilityMatrix } from '../../core/analysis/capabilities.js';
-import { arrivalsByFormat, countFindings } from '../../core/store/read/event-counts.js';
+import { eventCountsByFormat, countFindings } from '../../core/store/read/event-counts.js';
 import { pipelineGraph } from '../config/graph.js';
 import { diagnose } from './doctor.js';
 import { EXPORT_OPERATIONS } from '../export/operations.js';
-import type { Runtime } from '../runtime.js';
+import type { Runtime } from '../runtime/runtime.js';
+
+type Parts = Pick<Runtime, 'config' | 'host' | 'store' | 'wiring' | 'clock' | 'scheduler' | 'destinations'>;
 
 export interface AgentChannel extends CapabilityRow {
   /** `pending`: it is ready, and nothing has come. `not_configured`: the agent is absent, or not set to send it. */
@@ -14,12 +16,12 @@ export interface AgentChannel extends CapabilityRow {
 }
 
 /** `url` is the service's, which an agent's telemetry must be sent to. */
-export async function agentChannels(runtime: Runtime, { url }: { url: string }): Promise<AgentChannel[]> {
+export async function agentChannels(runtime: Parts, { url }: { url: string }): Promise<AgentChannel[]> {
   const adapters = runtime.wiring.routes.map(({ adapter }) => adapter);
   const agents = adapters.flatMap(({ agent }) => agent ?? []);
   const [host, config] = [runtime.host, runtime.config.file];
   const { channels } = await diagnose({ host, agents, config, service: { state: 'running', url } });
-  const arrivals = await runtime.store.read(arrivalsByFormat);
+  const arrivals = await runtime.store.read(eventCountsByFormat);
   return capabilityMatrix(adapters).map((row) => {
     const {
       events = 0,
@@ -47,9 +49,9 @@ export interface PipelineActivity extends ReturnType<typeof pipelineGraph> {
   };
 }
 
-export async function pipelineActivity(runtime: Runtime): Promise<PipelineActivity> {
+export async function pipelineActivity(runtime: Parts): Promise<PipelineActivity> {
   const [arrivals, { sessions, ...engine }] = await runtime.store.read(
-    async (db) => [await arrivalsByFormat(db), await countFindings(db)] as const,
+    async (db) => [await eventCountsByFormat(db), await countFindings(db)] as const,
   );
   const sum = (some: typeof arrivals): number => some.reduce((total, { events }) => total + events, 0);
   const adapters = runtime.wiring.routes.map(({ id, adapter }) => {

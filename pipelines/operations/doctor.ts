@@ -10,9 +10,9 @@ import { queueBytes, queueDepth } from '../../plugins/receivers/hooks/queue.js';
 import { locateConfig } from '../config/locate.js';
 import { installedSender, senderArgv } from '../hooks/build-sender.js';
 import type { SenderSettings } from '../hooks/sender-settings.js';
-import type { Ask } from '../operations.js';
+import type { Client } from './index.js';
 
-export interface Problem {
+export interface DoctorProblem {
   agent?: string;
   problem: string;
   fix: string;
@@ -21,7 +21,7 @@ export interface Problem {
 export interface ChannelHealth {
   agent: string;
   channel: string;
-  /** Unknown while a hung service holds the store. */
+  /** Unknown while a hung service holds the store, or the store cannot be used. */
   status: 'not_configured' | 'pending' | 'live' | 'unknown';
   events: number;
   last_event_at: string | null;
@@ -30,11 +30,11 @@ export interface ChannelHealth {
 }
 
 export interface Diagnosis {
-  service: { state: 'running' | 'stopped' | 'hung'; url: string; config?: string };
+  service: { state: 'running' | 'stopped' | 'hung'; url: string; config?: string; write_error?: string };
   sender: SenderSettings['kind'] | null;
   queue: { depth: number; bytes: number; dropped: Record<LossCause, number> };
   channels: ChannelHealth[];
-  problems: Problem[];
+  problems: DoctorProblem[];
 }
 
 export interface DoctorInput {
@@ -43,7 +43,7 @@ export interface DoctorInput {
   service: Diagnosis['service'];
   /** The file in use. */
   config: string;
-  ask?: Ask;
+  ask?: Client;
 }
 
 // An import does not show that a live channel works. The ids of its sources start with its own.
@@ -92,7 +92,7 @@ async function setupOf(agent: Agent, { host, service }: DoctorInput): Promise<Se
     return [...(live ?? []), ...files];
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    const problems = [{ problem: error.message, fix: 'Mend the file, then run `sri install`.' }];
+    const problems = [{ problem: error.message, fix: 'Fix the file, then run `sri install`.' }];
     return [{ channel: 'hook', configured: false, problems }, ...files];
   }
 }
@@ -109,7 +109,7 @@ export async function diagnose(input: DoctorInput): Promise<Diagnosis> {
   const state = stateFolder(host);
   const rows = (await ask?.('sql', { sql: ARRIVED }))?.rows ?? [];
   const channels: ChannelHealth[] = [];
-  const problems: Problem[] = [];
+  const problems: DoctorProblem[] = [];
   for (const agent of agents) {
     for (const { channel, configured, problems: own } of await setupOf(agent, input)) {
       const [, , events, latest, rejected, unknown] =
@@ -129,9 +129,9 @@ export async function diagnose(input: DoctorInput): Promise<Diagnosis> {
 
   const connected = channels.filter(({ channel, status }) => channel !== 'transcript' && status !== 'not_configured');
   const sender = installedSender(state);
-  const fault = connected.some(({ channel }) => channel === 'hook') && senderProblem(sender, config);
-  if (fault)
-    problems.push({ problem: fault, fix: 'Run `sri install`, with the same --config as the service, if any.' });
+  const ofSender = connected.some(({ channel }) => channel === 'hook') && senderProblem(sender, config);
+  if (ofSender)
+    problems.push({ problem: ofSender, fix: 'Run `sri install`, with the same --config as the service, if any.' });
   if (service.state === 'hung') problems.push({ problem: 'The service does not answer.', fix: 'Run `sri restart`.' });
   if (connected.length > 0 && service.state === 'stopped')
     problems.push({

@@ -15,7 +15,9 @@ import {
   saveExperiment,
   trialsOf,
 } from '../../core/store/write/experiments.js';
-import type { Runtime } from '../runtime.js';
+import type { Runtime } from '../runtime/runtime.js';
+
+type Parts = Pick<Runtime, 'clock' | 'store' | 'wiring'>;
 
 export interface TrialsRequest {
   /** Together they hold all of the experiment's trials. */
@@ -39,7 +41,7 @@ function countLost(stored: readonly Trial[], fresh: readonly Trial[]): number {
   return stored.filter((trial) => kept.get(keyOf(trial))?.pop() === undefined).length;
 }
 
-export async function importTrials(runtime: Runtime, request: TrialsRequest): Promise<ExperimentRow> {
+export async function importTrials(runtime: Parts, request: TrialsRequest): Promise<ExperimentRow> {
   const name = request.name ?? path.parse(request.paths[0] ?? '').name;
   if (!SKILL_NAME.test(name)) throw new UserError('An experiment needs a short name.', 'Give one with --name.');
   const files = await Promise.all(unique(request.paths).map(async (file) => readTrials(await contentOf(file), file)));
@@ -66,7 +68,7 @@ export async function importTrials(runtime: Runtime, request: TrialsRequest): Pr
   });
 }
 
-export const removeExperiment = (runtime: Runtime, name: string): Promise<ExperimentRow> =>
+export const removeExperiment = (runtime: Parts, name: string): Promise<ExperimentRow> =>
   runtime.store.write(async (db) => {
     const removed = await findExperiment(db, name);
     await dropExperiment(db, name);

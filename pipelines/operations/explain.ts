@@ -3,14 +3,14 @@ import { once } from 'node:events';
 import { type CitedInference, admitInferences } from '../../core/analysis/inferences.js';
 import { messageOf } from '../../core/util/errors.js';
 import { stableId } from '../../core/model/ids.js';
+import { type RunOutline, outlineOf } from '../../core/model/run-status.js';
 import type { Run } from '../../core/model/run.js';
 import type { Dossier, Explainer } from '../../core/plugin/explainer.js';
 import { type StoredAnswer, dossierOf, saveAnswer, storedAnswers } from '../../core/store/write/inferences.js';
 import { packageVersion } from '../../core/util/package-files.js';
-import type { Watcher } from '../ingest/scan-report.js';
-import type { Runtime } from '../runtime.js';
-import { routeOf } from '../reconstruct/pending-sessions.js';
-import type { Wiring } from '../runtime/wiring.js';
+import type { RequestOptions } from '../ingest/scan-report.js';
+import type { Runtime } from '../runtime/runtime.js';
+import { type Wiring, routeOf } from '../runtime/wiring.js';
 
 /** For an explainer that has no time-out of its own. */
 const LONGEST_WAIT_MS = 300_000;
@@ -34,7 +34,7 @@ export interface ExplainerReport {
 }
 
 export interface RunExplanation {
-  run: Pick<Run, 'id' | 'skill' | 'agent' | 'verdict' | 'first_boundary' | 'summary'>;
+  run: RunOutline & Pick<Run, 'agent' | 'first_boundary' | 'summary'>;
   inferences: (CitedInference & { explainer: string })[];
   explainers: ExplainerReport[];
 }
@@ -47,6 +47,15 @@ interface Inquiry extends ExplainRequest {
   signal: AbortSignal | undefined;
 }
 
+/** Copies plain data. Unlike `structuredClone`, it shares the strings, which are most of a long run. */
+function copyOf<Value>(value: Value): Value {
+  if (Array.isArray(value)) return value.map(copyOf) as Value;
+  if (typeof value !== 'object' || value === null) return value;
+  const copy = { ...value };
+  for (const key in copy) copy[key] = copyOf(copy[key]);
+  return copy;
+}
+
 /** An explainer that ignores its signal is left behind. */
 async function patiently(explainer: Explainer, { dossier, signal }: Inquiry): Promise<unknown> {
   signal?.throwIfAborted();
@@ -54,7 +63,7 @@ async function patiently(explainer: Explainer, { dossier, signal }: Inquiry): Pr
   const timer = setTimeout(() => over.abort(new Error('it did not answer in time')), LONGEST_WAIT_MS);
   signal?.addEventListener('abort', () => over.abort(new Error('it was interrupted')), { signal: over.signal });
   const givenUp = once(over.signal, 'abort').then(() => Promise.reject(over.signal.reason));
-  const asked = async (): Promise<unknown> => explainer.explain(structuredClone(dossier), over.signal);
+  const asked = async (): Promise<unknown> => explainer.explain(copyOf(dossier), over.signal);
   try {
     return await Promise.race([asked(), givenUp]);
   } finally {
@@ -83,11 +92,15 @@ function reportOf(id: string, result: PromiseSettledResult<StoredAnswer | undefi
   return { id, status: inferences.length + dropped > 0 ? 'answered' : 'abstained', explained_at, dropped, error: null };
 }
 
-export async function explainRun(runtime: Runtime, request: ExplainRequest, watcher: Watcher): Promise<RunExplanation> {
+export async function explainRun(
+  runtime: Pick<Runtime, 'store' | 'wiring' | 'scanner'>,
+  request: ExplainRequest,
+  options: RequestOptions,
+): Promise<RunExplanation> {
   const { store, wiring } = runtime;
-  await runtime.catchUp(watcher);
+  await runtime.scanner.waitForRuns(options);
   const { dossier, revision } = await store.read((db) => dossierOf(db, request.id));
-  const { id, skill, agent, verdict, first_boundary, summary } = dossier.run;
+  const { id, agent, first_boundary, summary } = dossier.run;
   const route = routeOf(agent, wiring.routes);
   const inquiry: Inquiry = {
     ...request,
@@ -95,13 +108,13 @@ export async function explainRun(runtime: Runtime, request: ExplainRequest, watc
     kept: await store.read((db) => storedAnswers(db, id, revision)),
     redact: (text) => route?.redaction.text(text) ?? text,
     save: (answer) => store.write((db) => saveAnswer(db, id, revision, answer)),
-    signal: watcher.signal,
+    signal: options.signal,
   };
   const due = wiring.explainers.filter(({ routes }) => route && routes.includes(route));
   const results = await Promise.allSettled(due.map((wired) => answerOf(wired, inquiry)));
   const answers = results.flatMap((result) => (result.status === 'fulfilled' && result.value) || []);
   return {
-    run: { id, skill, agent, verdict, first_boundary, summary },
+    run: { ...outlineOf(dossier.run), agent, first_boundary, summary },
     inferences: answers.flatMap(({ explainer, inferences }) => inferences.map((each) => ({ explainer, ...each }))),
     explainers: results.map((result, at) => reportOf(due[at]?.id as string, result)),
   };

@@ -9,14 +9,14 @@ import type { Format } from '../../core/plugin/adapter.js';
 import type { Reader } from '../../core/store/db/connection.js';
 import { checkpointOf } from '../../core/store/write/checkpoints.js';
 import { type EventDetail, describeEvent, findEvent } from '../../core/store/read/event-detail.js';
-import type { Source, SourcedEvent } from '../../core/store/read/events.js';
+import type { StoredSource, SourcedEvent } from '../../core/store/read/events.js';
 import { listImports } from '../../core/store/write/imports.js';
 import { type FileCursor, continuityOf } from '../../core/files/cursor.js';
 import { parseLine } from '../../core/files/json-lines.js';
 import { lineAt } from '../../core/files/line-at.js';
 import { redactSecrets } from '../../plugins/redactors/secrets/index.js';
-import { checkpointKey } from '../feed.js';
-import type { Runtime } from '../runtime.js';
+import { checkpointKey } from '../ingest/resume-point.js';
+import type { Runtime } from '../runtime/runtime.js';
 import type { Route } from '../runtime/wiring.js';
 
 const MAX_LINE_BYTES = 16 * 2 ** 20;
@@ -67,12 +67,12 @@ async function importSeal(db: Reader, { file, route, format, sourceId }: Reading
 async function originOf(
   db: Reader,
   routes: readonly Route[],
-  { event, source }: { event: SourcedEvent; source: Source },
+  { event, source }: { event: SourcedEvent; source: StoredSource },
 ): Promise<(Reading & Seal) | string> {
   const [reader] = routes.flatMap((route) =>
     route.adapter.formats.filter(({ name }) => name === source.adapter).map((format) => ({ route, format })),
   );
-  // A relayed event keeps the locator that it had on another machine.
+  // A forwarded event keeps the locator that it had on another machine.
   if (!reader || source.uri === null || event.adapter !== source.adapter) return NO_LINE;
   if (event.project !== null && reader.route.redaction.excludes(event.project)) return 'Its project is excluded.';
   const reading = { ...reader, file: source.uri, sourceId: source.id };
@@ -120,7 +120,10 @@ function redacted(record: unknown, { redaction }: Route): Pick<SourceLine, 'text
 }
 
 /** Reads the line again. Nothing of it is stored, logged or remembered. */
-export async function showSource({ store, wiring }: Runtime, id: string): Promise<SourceLine> {
+export async function showSource(
+  { store, wiring }: Pick<Runtime, 'store' | 'wiring'>,
+  id: string,
+): Promise<SourceLine> {
   const [locator, origin] = await store.read(async (db) => {
     const found = await findEvent(db, id);
     return [found.event.position, await originOf(db, wiring.routes, found)] as const;

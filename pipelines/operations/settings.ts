@@ -1,10 +1,10 @@
-// What is in force, in a form that is safe to show.
+// The current settings, in a form that is safe to show.
 import fs from 'node:fs';
 import { type Fields, fields, texts } from '../../core/util/json.js';
 import { unique } from '../../core/util/lists.js';
 import { effectiveConfig } from '../config/effective.js';
 import { packageVersion } from '../../core/util/package-files.js';
-import type { Runtime } from '../runtime.js';
+import type { Runtime } from '../runtime/runtime.js';
 
 export interface Settings {
   deployment: { version: string; config_file: string; store_file: string; store_bytes: number };
@@ -18,7 +18,7 @@ export interface Settings {
 
 const sizeOf = (file: string): number => fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0;
 
-export async function describeSettings({ config, store }: Runtime): Promise<Settings> {
+export async function describeSettings({ config, store }: Pick<Runtime, 'config' | 'store'>): Promise<Settings> {
   const shown = effectiveConfig(config);
   const redactors = unique(config.pipelines.flatMap((pipeline) => pipeline.redactors));
   return {

@@ -1,9 +1,9 @@
 // Brings relationships and findings up to date with the evidence.
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type Knowledge, withGrounds } from '../../core/lifecycle/forwarded-context.js';
+import { type SkillContext, withForwardedContext } from '../../core/lifecycle/forwarded-context.js';
 import { messageOf } from '../../core/util/errors.js';
 import { type Event, type SessionKey, sessionKey } from '../../core/model/event.js';
-import { unique } from '../../core/util/lists.js';
+import { groupBy, unique } from '../../core/util/lists.js';
 import type { SkillHistory } from '../../core/model/skill.js';
 import type { Logger } from '../../core/plugin/host.js';
 import { skillHistory } from '../../core/store/write/skill-catalog.js';
@@ -16,17 +16,19 @@ import {
   pendingSessions,
   replaceFindings,
 } from '../../core/store/write/findings.js';
-import { fetchGrounds } from '../../core/store/team/forwarded-context.js';
+import { fetchForwardedContexts } from '../../core/store/team/forwarded-context.js';
 import { fetchSenders } from '../../core/store/team/senders.js';
 import { readSetting, writeSetting } from '../../core/store/db/settings.js';
 import type { Store } from '../../core/store/store.js';
-import { type Judge, judgeRecent, judgeWhole } from '../judging.js';
-import type { Route } from '../runtime/wiring.js';
+import { loadCheckouts } from '../../core/store/write/checkouts.js';
+import { noteCheckouts } from './note-checkouts.js';
+import { type EngineContext, reconstructFromBookmark, reconstructFully } from './run-engine.js';
+import { type Route, routeOf } from '../runtime/wiring.js';
 
 const CHUNK_EVENTS = 12_000;
 const NO_SKILLS: SkillHistory = { sightings: [], versions: new Map() };
 
-export interface SettleOptions {
+export interface ReconstructOptions {
   store: Store;
   routes: readonly Route[];
   log: Logger;
@@ -34,16 +36,10 @@ export interface SettleOptions {
   /** Called when the work turns out to be more than one chunk. */
   onBacklog?(this: void): void;
   /** Whether anything has been stored since the work began. */
-  hasNews?(this: void): boolean;
+  storedSince?(this: void): boolean;
   /** Called when live sessions have been brought up to date ahead of the rest. */
   onLive?(this: void): void;
 }
-
-/** Imported traces name agents of their own. Those go with the adapter that has no agent. */
-export const routeOf = (agent: string, routes: readonly Route[]): Route | undefined =>
-  routes.find(
-    ({ adapter }) => adapter.agent?.name === agent || adapter.formats.some((format) => format.agent === agent),
-  ) ?? routes.find(({ adapter }) => adapter.agent === undefined);
 
 /** Keeps a rejection from counting as unhandled before its turn to be awaited has come. */
 function awaitedLater<Value>(promise: Promise<Value>): Promise<Value> {
@@ -66,7 +62,7 @@ function chunked(sessions: readonly PendingSession[]): PendingSession[][] {
 }
 
 /** An engine that has changed would conclude otherwise, so all its sessions are due again. */
-export async function noteEngineChange({ store, routes }: Pick<SettleOptions, 'store' | 'routes'>): Promise<void> {
+export async function noteEngineChange(store: Store, routes: readonly Route[]): Promise<void> {
   const engines = unique(routes.map((route) => `${route.engineId}@${route.engine.version}`))
     .sort()
     .join(' ');
@@ -78,48 +74,51 @@ export async function noteEngineChange({ store, routes }: Pick<SettleOptions, 's
 }
 
 /** All that the engine is given of these sessions, beside their events, and who sent them. */
-export async function loadKnowledge(
+export async function loadSkillContexts(
   db: Reader,
   routes: readonly Route[],
   sessions: readonly SessionKey[],
-): Promise<(session: SessionKey) => Knowledge & { sender: string | undefined }> {
+): Promise<(session: SessionKey) => SkillContext & { sender: string | undefined }> {
   const capabilities = new Map(
     routes.flatMap(({ adapter }) => adapter.formats).map((format) => [format.name, format.capabilities]),
   );
   const histories = new Map<string, SkillHistory>();
   for (const agent of unique(sessions.map((session) => session.agent))) {
-    // An agent known only from traces has no skill folders, so it is judged by any agent's skill of that name.
+    // An agent known only from traces has no skill folders, so it is checked against any agent's skill of that name.
     const owner = routeOf(agent, routes)?.adapter.agent ? agent : null;
     histories.set(agent, await skillHistory(db, owner));
   }
-  const groundsOf = await fetchGrounds(db, sessions);
+  const forwardedFor = await fetchForwardedContexts(db, sessions);
   const senders = await fetchSenders(db, sessions);
+  const checkoutsOf = groupBy(await loadCheckouts(db), ({ agent }) => agent);
   return (session) => {
-    const [sender, grounds] = [senders.get(sessionKey(session)), groundsOf(session)];
-    // A sender that says what it judged by is judged by that alone, even where that is no skill at all.
-    const skills = sender && grounds.length > 0 ? NO_SKILLS : (histories.get(session.agent) as SkillHistory);
+    const [sender, forwarded] = [senders.get(sessionKey(session)), forwardedFor(session)];
+    // A sender that names the skills that it used is checked against those alone, even where that is no skill at all.
+    const skills = sender && forwarded.length > 0 ? NO_SKILLS : (histories.get(session.agent) as SkillHistory);
     const traits = routeOf(session.agent, routes)?.adapter.agent?.traits ?? {};
-    return { ...withGrounds({ skills, capabilities, traits }, session.agent, grounds), sender };
+    const checkouts = sender ? undefined : checkoutsOf.get(session.agent);
+    return { ...withForwardedContext({ skills, capabilities, traits, checkouts }, session.agent, forwarded), sender };
   };
 }
 
 /** `between` is called before each chunk is written. */
-async function judgeAll(
+async function reconstructSessions(
   pending: readonly PendingSession[],
-  { store, routes, log, signal, onBacklog }: SettleOptions,
+  { store, routes, log, signal, onBacklog }: ReconstructOptions,
   between?: () => Promise<unknown>,
 ): Promise<void> {
   if (pending.length === 0) return;
-  const knowledgeOf = await store.read((db) => loadKnowledge(db, routes, pending));
+  const skillContextOf = await store.read((db) => loadSkillContexts(db, routes, pending));
 
-  const judgeOf = (session: SessionKey): Judge => {
-    const { sender, ...knowledge } = knowledgeOf(session);
+  const contextOf = (session: SessionKey): EngineContext => {
+    const { sender, ...knowledge } = skillContextOf(session);
     return { engine: (routeOf(session.agent, routes) as Route).engine, knowledge, sender };
   };
 
   const whole: PendingSession[] = [];
   for (const session of pending) {
-    const found = session.resumable && !signal?.aborted && (await judgeRecent(judgeOf(session), session, store));
+    const found =
+      session.resumable && !signal?.aborted && (await reconstructFromBookmark(contextOf(session), session, store));
     if (found) await store.write((db) => replaceFindings(db, [session], [found]));
     else whole.push(session);
   }
@@ -130,7 +129,7 @@ async function judgeAll(
   const reconstruct = (events: Event[], failed: Set<PendingSession>): Findings[] => {
     const session = bySession.get(sessionKey(events[0] as Event)) as PendingSession;
     try {
-      return [judgeWhole(judgeOf(session), session, events)];
+      return [reconstructFully(contextOf(session), session, events)];
     } catch (error) {
       failed.add(session);
       const { engineId } = routeOf(session.agent, routes) as Route;
@@ -167,25 +166,26 @@ async function judgeAll(
 }
 
 /** Resolves to the number of sessions reconstructed. Live ones go first, and between the chunks of a backlog. */
-export async function settle(options: SettleOptions): Promise<number> {
-  const { store, routes, hasNews, onLive } = options;
+export async function reconstructPending(options: ReconstructOptions): Promise<number> {
+  const { store, routes, storedSince, onLive } = options;
   let mark = 0;
   const find = async (liveAfter?: number): Promise<PendingSession[]> => {
+    await noteCheckouts(store, routes);
     const found = await store.read((db) => pendingSessions(db, liveAfter));
     mark = found.reduce((last, session) => Math.max(last, session.mark), mark);
     // Without its adapter, a session's findings stay as they are.
     return found.filter(({ agent }) => routeOf(agent, routes));
   };
-  const judgeLive = async (live: PendingSession[]): Promise<void> => {
-    await judgeAll(live, options);
+  const reconstructLive = async (live: PendingSession[]): Promise<void> => {
+    await reconstructSessions(live, options);
     if (live.length > 0) onLive?.();
   };
   const pending = await find();
   const rest = pending.filter(({ live }) => !live);
-  if (rest.length === 0) await judgeAll(pending, options);
+  if (rest.length === 0) await reconstructSessions(pending, options);
   else {
-    await judgeLive(pending.filter(({ live }) => live));
-    await judgeAll(rest, options, async () => hasNews?.() && judgeLive(await find(mark)));
+    await reconstructLive(pending.filter(({ live }) => live));
+    await reconstructSessions(rest, options, async () => storedSince?.() && reconstructLive(await find(mark)));
   }
   return pending.length;
 }

@@ -1,3 +1,4 @@
+// The configured adapters, for commands that need no store. One that cannot start is named, and left out.
 import { messageOf } from '../../core/util/errors.js';
 import type { Adapter } from '../../core/plugin/adapter.js';
 import { loadConfig } from '../config/load.js';
@@ -5,7 +6,6 @@ import { createComponent } from './components.js';
 import type { OpenOptions } from './open.js';
 import { pathsOf, servicesWithoutStore } from './plugin-services.js';
 
-/** The configured adapters, for commands that need no store. One that cannot start is named, and left out. */
 export async function adaptersWithoutStore({
   host,
   log,

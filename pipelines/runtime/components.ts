@@ -1,16 +1,18 @@
-// tsyringe holds the services and the components. Tokens are explicit: there is no decorator metadata to lose.
-import 'reflect-metadata';
-import { type DependencyContainer, container as globalContainer, instanceCachingFactory } from 'tsyringe';
+// Creates the configured plugin instances in the container, with a child container for each pipeline.
 import { UserError, messageOf } from '../../core/util/errors.js';
 import type { Logger } from '../../core/plugin/host.js';
 import type { Components, PluginKind, Services } from '../../core/plugin/plugin.js';
 import { selectOnly } from '../../core/store/db/select-only.js';
 import { type ComponentConfig, type Config, KINDS, type PipelineConfig, componentsOf } from '../config/config.js';
+import type { Container } from './container.js';
 import { ofKind } from './validate-component.js';
 
-const SERVICES = ['host', 'paths', 'clock', 'log', 'store'] as const satisfies readonly (keyof Services)[];
+export const SERVICES = ['host', 'paths', 'clock', 'log', 'store'] as const satisfies readonly (keyof Services)[];
 
-const tokenOf = ({ plugin, id }: ComponentConfig): string => `${plugin.kind}:${id}`;
+type Token = `${PluginKind}:${string}`;
+type Parts = Services & Record<Token, Promise<unknown>>;
+
+const tokenOf = ({ plugin, id }: ComponentConfig): Token => `${plugin.kind}:${id}`;
 
 const named = (log: Logger, name: string): Logger => ({
   info: (message) => log.info(`${name}: ${message}`),
@@ -27,7 +29,7 @@ const NO_STORE: Services['store'] = {
   read: () => Promise.reject(new Error('an explainer is shown its dossier, and has no access to the store')),
 };
 
-/** Its error names the component. */
+/** Creates a plugin instance. Throws an error that names the component. */
 export async function createComponent(component: ComponentConfig, services: Services): Promise<unknown> {
   const { plugin, options, id } = component;
   const store = plugin.kind === 'explainer' ? NO_STORE : readOnly(services.store);
@@ -39,38 +41,25 @@ export async function createComponent(component: ComponentConfig, services: Serv
   }
 }
 
-const servicesIn = (scope: DependencyContainer): Services =>
-  Object.fromEntries(SERVICES.map((name) => [name, scope.resolve(name)])) as unknown as Services;
-
-/** Components are made on first use and only once, so pipelines that name the same one share it. */
-export function rootContainer(config: Config, services: Services): DependencyContainer {
-  const root = globalContainer.createChildContainer();
-  for (const name of SERVICES) root.registerInstance<unknown>(name, services[name]);
-  const used = config.pipelines.flatMap((each) => KINDS.flatMap((kind) => componentsOf(each, kind)));
-  for (const component of new Set(used)) {
-    root.register(tokenOf(component), {
-      useFactory: instanceCachingFactory(() => createComponent(component, servicesIn(root))),
-    });
-  }
-  return root;
+/** One pipeline's view of the components, with a logger that names it. */
+export interface PipelineScope {
+  config: PipelineConfig;
+  log: Logger;
+  component<Kind extends PluginKind>(component: ComponentConfig): Promise<Components[Kind]>;
 }
 
-/** One pipeline's view of the components, with a logger that names it. */
-export class PipelineScope {
-  readonly config: PipelineConfig;
-  readonly #scope: DependencyContainer;
-
-  constructor(root: DependencyContainer, config: PipelineConfig) {
-    this.config = config;
-    this.#scope = root.createChildContainer();
-    this.#scope.registerInstance('log', named(root.resolve<Logger>('log'), `pipeline ${config.name}`));
-  }
-
-  get log(): Logger {
-    return this.#scope.resolve<Logger>('log');
-  }
-
-  component<Kind extends PluginKind>(component: ComponentConfig): Promise<Components[Kind]> {
-    return this.#scope.resolve<Promise<Components[Kind]>>(tokenOf(component));
-  }
+/** Components are created on first use and only once, so pipelines that name the same one share it. */
+export function pipelineScopes(config: Config, services: Container<Services>): PipelineScope[] {
+  const shared: Container<Parts> = services.child();
+  const used = config.pipelines.flatMap((each) => KINDS.flatMap((kind) => componentsOf(each, kind)));
+  for (const component of new Set(used))
+    shared.provide(tokenOf(component), SERVICES, (parts) => createComponent(component, parts));
+  return config.pipelines.map((pipeline) => {
+    const own = shared.child().add({ log: named(shared.resolve('log'), `pipeline ${pipeline.name}`) });
+    return {
+      config: pipeline,
+      log: own.resolve('log'),
+      component: (component) => own.resolve(tokenOf(component)) as Promise<never>,
+    };
+  });
 }

@@ -16,7 +16,7 @@ export const COUNTS = {
 export type CountName = keyof typeof COUNTS;
 
 /** Totals since the start of this process. Every command keeps them, so they are plain numbers. */
-export class Meter {
+export class PipelineMetrics {
   readonly #totals = new Map<CountName, Map<string, number>>();
 
   add(name: CountName, amount: number, adapter = ''): void {

@@ -1,3 +1,4 @@
+// Builds the services that plugins are given.
 import path from 'node:path';
 import { type Host, type Logger, type Paths, stateFolder } from '../../core/plugin/host.js';
 import type { Services } from '../../core/plugin/plugin.js';

@@ -1,6 +1,6 @@
 // Resolves the configured pipelines into what actually runs. They share one store, so each source is read once.
 import { UserError, messageOf } from '../../core/util/errors.js';
-import { hint, stableId } from '../../core/model/ids.js';
+import { shortHash, stableId } from '../../core/model/ids.js';
 import { unique } from '../../core/util/lists.js';
 import type { Adapter } from '../../core/plugin/adapter.js';
 import type { Engine } from '../../core/plugin/engine.js';
@@ -9,10 +9,11 @@ import type { Components, PluginKind, Services } from '../../core/plugin/plugin.
 import type { Receiver } from '../../core/plugin/receiver.js';
 import { Redaction } from '../../core/privacy/redaction.js';
 import type { ComponentConfig, Config } from '../config/config.js';
-import { PipelineScope, rootContainer } from './components.js';
+import { type PipelineScope, SERVICES, pipelineScopes } from './components.js';
+import type { Container } from './container.js';
 import { failingClosed } from './validate-component.js';
-import type { Recipe } from '../threads/protocol.js';
-import { recipeOf } from '../ingest/workers/worker-config.js';
+import type { WorkerConfig } from '../ingest/workers/protocol.js';
+import { workerConfigOf } from '../ingest/workers/worker-config.js';
 
 /** An adapter with all that its events go through. */
 export interface Route {
@@ -23,19 +24,31 @@ export interface Route {
   engine: Engine;
   engineId: string;
   /** Absent where the adapter or a redactor can run only on the main thread. */
-  recipe?: Recipe;
+  workerConfig?: WorkerConfig;
+}
+
+/** Imported traces name agents of their own. Those go with the adapter that has no agent. */
+export const routeOf = (agent: string, routes: readonly Route[]): Route | undefined =>
+  routes.find(
+    ({ adapter }) => adapter.agent?.name === agent || adapter.formats.some((format) => format.agent === agent),
+  ) ?? routes.find(({ adapter }) => adapter.agent === undefined);
+
+export interface WiredReceiver {
+  id: string;
+  receiver: Receiver;
+  routes: Route[];
 }
 
 export interface Wiring {
   routes: Route[];
-  receivers: { id: string; receiver: Receiver; routes: Route[] }[];
+  receivers: WiredReceiver[];
   /** Exporters are made only when there is something to export. */
   exporters: { id: string; create: () => Promise<Components['exporter']>; routes: Route[] }[];
-  /** Likewise. `settings` changes with the options, and tells no credential. */
+  /** Explainers are also created on first use. `settings` changes with the options, and tells no credential. */
   explainers: { id: string; settings: string; create: () => Promise<Explainer>; routes: Route[] }[];
 }
 
-const settingsText = (value: unknown): string =>
+export const settingsText = (value: unknown): string =>
   JSON.stringify(value, (_, each: unknown) => (each instanceof RegExp ? String(each) : each));
 
 async function routeFor(
@@ -55,13 +68,12 @@ async function routeFor(
     ),
     engine: await first.component<'engine'>(first.config.engine),
     engineId: first.config.engine.id,
-    recipe: recipeOf(adapter, redactors, digest, services),
+    workerConfig: workerConfigOf(adapter, redactors, digest, services),
   };
 }
 
-export async function wire(config: Config, services: Services): Promise<Wiring> {
-  const root = rootContainer(config, services);
-  const scopes = config.pipelines.map((pipeline) => new PipelineScope(root, pipeline));
+export async function wire(config: Config, container: Container<Services>): Promise<Wiring> {
+  const [scopes, services] = [pipelineScopes(config, container), container.pick(SERVICES)];
 
   /** Each component of a kind, with the pipelines that name it. */
   const usersOf = (
@@ -91,7 +103,7 @@ export async function wire(config: Config, services: Services): Promise<Wiring> 
   if (routes.length === 0 && failures.length > 0)
     throw new UserError(
       'No pipeline could start.',
-      `Mend the plugins named above, or remove them from ${config.file}.`,
+      `Fix the plugins listed above, or remove them from ${config.file}.`,
     );
   const routesOf = (users: readonly PipelineScope[]): Route[] =>
     routes.filter((route) => users.some((scope) => scope.config.adapters.some(({ id }) => id === route.id)));
@@ -117,7 +129,7 @@ export async function wire(config: Config, services: Services): Promise<Wiring> 
     })),
     explainers: usersOf('explainers').map(([component, users]) => ({
       id: component.id,
-      settings: hint(settingsText(component.options), 8),
+      settings: shortHash(settingsText(component.options), 8),
       create: () => make<'explainer'>(component, users),
       routes: routesOf(users),
     })),

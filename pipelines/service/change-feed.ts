@@ -1,3 +1,4 @@
+// Streams new events and changed runs to `sri tail`, the web app and receivers that follow.
 import type { Event } from '../../core/model/event.js';
 import type { Run } from '../../core/model/run.js';
 import { type StorePosition, currentPosition, eventsAfter } from '../../core/store/read/changes.js';
@@ -9,7 +10,7 @@ const PAGE = 500;
 export type Change = { event: Event; record: number } | { run: Run; revision: number };
 
 /** Tells any number of followers that the store has changed. Each reads on from its own place, at its own pace. */
-export class Changes {
+export class ChangeFeed {
   readonly #store: Store;
   readonly #wakers = new Set<() => void>();
 

@@ -1,5 +1,5 @@
 /** Background work that is asked for far more often than it need run. Requests that pile up become one run. */
-export class Job {
+export class DebouncedJob {
   readonly #work: () => Promise<void>;
   readonly #onError: (error: unknown) => void;
   readonly #delayMs: () => number;

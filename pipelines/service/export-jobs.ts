@@ -1,13 +1,18 @@
+// Exports in the background, a job for each destination, so that a dead backend slows nothing else.
 import { messageOf } from '../../core/util/errors.js';
 import type { Destination } from '../export/destination.js';
-import type { Runtime } from '../runtime.js';
-import { Job } from './debounced-job.js';
+import type { Runtime } from '../runtime/runtime.js';
+import { DebouncedJob } from './debounced-job.js';
 
 const GATHER_MS = 1000;
 /** Timers stand still while a machine sleeps. */
 const LONGEST_WAIT_MS = 60_000;
 
-function jobFor(destination: Destination, { log, clock }: Runtime, signal: AbortSignal): Job {
+export function exportJobFor(
+  destination: Destination,
+  { log, clock }: Pick<Runtime, 'log' | 'clock'>,
+  signal: AbortSignal,
+): DebouncedJob {
   let alarm: NodeJS.Timeout | undefined;
   let failing = false;
   const wakeIn = (ms: number): void => {
@@ -26,23 +31,6 @@ function jobFor(destination: Destination, { log, clock }: Runtime, signal: Abort
     if (rejected > 0) log.warn(`the backend of the exporter ${exporter} rejected ${rejected} of the items sent`);
     wakeIn((await destination.nextDueAt()) - clock());
   };
-  const job = new Job(work, GATHER_MS, (error) => log.warn(messageOf(error)));
+  const job = new DebouncedJob(work, GATHER_MS, (error) => log.warn(messageOf(error)));
   return job;
-}
-
-/** Exports in the background, a job for each destination, so that a dead backend slows nothing else. */
-export class Exporting {
-  readonly #jobs: Job[];
-
-  constructor(runtime: Runtime, signal: AbortSignal) {
-    this.#jobs = runtime.destinations.map((destination) => jobFor(destination, runtime, signal));
-  }
-
-  request(): void {
-    for (const job of this.#jobs) job.request();
-  }
-
-  async stop(): Promise<void> {
-    await Promise.all(this.#jobs.map((job) => job.stop()));
-  }
 }

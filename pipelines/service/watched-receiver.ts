@@ -1,20 +1,22 @@
+// Has one receiver scan whenever something changes in its folders.
 import { messageOf } from '../../core/util/errors.js';
-import type { ReadingReport } from '../ingest/scan-report.js';
-import type { Runtime } from '../runtime.js';
-import type { Wiring } from '../runtime/wiring.js';
+import type { ScanReport } from '../ingest/scan-report.js';
+import type { Runtime } from '../runtime/runtime.js';
+import type { WiredReceiver } from '../runtime/wiring.js';
 import { FolderWatch } from './folder-watch.js';
-import { Job } from './debounced-job.js';
+import { DebouncedJob } from './debounced-job.js';
+
+type Parts = Pick<Runtime, 'openIntake' | 'scanner'>;
 
 const GATHER_MS = 100;
 /** A receiver may also depend on something that it does not have watched. */
 const MOST_SKIPPED_SCANS = 9;
 
-/** Has one receiver scan whenever something changes in its folders. */
 export class WatchedReceiver {
-  readonly #runtime: Runtime;
-  readonly #wired: Wiring['receivers'][number];
+  readonly #runtime: Parts;
+  readonly #wired: WiredReceiver;
   readonly #watch = new FolderWatch((changed) => this.#noticed(changed));
-  readonly #job: Job;
+  readonly #job: DebouncedJob;
   readonly #onError: (error: unknown) => void;
   /** Undefined when anything may have changed. */
   #changed: Set<string> | undefined = new Set();
@@ -23,27 +25,27 @@ export class WatchedReceiver {
   #skippedScans = 0;
 
   constructor(
-    runtime: Runtime,
-    wired: Wiring['receivers'][number],
+    runtime: Parts,
+    wired: WiredReceiver,
     signal: AbortSignal,
-    told: { report(report: ReadingReport): void; error(error: unknown): void },
+    listener: { report(report: ScanReport): void; error(error: unknown): void },
   ) {
     this.#runtime = runtime;
     this.#wired = wired;
     this.#onError = (error) => {
-      this.doubt();
-      told.error(error);
+      this.forceFullScan();
+      listener.error(error);
     };
     const scan = async (): Promise<void> => {
       const changed = (await this.refresh()) ? undefined : this.#changed;
       this.#changed = new Set();
       if (changed?.size === 0) return;
       if (changed === undefined) [this.#surveyed, this.#skippedScans] = [this.#watch.survey(), 0];
-      const report = await runtime.scanOne(wired.id, { signal, changed });
-      if (report.skipped.length > 0) this.doubt();
-      told.report(report);
+      const report = await runtime.scanner.scanOne(wired.id, { signal, changed });
+      if (report.skipped.length > 0) this.forceFullScan();
+      listener.report(report);
     };
-    this.#job = new Job(scan, GATHER_MS, this.#onError);
+    this.#job = new DebouncedJob(scan, GATHER_MS, this.#onError);
   }
 
   /** Call it before the first scan, so that nothing falls between that scan and the watch. */
@@ -52,8 +54,8 @@ export class WatchedReceiver {
     this.#surveyed = this.#watch.survey();
   }
 
-  /** Makes sure of the next full scan. */
-  doubt(): void {
+  /** The next full scan is not skipped. */
+  forceFullScan(): void {
     this.#surveyed = undefined;
   }
 
@@ -61,7 +63,7 @@ export class WatchedReceiver {
   async refresh(): Promise<boolean> {
     const { id, receiver, routes } = this.#wired;
     try {
-      return this.#watch.watch((await receiver.watches?.(this.#runtime.intake(routes))) ?? []);
+      return this.#watch.watch((await receiver.watches?.(this.#runtime.openIntake(routes))) ?? []);
     } catch (error) {
       this.#onError(new Error(`the receiver ${id} cannot watch: ${messageOf(error)}`));
       return false;

@@ -1,8 +1,9 @@
+// Tests a team server's URL and token, for `sri connect`.
 import { UserError, messageOf } from '../../core/util/errors.js';
 import { unique } from '../../core/util/lists.js';
 import { readAuthority, readToken } from '../../plugins/exporters/forward/credentials.js';
 import { post } from '../../plugins/exporters/forward/post.js';
-import { serverFault, serverName } from '../../plugins/exporters/forward/servers.js';
+import { serverError, serverName } from '../../plugins/exporters/forward/servers.js';
 import type { Connection } from '../config/connect.js';
 
 const TIMEOUT_MS = 15_000;
@@ -13,17 +14,17 @@ export async function testConnection(
   { tokenFile, caFile }: { tokenFile: string; caFile?: string },
 ): Promise<Connection & { sender: string | null }> {
   for (const [at, url] of urls.entries()) {
-    const fault = serverFault(url);
-    // Not quoted, since the fault may be a password in it.
-    if (fault) throw new UserError(`Cannot use ${urls.length > 1 ? `URL ${at + 1}` : 'that URL'}: ${fault}.`);
+    const problem = serverError(url);
+    // Not quoted, since the problem may be a password in it.
+    if (problem) throw new UserError(`Cannot use ${urls.length > 1 ? `URL ${at + 1}` : 'that URL'}: ${problem}.`);
   }
   const servers = unique(urls.map(serverName));
   const credentials = { token: readToken(tokenFile), ca: caFile && readAuthority(caFile) };
   const answers = await Promise.allSettled(
     servers.map((server) => post(server, [], { ...credentials, timeoutMs: TIMEOUT_MS })),
   );
-  const faults = answers.flatMap((answer) => (answer.status === 'rejected' ? messageOf(answer.reason) : []));
-  if (faults.length > 0) throw new UserError(faults.join('\n'), 'Nothing was changed.');
+  const problems = answers.flatMap((answer) => (answer.status === 'rejected' ? messageOf(answer.reason) : []));
+  if (problems.length > 0) throw new UserError(problems.join('\n'), 'Nothing was changed.');
   const [sender = null] = answers.flatMap((answer) => (answer.status === 'fulfilled' ? [answer.value.sender] : []));
   return { servers, ...credentials, sender };
 }

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { socketPath } from '../../dist/core/plugin/sockets.js';
+import { socketPath } from '../../dist/core/util/sockets.js';
 import { frame } from '../../dist/plugins/receivers/hooks/message.js';
 import { acknowledged } from '../../dist/plugins/receivers/hooks/socket.js';
 import { GENERATOR, writeClaudeHistory } from './history.mjs';

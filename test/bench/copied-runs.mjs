@@ -35,7 +35,7 @@ const changes = (copies) => {
 export async function writeStoreOfRuns(home, runs) {
   layRecordings(home, SCENARIOS);
   await withStore(home, async (runtime) => {
-    await runtime.scan();
+    await runtime.scanner.scan();
     const [{ recorded }] = await runtime.store.read((db) =>
       db.all('select count(*)::integer as recorded from finding.runs'),
     );

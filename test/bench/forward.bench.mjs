@@ -7,7 +7,7 @@ import https from 'node:https';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createToken } from '../../dist/pipelines/tokens.js';
+import { createToken } from '../../dist/pipelines/team/tokens.js';
 import { batchMaker } from './forward-load.mjs';
 import { ROOT, SRI, median, percentile, report, timedNode, withScratch } from './measure.mjs';
 

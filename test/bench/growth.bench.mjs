@@ -1,6 +1,6 @@
 // One line is added to a session file, and is read, stored and judged, as when the service's watch notices it.
 import assert from 'node:assert/strict';
-import { askOf } from '../../dist/pipelines/operations.js';
+import { localClient } from '../../dist/pipelines/operations/index.js';
 import { appendLines, sessionFile, sessionLines } from './long-session.mjs';
 import { median, report, withScratch } from './measure.mjs';
 import { layRecordings, timed, withStore } from './served.mjs';
@@ -15,14 +15,14 @@ const withSession = (name, work) =>
     layRecordings(home, []);
     appendLines(file, lines, Math.ceil(EVENTS[name] / EVENTS_TO_A_LINE));
     return withStore(home, async (runtime) => {
-      const { new_events: events } = await runtime.scan();
+      const { new_events: events } = await runtime.scanner.scan();
       assert.ok(events >= EVENTS[name], `only ${events} events`);
       const grow = async () => {
         appendLines(file, lines, 1);
-        const { new_events } = await runtime.scanOne('sessions', { changed: new Set([file]) });
+        const { new_events } = await runtime.scanner.scanOne('sessions', { changed: new Set([file]) });
         assert.ok(new_events > 0);
       };
-      return work({ ask: askOf(runtime), events, grow, times: [] });
+      return work({ ask: localClient(runtime), events, grow, times: [] });
     });
   });
 

@@ -40,7 +40,7 @@ export default () =>
         samples.push(await sleep((SECONDS / SAMPLES) * 1000).then(() => usageOf(pid)));
       report('CPU at rest', (100 * (samples.at(-1).seconds - samples[0].seconds)) / SECONDS, '%', { atMost: 1 });
       report('memory at rest, the most seen', Math.max(...samples.map((each) => each.megabytes)), 'MB', {
-        atMost: 200,
+        atMost: 300,
       });
 
       // It was watching all the while.

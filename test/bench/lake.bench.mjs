@@ -1,4 +1,4 @@
-// What a run costs in the lake and in the store. docs/fleet.md sizes a fleet from these figures.
+// What a run costs in the lake and in the store. docs/reference/fleet.md sizes a fleet from these figures.
 import fs from 'node:fs';
 import path from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';

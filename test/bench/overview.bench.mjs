@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { tryOpenRuntime } from '../../dist/pipelines/open.js';
-import { askOf } from '../../dist/pipelines/operations.js';
+import { tryOpenRuntime } from '../../dist/pipelines/runtime/open.js';
+import { localClient } from '../../dist/pipelines/operations/index.js';
 import { ROOT, median, report, withScratch } from './measure.mjs';
 
 const RUNS = 100_000;
@@ -56,7 +56,7 @@ export default () =>
     laySamples(home);
     const runtime = await tryOpenRuntime({ host: { home, env: { HOME: home } }, log: { info() {}, warn() {} } });
     try {
-      const ask = askOf(runtime);
+      const ask = localClient(runtime);
       await ask('scan', {});
       await fill(runtime);
       const { runs, attention } = await ask('overview', {});

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { tryOpenRuntime } from '../../dist/pipelines/open.js';
+import { tryOpenRuntime } from '../../dist/pipelines/runtime/open.js';
 import { serviceStatus } from '../../dist/ui/api/control-client.js';
 import { ROOT, SRI } from './measure.mjs';
 

@@ -25,7 +25,7 @@ async function caseOf({ kind, type }) {
   if (kind === 'engine') return {};
   const samples = kind === 'adapter' ? await recordedSamples(type) : [];
   if (samples.length > 0) return { samples: samples.filter(({ format }) => format.startsWith(type)) };
-  throw new Error(`Add the ${kind} ${type} to test/contract/cases.ts. docs/plugins.md tells what its check needs.`);
+  throw new Error(`Add the ${kind} ${type} to test/contract/cases.ts. See docs/reference/plugins.md.`);
 }
 
 const named = BUILT_INS.map((plugin) => [plugin.kind, plugin.type, plugin] as const);

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Forwarder } from '../../core/plugin/exporter.js';
 import { socketPath } from '../../core/util/sockets.js';
-import { storyInput, storyRuns } from '../../core/test-kit/sample-session.js';
+import { sampleInput, sampleRuns } from '../../core/test-kit/sample-session.js';
 import { pack } from '../../plugins/adapters/exported-runs/packing.js';
 import { liveTelemetryFormat } from '../../plugins/adapters/traces/profile-format.js';
 import { BUILT_INS } from '../../plugins/builtins.js';
@@ -87,11 +87,11 @@ export const CASES = {
     events: () => ({ adapters: adapters('events'), send: posting('/api/events', JSON.stringify(EVENTS)) }),
     forward: () => ({
       adapters: adapters('forwarded'),
-      send: posting('/api/forward', JSON.stringify({ version: 1, parcels: [{ events: storyInput().events }] })),
+      send: posting('/api/forward', JSON.stringify({ version: 1, parcels: [{ events: sampleInput().events }] })),
     }),
     workspace: () => {
       const ended = { agent: 'claude-code', ended_at: new Date().toISOString(), project: new Sandbox().project };
-      const run = { ...storyRuns()[0], ...ended, checks: [{ kind: 'output', strength: 'required', target: 'a.md' }] };
+      const run = { ...sampleRuns()[0], ...ended, checks: [{ kind: 'output', strength: 'required', target: 'a.md' }] };
       return {
         adapters: adapters('claude-code'),
         send: (receiver, intake) => receiver.follow([run], intake).then(() => true),
@@ -102,7 +102,7 @@ export const CASES = {
     qoder: () => ({ samples: [{ format: 'qoder-hooks', records: QODER_HOOKS }] }),
     events: () => ({ samples: [{ format: 'events', records: EVENTS }] }),
     forwarded: () => {
-      const events = storyInput().events.map((event) => ({ ...event, prompt: 'CANARY' }));
+      const events = sampleInput().events.map((event) => ({ ...event, prompt: 'CANARY' }));
       return { samples: [{ format: 'forwarded', records: [{ events }] }] };
     },
     traces: () => ({
@@ -111,7 +111,7 @@ export const CASES = {
       samples: [{ format: 'traces', records: [...recordsOf(JSON.parse(Buffer.from(TRACE).toString()))] }],
     }),
     'exported-runs': () => {
-      const events = storyInput().events.map((event) => ({ ...event, prompt: 'CANARY' }));
+      const events = sampleInput().events.map((event) => ({ ...event, prompt: 'CANARY' }));
       const attributes = { 'skill.runtime.export': 1, note: 'CANARY', ...pack({ events })[0].attributes };
       return { samples: [{ format: 'exported-runs', records: [{ attributes }] }] };
     },

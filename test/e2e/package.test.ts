@@ -19,9 +19,9 @@ beforeAll(() => {
   const types = `@types/node@${devDependencies['@types/node']}`;
   npm(['install', '--ignore-scripts', '--prefix', folder, pack(folder), types], folder);
   // Each example names its file in its first line.
-  const manual = fs.readFileSync(path.join(installed, 'docs/plugins.md'), 'utf8');
+  const manual = fs.readFileSync(path.join(installed, 'docs/extend.md'), 'utf8');
   for (const [, language, code] of manual.matchAll(/^```(js|jsonl|yaml)\n(.*?)^```$/gms)) {
-    const name = language === 'jsonl' ? 'session.jsonl' : code.match(/^(?:\/\/|#) ([\w.]+)/)[1];
+    const name = language === 'jsonl' ? 'session.jsonl' : code.match(/^(?:\/\/|#) ([\w.-]+)/)[1];
     fs.writeFileSync(path.join(folder, name), code);
   }
 });
@@ -31,7 +31,7 @@ afterAll(() => fs.rmSync(folder, { recursive: true, force: true }));
 test.each([
   ['the installed sri', packedSri],
   ['another copy of sri', SRI],
-])("%s runs the docs' adapter and redactor from YAML", async (_, main) => {
+])("%s runs the docs' plugins from YAML", async (_, main) => {
   const box = new Sandbox();
   const sri = (...args) => run(process.execPath, [main, '--config', 'sri.config.yaml', ...args], box.env);
   const json = (...args) => JSON.parse(sri(...args, '--json').stdout);
@@ -51,6 +51,9 @@ test.each([
       checks: [{ target: 'scripts/bill.sh' }],
     },
   ]);
+  const [{ id }] = json('runs');
+  expect(JSON.parse(fs.readFileSync(path.join(folder, 'runs', `${id}.json`), 'utf8'))).toMatchObject({ id });
+  expect(json('explain', id).inferences).toContainEqual(expect.objectContaining({ code: 'vpn_down' }));
   expect(await box.placesHolding('customer.txt')).not.toEqual([]);
   for (const hidden of ['C123456', 'CANARY']) expect(await box.placesHolding(hidden)).toEqual([]);
 });

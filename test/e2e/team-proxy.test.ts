@@ -15,7 +15,9 @@ const openPage = withBrowser();
 async function behindNginx(box, serviceUrl) {
   const { tlsCert, tlsKey, ca } = makeCertificate(box);
   const address = `127.0.0.1:${(await freePorts(1))[0]}`;
-  const example = (/```nginx\n([^`]+)```/.exec(fs.readFileSync(path.join(ROOT, 'docs/team.md'), 'utf8'))?.[1] ?? '')
+  const example = (
+    /```nginx\n([^`]+)```/.exec(fs.readFileSync(path.join(ROOT, 'docs/reference/team.md'), 'utf8'))?.[1] ?? ''
+  )
     .replace('listen 443', `listen ${address}`)
     .replace('http://127.0.0.1:4319', serviceUrl)
     .replace(/\S+fullchain\.pem/, tlsCert)

@@ -58,7 +58,7 @@ test(
     const formats = [...new Set(SOURCES.map(({ format }) => format))];
     const look = ({ format, records }, how) => {
       const { events, refusals, adaptation } = adapt(format, decoded(format, planted(records, PLANTS[how])));
-      const kept = JSON.stringify([events, refusals, adaptation.tally, adaptation.savedState()]);
+      const kept = JSON.stringify([events, refusals, adaptation.tally, adaptation.storable(adaptation.adapter.state)]);
       for (const leak of kept.match(LEAK) ?? []) leaks.add(`${format.name}, ${how}: ${leak}`);
     };
     for (const source of SOURCES) look(source, 'after');

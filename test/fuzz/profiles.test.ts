@@ -106,7 +106,7 @@ test(
 test(
   'a document gives the same records wherever it is cut into chunks and pieces',
   () => {
-    const cuttable = { keys: new Set(['data', 'spans']), selfContained: new Set<string>() };
+    const splitKeys = { keys: new Set(['data', 'spans']), selfContained: new Set<string>() };
     const record = fc.record({
       id: fc.string({ unit: fc.constantFrom(...'"\\[]{},é\n'.split('')) }),
       more: fc.jsonValue({ maxDepth: 2 }),
@@ -126,7 +126,7 @@ test(
           bytes.subarray(at * size, (at + 1) * size),
         );
         const pieces: unknown[] = [];
-        for await (const rows of jsonRows(bytes, chunks, cuttable, { first: limit, next: limit }))
+        for await (const rows of jsonRows(bytes, chunks, splitKeys, { first: limit, next: limit }))
           for (const { value } of rows) pieces.push(value);
         expect(recordsIn(pieces)).toEqual(recordsIn([parseExact(text)]));
       },

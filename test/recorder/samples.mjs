@@ -3,7 +3,14 @@ import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 const SAMPLES = {
-  'claude-code': ['clean', 'script-fails', 'stale-verification', 'unknown-skill', 'question-then-finish'],
+  'claude-code': [
+    'clean',
+    'script-fails',
+    'stale-verification',
+    'unknown-skill',
+    'question-then-finish',
+    'review-skipped',
+  ],
   codex: ['typed', 'steps-skipped', 'banned-command'],
 };
 const at = (relative) => fileURLToPath(new URL(`../../${relative}`, import.meta.url));

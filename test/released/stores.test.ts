@@ -2,9 +2,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { DuckDBInstance } from '@duckdb/node-api';
 import { expect, test } from 'vitest';
 import { STORE_FORMAT } from '../../core/store/migrate.js';
 import { storeFile } from '../../core/store/store.js';
+import { runShape } from '../support/api-schemas.js';
 import { withRuntime } from '../support/in-process.js';
 import { FIXTURES, Sandbox } from '../support/sandbox.js';
 
@@ -58,6 +60,49 @@ test('the present format has its store: RECORD_STORE=1 writes it', async () => {
   expect(fs.existsSync(file)).toBe(true);
 });
 
+test('operands and passwords that format 8 kept are removed on upgrade, from every byte after a scan', async () => {
+  const box = new Sandbox();
+  const instance = await DuckDBInstance.create(
+    box.write(storeFile(box.state), gunzipSync(fs.readFileSync(fileOf(8, 'duckdb')))),
+  );
+  const db = await instance.connect();
+  const steps = [
+    { program: 'vault', uses: ['/work/Summer.Zq7b', '/work/notes.md', '/Zq7a/key'] },
+    { program: 'Zq7chunter2' },
+  ];
+  await db.run(
+    `update normalized.events set fact = $1 where id = (select min(id) from normalized.events where type = 'tool.started')`,
+    [JSON.stringify({ type: 'tool.started', steps })],
+  );
+  db.closeSync();
+  instance.closeSync();
+  await withRuntime(box, ({ ask }) => ask('scan', {}));
+  expect(await box.placesHolding('Zq7')).toEqual([]);
+  expect(await box.placesHolding('/work/notes.md')).toContain('normalized.events');
+});
+
+test('the runs of a format 8 store gain the newer fields even where no adapter judges them again', async () => {
+  const box = new Sandbox();
+  box.write(storeFile(box.state), gunzipSync(fs.readFileSync(fileOf(8, 'duckdb'))));
+  const pipelines = { only: { receivers: ['sessions'], adapters: ['opencode'], redactors: [], exporters: [] } };
+  box.write(
+    '.skill-runtime/sri.config.yaml',
+    JSON.stringify({ receivers: { sessions: {} }, adapters: { opencode: {} }, pipelines }),
+  );
+  await withRuntime(box, async ({ ask }) => {
+    const runs = await ask('runs', {});
+    for (const run of runs) expect(runShape.parse(run)).toEqual(run);
+    const followed = runs.filter(({ verdict }) => verdict === 'ok');
+    expect(followed[0]).toMatchObject({ adherence: 'followed', turns: 1, working_ms: followed[0]?.duration_ms });
+    expect(await ask('runs', { verdicts: ['ok'], adherence: ['followed'] })).toEqual(followed);
+    expect((await ask('overview', {})).attention[0]).toMatchObject({ code: 'verifier_failed', stage: 'outcome' });
+    const { rows } = await ask('sql', {
+      sql: `select distinct name, skill_line from checks where target = 'git push'`,
+    });
+    expect(rows).toEqual([['never run git push', expect.any(Number)]]);
+  });
+});
+
 const formats = fs.readdirSync(STORES).flatMap((name) => /^format-(\d+)\.duckdb/.exec(name)?.[1] ?? []);
 
 test.each(formats)('a store of format %s opens whole, rebuilds, and takes new sessions', async (format) => {
@@ -65,7 +110,7 @@ test.each(formats)('a store of format %s opens whole, rebuilds, and takes new se
   box.write(storeFile(box.state), gunzipSync(fs.readFileSync(fileOf(format, 'duckdb'))));
   const views = JSON.parse(String(gunzipSync(fs.readFileSync(fileOf(format, 'json')))));
   await withRuntime(box, async ({ ask, warnings }) => {
-    for (const step of ['verdicts', 'rebuild']) {
+    for (const step of ['totals', 'rebuild']) {
       await ask(step, {});
       for (const [view, shown] of Object.entries<{ columns; rows }>(views)) {
         expect(shown.rows.length, view).toBeGreaterThan(0);

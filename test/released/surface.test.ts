@@ -61,7 +61,7 @@ async function surface() {
   const views = await withRuntime(new Sandbox(), ({ ask }) => ask('schema', {}));
   const { app } = await teamService(new Sandbox(), { behindProxy: true });
   const lines = [
-    ...['index', 'testing'].flatMap(exportsOf),
+    ...['index', 'testing', 'agents'].flatMap(exportsOf),
     ...commandsOf(createProgram()),
     ...routesOf(app.router).map(({ method, path: route }) => `route ${method} ${route}`),
     ...apiFields(),

@@ -44,7 +44,7 @@ export const PATIENT = { timeout: 45_000, interval: 50 };
 export const whileListening = (box, work) =>
   withRuntime(box, async (opened) => {
     const { receiver, routes } = opened.runtime.wiring.receivers.find(({ id }) => id === 'hooks');
-    await receiver.start(opened.runtime.intake(routes));
+    await receiver.start(opened.runtime.openIntake(routes));
     try {
       return await work(opened);
     } finally {

@@ -1,6 +1,6 @@
 // The real pipelines in this process, which is many times quicker than starting the CLI for each step.
 import { tryOpenRuntime } from '../../pipelines/runtime/open.js';
-import { askOf } from '../../pipelines/operations.js';
+import { localClient } from '../../pipelines/operations/index.js';
 
 /** Opens the sandbox's store for `work`, and closes it after. Warnings are collected, not printed. */
 export async function withRuntime(box, work, options = {}) {
@@ -9,7 +9,7 @@ export async function withRuntime(box, work, options = {}) {
   const runtime = await tryOpenRuntime({ host: box.host, log, ...options });
   if (!runtime) throw new Error('another process owns the store');
   try {
-    return await work({ ask: askOf(runtime), runtime, warnings });
+    return await work({ ask: localClient(runtime), runtime, warnings });
   } finally {
     await runtime.store.close();
   }

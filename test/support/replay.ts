@@ -1,17 +1,15 @@
 // Records through a real adapter, the allow-list and the engine, without a store.
 import { reconstruct } from '../../core/lifecycle/reconstruct.js';
 import { groupBy } from '../../core/util/lists.js';
-import { Adaptation } from '../../core/privacy/record-processor.js';
+import { AdapterTrial } from '../../core/test-kit/run-adapter.js';
 import { Redaction } from '../../core/privacy/redaction.js';
 
 export function adapt(format, records, redactors: object[] = []) {
-  const adaptation = new Adaptation(format, format.begin(''), new Redaction(redactors, ''), (prompt) =>
-    prompt.length.toString(16),
-  );
+  const adaptation = new AdapterTrial(format, format.begin(''), new Redaction(redactors, ''));
   const refusals = records.flatMap(
     (record, position) => adaptation.push(record, { position, time: 0, time_source: 'file' }) ?? [],
   );
-  return { ...adaptation.take(), refusals, adaptation };
+  return { ...adaptation.take(), refusals, adaptation, savedState: adaptation.storable(adaptation.adapter.state) };
 }
 
 /** Each file is a list of records. Of two copies of an event the earlier is kept, as in the store. */

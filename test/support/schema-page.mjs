@@ -1,4 +1,4 @@
-// `node test/support/schema-page.mjs` writes docs/sql-schema.md from the built store. Run `npm run format` after.
+// `node test/support/schema-page.mjs` writes docs/reference/sql-schema.md from the built store. Run `npm run format` after.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -27,10 +27,13 @@ export const schemaPage = (views) =>
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const built = (name) => import(new URL(`../../dist/core/store/${name}.js`, import.meta.url).href);
-  const [{ Store }, { describeViews }] = await Promise.all([built('store'), built('schema')]);
+  const [{ Store }, { describeViews }] = await Promise.all([built('store'), built('read/describe-views')]);
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'sri-schema-'));
   const store = await Store.tryOpen(folder);
-  fs.writeFileSync(new URL('../../docs/sql-schema.md', import.meta.url), schemaPage(await store.read(describeViews)));
+  fs.writeFileSync(
+    new URL('../../docs/reference/sql-schema.md', import.meta.url),
+    schemaPage(await store.read(describeViews)),
+  );
   await store.close();
   fs.rmSync(folder, { recursive: true });
 }

@@ -49,7 +49,7 @@ export const FLAWED_SKILLS = [
   { code: 'frontmatter_late', line: 1, claude: false, codex: false, text: `\n${clean}` },
   { code: 'frontmatter_missing', line: 1, claude: true, codex: false, text: '# Title\n' },
   { code: 'frontmatter_missing', line: 1, claude: true, codex: false, text: '' },
-  { code: 'frontmatter_unclosed', line: 1, claude: true, codex: false, text: '---\nname: x\nGreet the user.\n' },
+  { code: 'frontmatter_unclosed', line: 1, claude: false, codex: false, text: '---\nname: x\nGreet the user.\n' },
   { code: 'yaml_unquoted', line: 3, claude: true, codex: true, text: described('description: Do this: then that') },
   { code: 'yaml_unquoted', line: 3, claude: true, codex: true, text: described('description: `x` first') },
   { code: 'yaml_unquoted', line: 4, claude: true, codex: true, text: skillText('x', 'argument-hint: [a] [b]\n') },

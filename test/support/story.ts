@@ -1,6 +1,6 @@
 // Hand-built sessions for the pure engine: a story is told event by event, one millisecond apart.
 import { reconstruct } from '../../core/lifecycle/reconstruct.js';
-import { STAGES } from '../../core/model/vocabulary.js';
+import { PROCESS_FACTS, STAGES } from '../../core/model/vocabulary.js';
 import { parseCommand } from '../../core/shell/parse-command.js';
 
 export const PROJECT = '/work/shop';
@@ -29,11 +29,21 @@ export const REPORT = skill('report', [
   banned('command', 'git push'),
 ]);
 
-const sees = (more = {}) => ({ stages: STAGES, exit_codes: true, turn_ends: true, blind_spots: [], ...more });
+const sees = (more = {}) => ({
+  stages: STAGES,
+  exit_codes: true,
+  turn_ends: true,
+  process: { since: 1, shows: PROCESS_FACTS },
+  blind_spots: [],
+  ...more,
+});
 const CAPABILITIES = new Map([
   ['transcript', sees()],
   ['hook', sees({ exit_codes: false })],
-  ['otel', sees({ stages: ['request', 'activation', 'execution'], exit_codes: false, turn_ends: false })],
+  [
+    'otel',
+    sees({ stages: ['request', 'activation', 'execution'], exit_codes: false, turn_ends: false, process: undefined }),
+  ],
 ]);
 
 export class Story {
@@ -42,6 +52,7 @@ export class Story {
   skills;
   #place = { thread_id: null, turn_id: null, channel: 'transcript' };
   #calls = 0;
+  #waited = 0;
 
   constructor(...skills) {
     this.skills = skills;
@@ -55,8 +66,15 @@ export class Story {
 
   tell(fact, more = {}) {
     const at = this.events.length;
-    const event = { ...this.#place, call_id: null, time: START + at, time_source: 'record', ...more };
-    const constant = { agent: 'agent', agent_version: '1', session_id: 's', project: PROJECT, grade: 'observed' };
+    const event = { ...this.#place, call_id: null, time: START + at + this.#waited, time_source: 'record', ...more };
+    const constant = {
+      agent: 'agent',
+      agent_version: '1',
+      adapter_version: 1,
+      session_id: 's',
+      project: PROJECT,
+      grade: 'observed',
+    };
     this.events.push({ id: `e${at}`, fact, position: at, adapter: event.channel, ...constant, ...event });
     return this;
   }
@@ -103,6 +121,24 @@ export class Story {
 
   end(status = 'completed') {
     return this.tell({ type: 'turn.ended', status });
+  }
+
+  /** Ends the turn on a question to the user. */
+  ask() {
+    return this.tell({ type: 'turn.ended', status: 'completed', question: true });
+  }
+
+  /** Dispatches a subagent whose own work is not on record. */
+  dispatch(role, more = {}) {
+    const call_id = `c${this.#calls++}`;
+    this.tell({ type: 'tool.started', tool: 'Agent', subagent: { role, ...more } }, { call_id });
+    return this.tell({ type: 'tool.completed', status: 'ok' }, { call_id });
+  }
+
+  /** Lets time pass before the next event. */
+  wait(ms) {
+    this.#waited += ms;
+    return this;
   }
 
   input(events = this.events) {

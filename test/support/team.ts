@@ -7,7 +7,7 @@ import https from 'node:https';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import { tryOpenRuntime } from '../../pipelines/runtime/open.js';
-import { askOf } from '../../pipelines/operations.js';
+import { localClient } from '../../pipelines/operations/index.js';
 import { Service } from '../../pipelines/service/service.js';
 import { createToken } from '../../pipelines/team/tokens.js';
 import { listen } from '../../ui/api/server.js';
@@ -97,7 +97,7 @@ export async function teamService(
     tls,
     tokens: { ingest, viewer, admin },
     runtime,
-    ask: askOf(runtime),
+    ask: localClient(runtime),
     warnings,
   };
 }

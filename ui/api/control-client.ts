@@ -1,9 +1,10 @@
+// Calls the running service over its control socket, for the CLI.
 import { once } from 'node:events';
 import { type IncomingMessage, request as httpRequest } from 'node:http';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { UserError, codeOf } from '../../core/util/errors.js';
-import type { Watcher } from '../../pipelines/ingest/scan-report.js';
+import type { RequestOptions } from '../../pipelines/ingest/scan-report.js';
 import type { Change } from '../../pipelines/service/change-feed.js';
 import { type Frame, type ServiceStatus, controlSocket } from './control-protocol.js';
 
@@ -25,7 +26,7 @@ export async function callService(
   stateFolder: string,
   name: string,
   request: unknown,
-  watcher: Watcher & { changes?(page: Change[]): void } = {},
+  watcher: RequestOptions & { changes?(page: Change[]): void } = {},
 ): Promise<unknown> {
   const call = httpRequest({
     socketPath: controlSocket(stateFolder),

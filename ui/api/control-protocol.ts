@@ -5,11 +5,16 @@ import { socketPath } from '../../core/util/sockets.js';
 
 export const DEFAULT_PORT = 4319;
 
+/** Raise it when the commands need something of an answer that a service of the release before does not give. */
+export const PROTOCOL = 2;
+
 export const controlSocket = (stateFolder: string): string => socketPath(stateFolder, 'control');
 
 export interface ServiceStatus {
   pid: number;
   version: string;
+  /** Absent from a service of the first release. */
+  protocol?: number;
   url: string;
   started_at: string;
   config: string;
@@ -18,6 +23,10 @@ export interface ServiceStatus {
   receivers: string[];
   /** Those that it was placed with, such as `--remote`. A restart keeps them. */
   flags: string[];
+  /** Why it does not run as its config now says. */
+  restart_due?: string | null;
+  /** Why the latest batch of events was not stored. Absent if it was. */
+  write_error?: string;
 }
 
 export type Frame =

@@ -1,9 +1,10 @@
+// Answers the CLI on the service's control socket.
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { type IncomingMessage, type ServerResponse, createServer } from 'node:http';
-import { UserError, diskFault, messageOf } from '../../core/util/errors.js';
-import { OPERATIONS, type OperationName, askOf } from '../../pipelines/operations.js';
-import type { Watcher } from '../../pipelines/ingest/scan-report.js';
+import { UserError, diskError, messageOf } from '../../core/util/errors.js';
+import { OPERATIONS, type OperationName, localClient } from '../../pipelines/operations/index.js';
+import type { RequestOptions } from '../../pipelines/ingest/scan-report.js';
 import type { Service } from '../../pipelines/service/service.js';
 import { type Frame, type ServiceStatus, controlSocket } from './control-protocol.js';
 
@@ -36,11 +37,12 @@ async function perform(
   controls: Controls,
   name: string,
   request: unknown,
-  watcher: Watcher & { signal: AbortSignal },
+  watcher: RequestOptions & { signal: AbortSignal },
   tell: (frame: Frame) => Promise<void>,
 ): Promise<unknown> {
   const { service } = controls;
-  if (name === 'status') return controls.status();
+  // Every command asks for the status first, so none acts under privacy settings that are out of date.
+  if (name === 'status') return service.configWatch.check().then(() => controls.status());
   if (name === 'stop') return void setImmediate(() => controls.stop());
   if (name === 'tail') {
     const from = await service.changes.now();
@@ -51,7 +53,7 @@ async function perform(
   }
   if (!Object.hasOwn(OPERATIONS, name))
     throw new UserError('The running service is of another release of sri.', 'Run `sri restart`.');
-  return askOf(service.runtime)(name as OperationName, request as never, watcher);
+  return localClient(service.runtime)(name as OperationName, request as never, watcher);
 }
 
 async function answer(controls: Controls, body: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -80,7 +82,7 @@ async function answer(controls: Controls, body: IncomingMessage, response: Serve
     );
     await tell({ answer: result ?? null });
   } catch (thrown) {
-    const error = diskFault(thrown) ?? thrown;
+    const error = diskError(thrown) ?? thrown;
     await tell({
       error: { message: messageOf(error), next_step: error instanceof UserError ? error.nextStep : undefined },
     });

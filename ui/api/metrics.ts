@@ -5,8 +5,8 @@ import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { countPendingSessions } from '../../core/store/read/changes.js';
 import { storeFile } from '../../core/store/store.js';
 import { COUNTS, type CountName } from '../../pipelines/runtime/metrics.js';
-import { askOf } from '../../pipelines/operations.js';
-import type { Runtime } from '../../pipelines/runtime.js';
+import { localClient } from '../../pipelines/operations/index.js';
+import type { Runtime } from '../../pipelines/runtime/runtime.js';
 import { queueBytes } from '../../plugins/receivers/hooks/queue.js';
 
 const SECONDS = [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 10];
@@ -26,7 +26,7 @@ async function reading(runtime: Runtime, state: string): Promise<Registry> {
   });
   for (const [name, { help, by_adapter }] of Object.entries(COUNTS)) {
     const counter = new Counter(about(`sri_${name}_total`, help, by_adapter ? ['adapter'] : []));
-    for (const [adapter, total] of runtime.meter.totals(name as CountName))
+    for (const [adapter, total] of runtime.metrics.totals(name as CountName))
       counter.inc(by_adapter ? { adapter } : {}, total);
   }
   const gauge = (name: string, help: string, value: number): void => new Gauge(about(name, help)).set(value);
@@ -47,7 +47,7 @@ async function reading(runtime: Runtime, state: string): Promise<Registry> {
   );
   const pending = new Gauge(about('sri_exporter_pending', 'Runs, or events to forward, that are owed', ['exporter']));
   const failing = new Gauge(about('sri_exporter_failing', '1 while its deliveries fail', ['exporter']));
-  for (const { exporter, ...health } of await askOf(runtime)('exporters', {})) {
+  for (const { exporter, ...health } of await localClient(runtime)('exporters', {})) {
     if (!health.configured) continue;
     sent.inc({ exporter }, health.sent);
     pending.set({ exporter }, health.pending);

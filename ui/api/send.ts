@@ -1,3 +1,4 @@
+// Writes HTTP responses.
 import type { RequestHandler, Response } from 'express';
 import { type HttpResponse, errorResponse } from '../../core/plugin/http.js';
 

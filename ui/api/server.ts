@@ -1,3 +1,4 @@
+// The service's HTTP server: receivers, the REST API, metrics and the web app.
 import { once } from 'node:events';
 import http from 'node:http';
 import https from 'node:https';

@@ -1,3 +1,4 @@
+// Loads the configured adapters and their agents, for commands that do not open the store.
 import type { Adapter } from '../../core/plugin/adapter.js';
 import type { Agent } from '../../core/plugin/agent.js';
 import { currentHost } from '../../core/plugin/host.js';

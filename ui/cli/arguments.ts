@@ -1,6 +1,7 @@
+// Parsers for option values, and the run filters that several commands share.
 import path from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
-import { VERDICTS, type Verdict } from '../../core/model/vocabulary.js';
+import { ADHERENCES, VERDICTS } from '../../core/model/vocabulary.js';
 import { TIME_HELP, timeOf } from '../shared/time.js';
 
 export function parseSince(value: string): number {
@@ -14,13 +15,17 @@ export function parseCount(value: string): number {
   return Number(value);
 }
 
-export function parseVerdicts(value: string): Verdict[] {
-  return value.split(',').map((name) => {
-    const verdict = VERDICTS.find((each) => each === name.trim().toLowerCase().replace('-', '_'));
-    if (!verdict) throw new InvalidArgumentError(`The verdicts are: ${VERDICTS.join(', ')}.`);
-    return verdict;
-  });
-}
+const listOf =
+  <Word extends string>(words: readonly Word[], noun: string) =>
+  (value: string): Word[] =>
+    value.split(',').map((name) => {
+      const word = words.find((each) => each === name.trim().toLowerCase().replace('-', '_'));
+      if (!word) throw new InvalidArgumentError(`The ${noun} are: ${words.join(', ')}.`);
+      return word;
+    });
+
+export const parseVerdicts = listOf(VERDICTS, 'verdicts');
+export const parseAdherence = listOf(ADHERENCES, 'values');
 
 /** A path is made absolute. A bare word stays a project folder's name. */
 export const parseProject = (value: string): string =>

@@ -1,11 +1,12 @@
+// Gives a command its client: the running service if there is one, else the store itself.
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../core/util/errors.js';
 import { type Host, type Logger, currentHost, expandHome, stateFolder } from '../../core/plugin/host.js';
-import type { Ask } from '../../pipelines/operations.js';
-import type { Runtime } from '../../pipelines/runtime.js';
+import type { Client } from '../../pipelines/operations/index.js';
+import type { Runtime } from '../../pipelines/runtime/runtime.js';
 import { callService, serviceStatus } from '../api/control-client.js';
-import type { ServiceStatus } from '../api/control-protocol.js';
+import { PROTOCOL, type ServiceStatus } from '../api/control-protocol.js';
 import type { GlobalOptions } from './options.js';
 import { note, terminalLog } from './terminal.js';
 
@@ -37,11 +38,13 @@ export async function serviceOrStore(
 /** Runs `work` through the service if there is one, and on the store itself if not. */
 export async function withBackend<Result>(
   options: GlobalOptions,
-  work: (ask: Ask) => Promise<Result>,
+  work: (ask: Client) => Promise<Result>,
   host: Host = currentHost(),
 ): Promise<Result> {
   const owner = await serviceOrStore(options, host, terminalLog);
   if ('service' in owner) {
+    if (owner.service.protocol !== PROTOCOL)
+      throw new UserError('The running service is of another release of sri.', 'Run `sri restart`.');
     const wanted = options.config ?? host.env.SRI_CONFIG;
     if (wanted && path.resolve(expandHome(wanted, host)) !== owner.service.config) {
       throw new UserError(
@@ -49,11 +52,12 @@ export async function withBackend<Result>(
         'Stop it with `sri stop`, or restart it with that config.',
       );
     }
+    if (owner.service.restart_due) note(`The service needs \`sri restart\`. ${owner.service.restart_due}`);
     return work((name, request, watcher) => callService(stateFolder(host), name, request, watcher) as Promise<never>);
   }
   try {
-    const { askOf } = await import('../../pipelines/operations.js');
-    return await work(askOf(owner.runtime));
+    const { localClient } = await import('../../pipelines/operations/index.js');
+    return await work(localClient(owner.runtime));
   } finally {
     await owner.runtime.store.close();
   }

@@ -1,7 +1,8 @@
+// Asks the user before a command changes or deletes something.
 import { createInterface } from 'node:readline/promises';
 import { UserError } from '../../core/util/errors.js';
 
-/** Returns only if the user agrees. */
+/** Throws unless the user agrees or gave --yes. */
 export async function confirm(question: string, { yes }: { yes?: boolean }): Promise<void> {
   if (yes) return;
   if (!process.stdin.isTTY)

@@ -1,3 +1,4 @@
+// Delays loading a command's code until the command runs, which keeps start-up fast.
 import type { Command } from 'commander';
 
 /** Calls a module's export with the command's arguments, then its options merged with the global ones. */

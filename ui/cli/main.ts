@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import { UserError, codeOf, diskFault, messageOf } from '../../core/util/errors.js';
-import { shareDuckDbMemory } from '../../pipelines/memory.js';
+// The `sri` executable: runs the command, and prints any error with its next step.
+import { UserError, codeOf, diskError, messageOf } from '../../core/util/errors.js';
 import { createProgram } from './program.js';
 import { note } from './terminal.js';
 
@@ -9,14 +9,16 @@ process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0
 // The service's log may be on a full disk, which must not end the service.
 process.stderr.on('error', () => undefined);
 
-shareDuckDbMemory();
+// Statements run on any thread of Node's pool, and DuckDB's allocator would keep each thread's peak memory.
+process.env.DUCKDB_JE_MALLOC_CONF ??= 'narenas:1';
 const program = createProgram();
 try {
   await program.parseAsync();
 } catch (error) {
   process.exitCode ||= 1;
   if (program.opts().debug && error instanceof Error) note(error.stack ?? '');
-  const told = diskFault(error) ?? error;
-  const nextStep = told instanceof UserError ? told.nextStep : 'Run it again with --debug to see where this happened.';
-  note([`sri: ${messageOf(told)}`, nextStep].filter(Boolean).join('\n'));
+  const cause = diskError(error) ?? error;
+  const nextStep =
+    cause instanceof UserError ? cause.nextStep : 'Run it again with --debug to see where this happened.';
+  note([`sri: ${messageOf(cause)}`, nextStep].filter(Boolean).join('\n'));
 }

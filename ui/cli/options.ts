@@ -1,4 +1,4 @@
-/** The options that every command takes. */
+// The options that every command takes.
 export interface GlobalOptions {
   config?: string;
   json?: boolean;

@@ -1,4 +1,5 @@
-import type { Watcher } from '../../pipelines/ingest/scan-report.js';
+// Shows the progress of long work on a terminal, and handles Ctrl-C.
+import type { RequestOptions } from '../../pipelines/ingest/scan-report.js';
 
 const REDRAW_MS = 100;
 const INTERRUPTED = 130;
@@ -6,8 +7,11 @@ const CLEAR_LINE = '\r\x1b[2K';
 
 const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(0);
 
-/** Shows progress on a terminal. Ctrl-C stops the work at a safe point, and a second one stops it at once. */
-export async function watched<Result>(doing: string, work: (watcher: Watcher) => Promise<Result>): Promise<Result> {
+/** The first Ctrl-C stops the work at a safe point, and a second one stops it at once. */
+export async function withProgress<Result>(
+  doing: string,
+  work: (controls: RequestOptions) => Promise<Result>,
+): Promise<Result> {
   const stop = new AbortController();
   const interrupt = (): void => {
     process.exitCode = INTERRUPTED;
@@ -18,7 +22,7 @@ export async function watched<Result>(doing: string, work: (watcher: Watcher) =>
   const progress = (done: number, total: number): void => {
     if (!process.stderr.isTTY || (Date.now() - drawnAt < REDRAW_MS && !(drawn && done === total))) return;
     [drawnAt, drawn] = [Date.now(), true];
-    // A total of 0 is not known.
+    // A total of 0 means that the size is not known.
     const share =
       total === 0
         ? `${megabytes(done)} MB`

@@ -1,3 +1,4 @@
+// Lays out rows as a text table that fits the terminal.
 import stringWidth from 'string-width';
 import { color, plain, terminalWidth } from './terminal.js';
 
@@ -11,7 +12,7 @@ export interface Column<Row> {
 }
 
 const GAP = '  ';
-const NARROWEST = 8;
+const MIN_WIDTH = 8;
 
 function cut(text: string, width: number): string {
   if (stringWidth(text) <= width) return text;
@@ -29,7 +30,7 @@ function fit(widths: number[], cuttable: boolean[], available: number): number[]
   let excess = fitted.reduce((sum, width) => sum + width + GAP.length, -GAP.length) - available;
   for (; excess > 0; excess--) {
     const widest = Math.max(...fitted.filter((_, at) => cuttable[at]));
-    if (widest <= NARROWEST) break;
+    if (widest <= MIN_WIDTH) break;
     fitted[fitted.findLastIndex((width, at) => cuttable[at] && width === widest)] = widest - 1;
   }
   return fitted;

@@ -1,5 +1,7 @@
+// Writes to the terminal: results to stdout, notes to stderr, with colour and wrapping.
 import picocolors from 'picocolors';
 import type { Logger } from '../../core/plugin/host.js';
+import type { GlobalOptions } from './options.js';
 
 function wantsColor({ NO_COLOR, FORCE_COLOR, TERM }: NodeJS.ProcessEnv): boolean {
   if (NO_COLOR) return false;
@@ -8,21 +10,25 @@ function wantsColor({ NO_COLOR, FORCE_COLOR, TERM }: NodeJS.ProcessEnv): boolean
 
 export const color = picocolors.createColors(wantsColor(process.env));
 
-/** Names and paths come from outside. With control characters left in, they could drive the terminal. */
+/** Replaces control characters, with which an untrusted name or path could control the terminal. */
 export const plain = (text: string): string => text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
 
-/** Unbounded in a pipe, where cutting would lose data. */
+/** The width is unlimited in a pipe, where cutting would lose data. */
 export const terminalWidth = (): number => (process.stdout.isTTY && process.stdout.columns) || Infinity;
 
-/** Only with someone there to press Ctrl-C may a command stay on to serve a page. */
-export const hasPerson = ({ json }: { json?: boolean }): boolean =>
+/** A command may keep running to serve the web app only if a user is there to press Ctrl-C. */
+export const isInteractive = ({ json }: GlobalOptions): boolean =>
   !json && !process.env.CI && Boolean(process.stdin.isTTY && process.stdout.isTTY);
 
 export const print = (...lines: string[]): void => void process.stdout.write(`${lines.join('\n')}\n`);
 
 export const printJson = (value: unknown): void => print(JSON.stringify(value, null, process.stdout.isTTY ? 2 : 0));
 
-/** For progress, warnings and hints, which never mix with a command's result. */
+/** Prints a command's result: as JSON with --json, and otherwise as the text that `render` returns. */
+export const printResult = <Value>({ json }: GlobalOptions, value: Value, render: (value: Value) => string): void =>
+  json ? printJson(value) : print(render(value));
+
+/** Prints progress, warnings and advice to stderr, apart from a command's result. */
 export const note = (message: string): void =>
   void process.stderr.write(`${message.split('\n').map(plain).join('\n')}\n`);
 

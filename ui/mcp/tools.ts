@@ -1,22 +1,25 @@
-// What an agent may ask. Each tool is one or two of the operations, cut down to fit a model's context.
+// The MCP tools. Each calls one or two operations, and shortens the answer to fit a model's context.
 import { z } from 'zod';
 import { UserError } from '../../core/util/errors.js';
-import { type RunDetail, mainSteps } from '../../core/model/run-detail.js';
+import { mainSteps } from '../../core/model/run-detail.js';
+import { headlineOf, outlineOf } from '../../core/model/run-status.js';
 import type { Run } from '../../core/model/run.js';
-import { VERDICTS } from '../../core/model/vocabulary.js';
-import type { Ask } from '../../pipelines/operations.js';
+import { ADHERENCES, VERDICTS } from '../../core/model/vocabulary.js';
+import type { RunWithRelated } from '../../core/store/read/related-runs.js';
+import type { Client } from '../../pipelines/operations/index.js';
 import { TIME_HELP, timeOf } from '../shared/time.js';
 
-const MOST_ROWS = 30;
-const MOST_STEPS = 60;
-const MOST_VERSIONS = 3;
+const MAX_ROWS = 30;
+const MAX_STEPS = 60;
+const MAX_IDS = 5;
+const MAX_VERSIONS = 3;
 const SQL_TIMEOUT_MS = 20_000;
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   name: string;
   description: string;
   input: Input;
-  answer(input: z.output<Input>, ask: Ask): Promise<unknown>;
+  answer(input: z.output<Input>, ask: Client): Promise<unknown>;
 }
 
 const tool = <Input extends z.ZodObject>(definition: Tool<Input>): Tool => definition as unknown as Tool;
@@ -30,28 +33,51 @@ const FILTERS = {
   since: z.string().optional().describe('An age such as 12h or 7d, or a date such as 2026-12-01'),
 };
 
-function timed<Filter extends { since?: string }>(filter: Filter): Omit<Filter, 'since'> & { since?: number } {
+function withParsedSince<Filter extends { since?: string }>(
+  filter: Filter,
+): Omit<Filter, 'since'> & { since?: number } {
   const since = filter.since ? timeOf(filter.since) : undefined;
   if (Number.isNaN(since)) throw new UserError(`since: ${TIME_HELP}`);
   return { ...filter, since };
 }
 
-function outline({ id, skill, agent, project, started_at, verdict, first_boundary, summary }: Run): object {
-  return { id, skill, agent, project, started_at, verdict, first_boundary, summary };
+function outline(run: Run): object {
+  const { agent, project, repository, started_at, first_boundary, summary, parent_run_id, friction } = run;
+  return {
+    ...outlineOf(run),
+    agent,
+    project,
+    repository,
+    started_at,
+    first_boundary,
+    summary,
+    parent_run_id,
+    friction,
+  };
 }
 
-function account({ timeline, sources: _, ...run }: RunDetail): object {
-  const steps = mainSteps(timeline, MOST_STEPS).map(({ stage, label, status, exit_code, grade }) => ({
+/** A step that is taken hundreds of times would fill the answer with ids. */
+const withFewIds = <Item extends { evidence: string[] }>(item: Item): Item => ({
+  ...item,
+  evidence: item.evidence.slice(0, MAX_IDS),
+});
+
+function shortenedRun({ timeline, sources: _, ...run }: RunWithRelated): object {
+  const steps = mainSteps(timeline, MAX_STEPS).map(({ stage, label, status, exit_code, grade, highlight }) => ({
     stage,
     label,
     status,
     exit_code,
     grade,
+    highlight: highlight ?? undefined,
   }));
   return {
+    headline: headlineOf(run),
     ...run,
-    resources: run.resources.slice(-MOST_STEPS),
-    artifacts: run.artifacts.slice(-MOST_STEPS),
+    checks: run.checks.map(withFewIds),
+    findings: run.findings.map(withFewIds),
+    resources: run.resources.slice(-MAX_STEPS),
+    artifacts: run.artifacts.slice(-MAX_STEPS),
     timeline: steps,
     timeline_omitted: timeline.length - steps.length,
   };
@@ -64,23 +90,31 @@ export const TOOLS: readonly Tool[] = [
       'How skills have fared: verdicts by skill and agent, and what needs attention, with repeats grouped. Start here when no skill or run is named.',
     input: z.strictObject({ skill: skillName.optional(), ...FILTERS }),
     async answer(filter, ask) {
-      const { attention, by_skill, by_time: _, period: _period, ...rest } = await ask('overview', timed(filter));
-      return { ...rest, attention: attention.slice(0, MOST_ROWS), by_skill: by_skill.slice(0, MOST_ROWS) };
+      const {
+        attention,
+        by_skill,
+        by_time: _,
+        period: _period,
+        ...rest
+      } = await ask('overview', withParsedSince(filter));
+      return { ...rest, attention: attention.slice(0, MAX_ROWS), by_skill: by_skill.slice(0, MAX_ROWS) };
     },
   }),
   tool({
     name: 'list_runs',
     description:
-      'Lists uses of skills, newest first, each with its verdict and a summary. Gives the ids for explain_run.',
+      'Lists uses of skills, newest first, each with its verdict, its adherence and a summary. Gives the ids for explain_run.',
     input: z.strictObject({
       skill: skillName.optional(),
       ...FILTERS,
       verdicts: z.array(z.enum(VERDICTS)).min(1).optional().describe('Only runs with one of these verdicts'),
+      adherence: z.array(z.enum(ADHERENCES)).min(1).optional().describe('Only runs with one of these'),
       limit: z.int().min(1).max(100).default(20),
     }),
     async answer({ limit, ...given }, ask) {
-      const filter = timed(given);
-      return { matching: await ask('verdicts', filter), runs: (await ask('runs', { ...filter, limit })).map(outline) };
+      const filter = withParsedSince(given);
+      const { verdicts, ok_unchecked } = await ask('totals', filter);
+      return { matching: verdicts, ok_unchecked, runs: (await ask('runs', { ...filter, limit })).map(outline) };
     },
   }),
   tool({
@@ -89,7 +123,7 @@ export const TOOLS: readonly Tool[] = [
       'Why one run went as it did: its stages, each SKILL.md expectation with its line and status, findings, steps, and uncertain inferences with a next step.',
     input: z.strictObject({ run: runId }),
     answer: async ({ run: id }, ask) => ({
-      run: account(await ask('run', { id })),
+      run: shortenedRun(await ask('run', { id })),
       inferences: (await ask('explain', { id, offline: true })).inferences,
     }),
   }),
@@ -99,12 +133,12 @@ export const TOOLS: readonly Tool[] = [
       'One skill: where it is installed, its lint problems, why it does or does not fire, and for its latest versions how often each expectation was met.',
     input: z.strictObject({ name: skillName, ...FILTERS }),
     async answer(request, ask) {
-      const { versions, ...report } = await ask('skill_report', timed(request));
+      const { versions, ...report } = await ask('skill_report', withParsedSince(request));
       const why = await ask('why', { name: request.name });
       return {
         ...report,
         why: why.filter(({ agent }) => agent === (request.agent ?? agent)),
-        versions: versions.slice(0, MOST_VERSIONS).map(({ files: _, ...version }) => version),
+        versions: versions.slice(0, MAX_VERSIONS).map(({ files: _, ...version }) => version),
       };
     },
   }),

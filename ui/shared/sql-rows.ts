@@ -1,4 +1,4 @@
-// The forms in which the CLI and the API give the result of a query.
+// Converts a query's result to JSON objects or CSV, for the CLI and the API.
 import type { Json } from '../../core/util/json.js';
 import type { SqlResult } from '../../core/store/read/user-sql.js';
 
@@ -15,13 +15,13 @@ export async function csvText({ columns, rows }: SqlResult): Promise<string> {
   const { stringify } = await import('csv-stringify/sync');
   const cells = rows.map((row) => row.map((value) => (typeof value === 'number' ? value : cellText(value))));
   return stringify([columns.map(({ name }) => name), ...cells], {
-    // Text that a spreadsheet would take for a formula is escaped. A negative number is no such text.
+    // Text that a spreadsheet would take for a formula is escaped. A negative number is not escaped.
     escape_formulas: true,
     cast: {
       number: (value) => ({ value: String(value), escape_formulas: false }),
       string: (value) => ({ value, escape_formulas: !NEGATIVE_INTEGER.test(value) }),
     },
-    // Where a spreadsheet splits at these instead of at commas, what follows one would begin a cell.
+    // Some spreadsheets split at these characters, so the text after one could begin a formula.
     quoted_match: /[;\t\r]/,
   });
 }

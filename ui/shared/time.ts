@@ -1,3 +1,4 @@
+// Parses the ages and dates of time filters, for the CLI, the API and MCP.
 const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
 export const TIME_HELP = 'Give an age such as 30m, 12h, 7d or 2w, or a date such as 2026-12-01.';

@@ -1,3 +1,4 @@
+// The frame of the web app: the sidebar, the connection status and the view for the current URL.
 import { Blocks, Database, GitCompareArrows, LayoutDashboard, List, SearchX, Settings, Unplug } from 'lucide-react';
 import { type ReactNode, Suspense, lazy, useEffect, useRef } from 'react';
 import { Link } from 'wouter';
@@ -6,7 +7,7 @@ import { type Connection, useConnection } from './data/live.js';
 import { useScanning } from './data/service.js';
 import logo from './logo.svg';
 import { Page } from './parts/layout.js';
-import { Boundary, Empty, Loading } from './parts/states.js';
+import { ErrorBoundary, Empty, Loading } from './parts/states.js';
 import { CompareView } from './views/compare/compare.js';
 import { OverviewView } from './views/overview/overview.js';
 import { RunView } from './views/run/run.js';
@@ -57,7 +58,7 @@ export function App(): ReactNode {
   const connection = useConnection();
   const [tone, word] = useScanning() && connection === 'live' ? ['accent', 'Reading history'] : CONNECTIONS[connection];
   const main = useRef<HTMLElement>(null);
-  // A new view begins at its top. Where the link that led to it is gone, so is the keyboard's focus.
+  // Scroll a new view to its top, and focus it if the link that had the focus is gone.
   useEffect(() => {
     main.current?.scrollTo({ top: 0 });
     if (document.activeElement === document.body) main.current?.focus();
@@ -89,9 +90,9 @@ export function App(): ReactNode {
             </p>
           </div>
         )}
-        <Boundary key={path}>
+        <ErrorBoundary key={path}>
           <Suspense fallback={<Loading what="this view" />}>{viewAt(parts)}</Suspense>
-        </Boundary>
+        </ErrorBoundary>
       </main>
     </div>
   );

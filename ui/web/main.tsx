@@ -1,3 +1,4 @@
+// The web app's entry point: loads the styles and mounts the app.
 import './styles/base.css';
 import './styles/controls.css';
 import './styles/parts.css';

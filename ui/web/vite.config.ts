@@ -1,3 +1,4 @@
+// Builds the web app into dist/ui/web.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { type Plugin, defineConfig } from 'vite';
@@ -21,7 +22,7 @@ export default defineConfig({
     assetsInlineLimit: 0,
     license: { fileName: 'licenses.md' },
     reportCompressedSize: false,
-    // Libraries say "use client" for the sake of servers that render.
+    // Libraries say "use client" for server-side rendering, which this app does not use.
     rolldownOptions: { checks: { moduleLevelDirective: false } },
   },
 });

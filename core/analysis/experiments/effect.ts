@@ -1,4 +1,4 @@
-// One arm against the control. The task is the unit: its repeats are averaged, since they are not independent.
+// Compares one arm with the control. The task is the unit: its repeats are averaged, since they are not independent.
 import { groupBy, plural } from '../../util/lists.js';
 import type { Trial } from '../../store/write/experiments.js';
 import { ALPHA, type Estimate, excludesZero, pairedDifference, pointWords, signTest } from '../statistics.js';
@@ -11,9 +11,8 @@ export interface Effect {
   grade: 'experimental' | null;
   /** The arm's pass rate less the control's, with each task weighing the same. */
   difference: Estimate | null;
-  /** Of the exact sign test, multiplied by the number of arms that are compared. */
+  /** From the exact sign test, multiplied by the number of arms that are compared. */
   p_value: number | null;
-  /** The paired tasks, by how the arm did. */
   tasks: Record<'better' | 'worse' | 'same', string[]>;
   unpaired: { task: string; only_in: string }[];
   summary: string;
@@ -21,7 +20,6 @@ export interface Effect {
 
 export interface Design {
   control: string;
-  /** How many arms are compared with it. */
   comparisons: number;
   paired_only: boolean;
 }

@@ -1,4 +1,4 @@
-// A task's cell often holds the prompt itself, so only what is plainly a name is kept.
+// Minimizes trials before they are stored. A task's cell often holds the prompt, so only a plain name is kept.
 import { UserError } from '../../util/errors.js';
 import { baseName } from '../../util/paths.js';
 import type { Redaction } from '../../privacy/redaction.js';

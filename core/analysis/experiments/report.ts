@@ -1,4 +1,4 @@
-// The only source of the `experimental` grade. It reads runs, and nothing of it ever reaches one.
+// Builds an experiment's report, the only source of the `experimental` grade. A report never changes a run.
 import { isCalled } from '../../lifecycle/runs/load-signals.js';
 import { NotFound, UserError } from '../../util/errors.js';
 import { groupBy, plural, unique } from '../../util/lists.js';
@@ -28,14 +28,13 @@ export interface ArmReport {
   tasks: number;
   trials: number;
   passed: number;
-  /** Of its trials whose session is in the store: those in which the skill loaded. */
+  /** How often the skill loaded, among the arm's trials whose session is in the store. */
   loaded: Rate | null;
 }
 
 export interface ExperimentReport extends Experiment {
   /** The control comes first. */
   arms: ArmReport[];
-  /** One for each other arm. */
   effects: Effect[];
   /** The answer, or why there is none. */
   summary: string;
@@ -75,9 +74,9 @@ function mostLoaded(trials: readonly ObservedTrial[]): string | null {
   return [...loads].sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || a.localeCompare(b))[0]?.[0] ?? null;
 }
 
-function armReport(arm: string, trials: readonly ObservedTrial[], skill: string | null): ArmReport {
+function armReport(arm: string, trials: readonly ObservedTrial[], isSkill: (name: string) => boolean): ArmReport {
   const seen = trials.flatMap(({ loaded }) => (loaded ? [loaded] : []));
-  const loads = seen.filter((loaded) => skill !== null && loaded.some((each) => isCalled(each, skill)));
+  const loads = seen.filter((loaded) => loaded.some(isSkill));
   return {
     arm,
     tasks: unique(trials.map((trial) => trial.task)).length,
@@ -109,8 +108,10 @@ export async function experimentReport(db: Reader, request: ReportRequest): Prom
   const trials = await trialsOf(db, name);
   const control = controlAmong(names, request.control ?? stored.control);
   const skill = request.skill ?? stored.skill ?? mostLoaded(trials.filter((trial) => trial.arm !== control));
+  const isExact = trials.some(({ loaded }) => loaded?.some((each) => each === skill));
+  const isSkill = (each: string): boolean => each === skill || (skill !== null && !isExact && isCalled(each, skill));
   const arms = [...groupBy(trials, (trial) => trial.arm)]
-    .map(([arm, own]) => armReport(arm, own, skill))
+    .map(([arm, own]) => armReport(arm, own, isSkill))
     .sort((a, b) => Number(b.arm === control) - Number(a.arm === control));
   const design = { comparisons: arms.length - 1, paired_only: request.paired_only === true };
   const effects = control === null ? [] : arms.slice(1).map(({ arm }) => effectOf(trials, arm, { ...design, control }));

@@ -30,7 +30,7 @@ const PASSED = /^(true|t|yes|y|pass|passed|1([.,]0+)?)$/i;
 const FAILED = /^(false|f|no|n|fail|failed|0([.,]0+)?)$/i;
 const NO_SESSION = /^(|-|—|null|none|nan|n\/?a|#n\/a|\\n)$/i;
 
-const fault = (file: string, line: number, cause: string, nextStep = SHAPE): UserError =>
+const rowError = (file: string, line: number, cause: string, nextStep = SHAPE): UserError =>
   new UserError(`${file}:${line}: ${cause}. Nothing was imported.`, nextStep);
 
 function jsonLines(text: string, file: string): Row[] {
@@ -42,7 +42,7 @@ function jsonLines(text: string, file: string): Row[] {
     } catch {
       // The parser's own message would quote the line, which may hold a prompt.
     }
-    throw fault(
+    throw rowError(
       file,
       at + 1,
       'the line is not one whole JSON object',
@@ -68,7 +68,7 @@ function headerOf(text: string, file: string): { delimiter: string; line: number
   );
   const best = candidates.reduce((best, each) => (each.missing.length < best.missing.length ? each : best));
   if (best.missing.length === 0) return best;
-  throw fault(file, best.line, `the header has no column ${best.missing.map((name) => `"${name}"`).join(' or ')}`);
+  throw rowError(file, best.line, `the header has no column ${best.missing.map((name) => `"${name}"`).join(' or ')}`);
 }
 
 function csvRows(text: string, file: string): Row[] {
@@ -81,7 +81,7 @@ function csvRows(text: string, file: string): Row[] {
     // Files that were joined repeat their header.
     if (cells.every((cell) => cell === '') || lacking(cells).length === 0) return null;
     if (cells.slice(names.length).some(Boolean))
-      throw fault(
+      throw rowError(
         file,
         line,
         `the row has ${cells.length} cells, and the header ${names.length}`,
@@ -94,7 +94,7 @@ function csvRows(text: string, file: string): Row[] {
     parse(text.split('\n').slice(headerLine).join('\n'), { ...CSV, delimiter, on_record });
   } catch (error) {
     throw error instanceof CsvError
-      ? fault(file, next, 'a quote is not closed where its cell ends', 'Inside quotes, write a quote twice.')
+      ? rowError(file, next, 'a quote is not closed where its cell ends', 'Inside quotes, write a quote twice.')
       : error;
   }
   return rows;
@@ -104,16 +104,16 @@ function trialOf({ line, cells }: Row, file: string): FiledTrial {
   const cell = (column: keyof typeof COLUMNS): string => {
     const named = COLUMNS[column].map((wanted) => cells.filter(([name]) => squashed(name) === wanted));
     const values = (named.find((found) => found.length > 0) ?? []).map(([, value]) => value ?? '');
-    if (new Set(values).size > 1) throw fault(file, line, `"${column}" is given twice, with different values`);
+    if (new Set(values).size > 1) throw rowError(file, line, `"${column}" is given twice, with different values`);
     const [value = ''] = values;
-    if (typeof value === 'object') throw fault(file, line, `"${column}" is a list or an object, not one value`);
+    if (typeof value === 'object') throw rowError(file, line, `"${column}" is a list or an object, not one value`);
     return `${value as string}`.normalize().replace(/\s+/g, ' ').trim();
   };
   const empty = REQUIRED.find((column) => cell(column) === '');
-  if (empty) throw fault(file, line, `"${empty}" has no value`);
+  if (empty) throw rowError(file, line, `"${empty}" has no value`);
   const [passed, session] = [cell('passed'), cell('session_id')];
   if (!PASSED.test(passed) && !FAILED.test(passed))
-    throw fault(
+    throw rowError(
       file,
       line,
       `"passed" is "${passed.slice(0, 20)}"`,

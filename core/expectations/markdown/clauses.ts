@@ -1,5 +1,6 @@
-// Running text, cut into clauses in which every possible target is one opaque character.
+// Splits running text into clauses in which every possible target is replaced by one placeholder character.
 import type { Nodes } from 'mdast';
+import { asCheck, onlyInsists, withoutEmphasis } from '../prose/emphasis.js';
 import { CHECKERS } from '../prose/programs.js';
 
 /** Takes the place of a span in a clause's text, so that no rule of wording reads the words inside it. */
@@ -18,6 +19,8 @@ export interface Clause {
   text: string;
   spans: Span[];
   line: number;
+  /** The clause defines when the work is done, and so applies wherever in the skill it stands. */
+  firm?: boolean;
 }
 
 const BARE_FORMS = [
@@ -41,13 +44,30 @@ const isLocalLink = (url: string): boolean => url !== '' && !/^([a-z][a-z\d+.-]*
 
 export function clausesOf(block: Nodes): Clause[] {
   const spans: Span[] = [];
-  const pieces = flatten(block, spans).split(CLAUSE_END);
-  let taken = 0;
+  const whole = flatten(block, spans);
+  const pieces = whole.split(CLAUSE_END);
+  let [taken, offset, line] = [0, 0, lineOf(block)];
+  const lineAt = (text: string): number => {
+    const start = Math.max(offset, whole.indexOf(text.split(' ', 1)[0] ?? '', offset));
+    line += whole.slice(offset, start).split('\n').length - 1;
+    const first = line;
+    offset = Math.min(whole.length, start + text.length);
+    line += whole.slice(start, offset).split('\n').length - 1;
+    return first;
+  };
   return joinAsides(pieces)
     .flatMap((piece) => piece.replace(/\s+/g, ' ').trim().match(LONGEST_CLAUSE) ?? [])
+    .filter((text) => !onlyInsists(text))
     .map((text) => {
       const own = spans.slice(taken, (taken += text.split(SPAN).length - 1));
-      return { text, spans: own, line: own[0]?.line ?? lineOf(block) };
+      const check = asCheck(text);
+      const start = lineAt(text);
+      return {
+        text: withoutEmphasis(check ?? text),
+        spans: own,
+        line: own[0]?.line ?? start,
+        ...(check && { firm: true }),
+      };
     });
 }
 
@@ -69,7 +89,7 @@ function flatten(node: Nodes, spans: Span[]): string {
   };
   if (node.type === 'inlineCode') return span('code', node.value);
   if ((node.type === 'link' || node.type === 'definition') && isLocalLink(node.url)) return span('link', node.url);
-  if (node.type === 'break') return '\v';
+  if (node.type === 'break') return '\v\n';
   if (node.type === 'html') return node.value.startsWith('<!--') ? '' : node.value.replaceAll(SPAN, '');
   if (node.type === 'text') {
     const lines = node.value.replaceAll(SPAN, '').split('\n');
@@ -81,7 +101,8 @@ function flatten(node: Nodes, spans: Span[]): string {
   let text = '';
   let atLineStart = false;
   for (const child of node.children) {
-    const piece = flatten(child, spans);
+    // The agent's harness runs a command written as !`date`, and puts its output in its place.
+    const piece = child.type === 'inlineCode' && /(?:^|\s)!$/.test(text.slice(-2)) ? '' : flatten(child, spans);
     // Authors start a new thought with a bold label on a line of its own, without a blank line.
     text += child.type === 'strong' && atLineStart ? `\v${piece}` : piece;
     atLineStart = piece.endsWith('\n');

@@ -1,4 +1,4 @@
-// Markdown -> blocks, in time that grows in step with the text.
+// Parses Markdown into blocks, in linear time.
 import type { Nodes, Root, RootContent } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmTableFromMarkdown } from 'mdast-util-gfm-table';
@@ -6,7 +6,7 @@ import { gfmTable } from 'micromark-extension-gfm-table';
 
 /** The parser is quadratic in long lists and in runs of emphasis, so it is given this many characters at a time. */
 const WINDOW = 12_000;
-/** It is quadratic in the lists and quotes that one line opens, too. */
+/** The parser is also quadratic in the lists and quotes that one line opens. */
 const TOO_NESTED = /^(?:[ \t]*(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){200}/m;
 
 const blocksOf = (text: string): RootContent[] =>
@@ -41,10 +41,25 @@ function wholeFence(text: string, size: number): { blocks: RootContent[]; length
   return { blocks: fence ? [fence] : [], length: fence?.position?.end.offset ?? text.length };
 }
 
+/** Authors nest fences in a Markdown template without lengthening the outer one, which would end at the first inner. */
+function withTemplatesClosed(body: string): string {
+  const lines = body.split('\n');
+  let [start, depth] = [-1, 0];
+  for (const [at, line] of lines.entries()) {
+    const info = /^```([\w-]*)\s*$/.exec(line)?.[1];
+    if (info === undefined) continue;
+    if (depth === 0) [start, depth] = [/^(?:markdown|md)$/.test(info) ? at : -1, 1];
+    else depth += info !== '' && start >= 0 ? 1 : -1;
+    if (depth === 0 && start >= 0)
+      for (const end of [start, at]) lines[end] = (lines[end] as string).replace('```', '~~~~~');
+  }
+  return lines.join('\n');
+}
+
 export function parseMarkdown(body: string): Root {
   if (TOO_NESTED.test(body)) throw new RangeError('too deeply nested');
   const children: RootContent[] = [];
-  for (let rest = body, lines = 0; rest !== ''; ) {
+  for (let rest = withTemplatesClosed(body), lines = 0; rest !== ''; ) {
     const { blocks, length } = leadingBlocks(rest, WINDOW);
     for (const block of blocks) moveDown(block, lines);
     children.push(...blocks);

@@ -1,8 +1,17 @@
-// The sections of a skill, and which of them every run passes through.
+// Splits a skill into sections, and decides which of them every run passes through.
 import type { Root, RootContent } from 'mdast';
 import { toString } from 'mdast-util-to-string';
-import { type Clause, clausesOf } from './clauses.js';
-import { isGuarded, isImperative, isNumbered, opensWithCondition, undecorated, withoutNumber } from '../prose/clause-mood.js';
+import { onlyInsists } from '../prose/emphasis.js';
+import { type Clause, clausesOf, lineOf } from './clauses.js';
+import {
+  isGuarded,
+  isImperative,
+  isNumbered,
+  isWaived,
+  opensWithCondition,
+  undecorated,
+  withoutNumber,
+} from '../prose/clause-mood.js';
 import {
   ASIDE_TITLE,
   CASES_TITLE,
@@ -12,13 +21,15 @@ import {
   PROCEDURE_TITLE,
   CHECK_TITLE,
   FIRST_TITLE,
-  WAIVER,
+  LAST_TITLE,
+  SUMMARY_TITLE,
 } from '../prose/vocabulary.js';
 
 export interface Section {
   title: string;
   titleClauses: Clause[];
   depth: number;
+  line: number;
   blocks: RootContent[];
   sections: Section[];
 }
@@ -27,9 +38,12 @@ export interface Section {
  * `step`: a step that every run takes. `procedure`: the text around such steps. `steps_only`: a topic whose numbered
  * steps are the skill's one procedure. `topic`: guidance that a run may or may not need. `branch`: under a condition.
  */
-export type Place = 'step' | 'procedure' | 'steps_only' | 'topic' | 'branch';
+export type SectionRole = 'step' | 'procedure' | 'steps_only' | 'topic' | 'branch';
 
 const ANNOUNCES_STEPS = /\bfollow (?:these|the following|the) steps\b|\b(?:use|follow) this workflow\b/i;
+const NAMED_STEP = /^(?:step|phase|stage) \d/i;
+const IN_ORDER =
+  /\b(?:complete|do|follow|perform|work through)\b.{0,40}\bin (?:this |that |strict )?(?:order|sequence)\b/i;
 /** A skill with more topics than this is a handbook, and its one list of steps is one topic of many. */
 const MAX_TOPICS = 7;
 const BOLD_STEP = 7;
@@ -45,7 +59,7 @@ function depthOf(block: RootContent): number | undefined {
 }
 
 export function outlineOf(tree: Root): Section {
-  const root: Section = { title: '', titleClauses: [], depth: 0, blocks: [], sections: [] };
+  const root: Section = { title: '', titleClauses: [], depth: 0, line: 0, blocks: [], sections: [] };
   const open = [root];
   for (const block of tree.children) {
     const depth = depthOf(block);
@@ -58,7 +72,7 @@ export function outlineOf(tree: Root): Section {
     } else {
       const titleClauses = clausesOf(block);
       const title = (titleClauses[0]?.text ?? '').replace(/[:：]$/, '');
-      const section = { title, titleClauses, depth, blocks: [], sections: [] };
+      const section = { title, titleClauses, depth, line: lineOf(block), blocks: [], sections: [] };
       parent.sections.push(section);
       open.push(section);
     }
@@ -106,7 +120,7 @@ function isBranch(section: Section): boolean {
     /^(?:step |phase )?\d+(?:\.\d+)?[a-z]\b/i.test(section.title) ||
     (!isOrder && !explainsSteps(section) && ASIDE_TITLE.test(name)) ||
     (isNumbered(section.title) &&
-      section.blocks.some((block) => block.type === 'paragraph' && WAIVER.test(toString(block))))
+      section.blocks.some((block) => block.type === 'paragraph' && isWaived(toString(block))))
   );
 }
 
@@ -150,15 +164,32 @@ const isOnly = (section: Section, all: Section[]): boolean => all.every((other) 
 function isTheProcedure(section: Section, rivals: Section[], withSteps: Section[]): boolean {
   const name = nameOf(section);
   const standsOut = name.split(' ').length <= 2 || section.sections.some((inner) => isNumbered(inner.title));
+  const phased = rivals.filter(({ sections }) => sections.filter(({ title }) => NAMED_STEP.test(title)).length > 1);
+  if (phased.length === 1 && phased[0] === section) return true;
   return PLAIN_TITLE.test(name) || (isOnly(section, rivals) && (standsOut || isOnly(section, withSteps)));
 }
 
 /** What comes before the steps, what they deliver, and how that is checked. */
 const framesSteps = (section: Section): boolean =>
-  [FIRST_TITLE, OUTPUT_TITLE, CHECK_TITLE].some((title) => title.test(nameOf(section)));
+  [FIRST_TITLE, OUTPUT_TITLE, CHECK_TITLE, LAST_TITLE, SUMMARY_TITLE].some((title) => title.test(nameOf(section)));
 
-/** The place of each section directly under `parent`. */
-export function placesUnder(parent: Section, place: Place): Place[] {
+/** Whether the section opens by saying that it must never be skipped. */
+const insists = ({ blocks: [first] }: Section): boolean =>
+  first?.type === 'paragraph' &&
+  toString(first)
+    .slice(0, 200)
+    .split(/(?<=[.!])\s+/)
+    .every(onlyInsists);
+
+/** Whether the section opens by saying that its list must be followed in order. */
+const ordersItsList = ({ blocks: [first, second] }: Section): boolean =>
+  first?.type === 'paragraph' &&
+  second?.type === 'list' &&
+  second.ordered === true &&
+  IN_ORDER.test(toString(first).slice(0, 300)) &&
+  !opensWithCondition(toString(first).slice(0, 300));
+
+export function placesUnder(parent: Section, place: SectionRole): SectionRole[] {
   const open = parent.sections.filter((section) => !isBranch(section));
   const numbered = open.filter((section) => isNumbered(section.title));
   const procedures = open.filter(isProcedure);
@@ -168,15 +199,21 @@ export function placesUnder(parent: Section, place: Place): Place[] {
   const isOneSequence = procedures.length + numbered.length === 0 && chainsSections(parent);
   const isOpen = new Set(open);
 
-  return parent.sections.map((section): Place => {
+  return parent.sections.map((section): SectionRole => {
     if (place === 'branch' || !isOpen.has(section)) return 'branch';
+    if (insists(section)) return 'step';
     if (place === 'topic') return 'topic';
+    if (parent.depth === 0 && !isNumbered(section.title) && ordersItsList(section)) return 'procedure';
     if (isNumbered(section.title)) return stepped ? 'step' : 'topic';
     if (place === 'step') return PLAIN_TITLE.test(nameOf(section)) || isImperative(section.title) ? 'step' : 'topic';
     if (isProcedure(section) && isOneCase(section, parent.sections)) return 'branch';
     if (isProcedure(section)) return isTheProcedure(section, rivals, withSteps) ? 'procedure' : 'topic';
-    if (parent.depth === 0 && framesSteps(section)) return 'procedure';
+    if (parent.depth === 0 ? framesSteps(section) : CHECK_TITLE.test(nameOf(section))) return 'procedure';
     if (isCatalog(section)) return 'topic';
+    // Bold labels divide a procedure that has no numbered steps into its phases.
+    const isPhase = section.depth === BOLD_LABEL && numbered.length === 0 && !hasSteps({ ...parent, sections: [] });
+    if (isPhase && place === 'procedure' && (isProcedure(parent) || LAST_TITLE.test(nameOf(parent))))
+      return 'procedure';
     if (/^quick ?start$/i.test(nameOf(section))) return 'steps_only';
     const isOnlyProcedure =
       withSteps.length === 1 &&

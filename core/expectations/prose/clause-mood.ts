@@ -1,6 +1,6 @@
-// What the wording of one clause says: whether it orders, bans or hedges, and with which verb.
+// Reads the mood of one clause: whether it orders, bans or hedges, and with which verb.
 import { type Clause, SPAN } from '../markdown/clauses.js';
-import { BAN, GUARD, PRECONDITION, QUESTION, VERBS, VERIFICATION, anyOf } from './vocabulary.js';
+import { BAN, GUARD, PRECONDITION, QUESTION, VERBS, VERIFICATION, WAIVER, anyOf } from './vocabulary.js';
 
 const VERB_FIRST = anyOf(VERBS, 'start');
 const BAN_FIRST = anyOf(BAN, 'start');
@@ -16,7 +16,7 @@ const FILLER = anyOf(
 /** Says when or why, and leaves the order whole: "Before you write, read ...". */
 const OPENER = /^(?:before|after|once|to|from|in the (?:project|repo\w*) root|at the (?:start|end))\b[^,]{0,100},\s*/i;
 const NEUTRAL_LABEL = anyOf(
-  'important, critical, mandatory, required, note, warning, rule, action, command, script, tool, prereq\\w*, first, then, finally, 重要, 注意',
+  'important, critical, mandatory, required(?: [\\w-]+)?, note, warning, rule, action, command, script, tool, prereq\\w*, first, then, finally, 重要, 注意',
   'whole',
 );
 const NOT_A_VERB = anyOf(
@@ -33,7 +33,7 @@ export const isNumbered = (title: string): boolean => STEP_NUMBER.test(undecorat
 
 export const withoutNumber = (title: string): string => undecorated(undecorated(title).replace(STEP_NUMBER, ''));
 
-function withoutOpeners(text: string): string {
+export function withoutOpeners(text: string): string {
   let rest = undecorated(text);
   for (let round = 0; round < 4; round++) rest = undecorated(rest.replace(OPENER, '').replace(FILLER, ''));
   return rest;
@@ -47,7 +47,7 @@ function opensWithVerb(text: string): boolean {
 
 export const isImperative = (text: string): boolean => opensWithVerb(withoutOpeners(text)) && !isBan(text);
 
-const isBan = (text: string): boolean => BAN_FIRST.test(withoutOpeners(text));
+export const isBan = (text: string): boolean => BAN_FIRST.test(withoutOpeners(text));
 
 /** "For Python, ..." and "Small change → ..." choose a branch without any word of condition. */
 const namesBranch = (text: string): boolean =>
@@ -82,6 +82,31 @@ export const opensWithCondition = (text: string): boolean =>
   /^(?:if|when|unless|otherwise|only (?:if|when|for)|optional\w*|alternatively|for|in case)\b|^(?:如果|若|否则|可选)/i.test(
     withoutOpeners(withoutNumber(text).replace(LABEL, (label) => (isGuarded(label) ? 'if ' : ''))),
   );
+
+/** Whether a step says of itself, on any of its lines, that it is not taken in every run. */
+export const isWaived = (text: string): boolean => WAIVER.test(text.replace(/\b(?:never|not|n.t|ever) skip\b/gi, ''));
+
+const LOOP = /\b(?:for|with) (?:each|every)\b(?! of these|[^,:]*\b(?:fail|error|conflict|missing))[^,:\uFFFC]*[,:]?/gi;
+
+/** A loop is no condition of the usual kind: its body holds for every item. */
+export const withoutLoop = (text: string): string => text.replace(LOOP, '').trimStart();
+
+const STOPS =
+  /\b(?:stop|exit|abort|quit|end (?:here|the (?:skill|run|workflow))|finish here|you(?:.re| are) (?:done|finished)|nothing (?:more |else |further )?to do|do not (?:proceed|continue)|skip (?:the (?:rest|remaining)|(?:ahead )?to))\b(?! (?:code|status))|结束|停止/i;
+
+/** "If nothing has changed, stop." A stop after a failure, or to ask, is none: the engine sees those. */
+export function isEarlyExit(text: string, lead: string): boolean {
+  const condition = /\b(?:if|when|unless)\b|如果|若/i.test(text)
+    ? text
+    : opensWithCondition(lead)
+      ? `${lead} ${text}`
+      : '';
+  return (
+    STOPS.test(text) &&
+    condition !== '' &&
+    !/\b(?:fail\w*|errors?|non-?zero|ask|not stop|never stop)\b/i.test(condition)
+  );
+}
 
 /** The program that some runs do without: "If the project uses Biome instead of ESLint". */
 export function replacedName({ text, spans }: Clause): string | undefined {

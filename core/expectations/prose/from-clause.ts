@@ -1,17 +1,27 @@
-// What one clause of running text orders or bans.
+// Finds the files, tools, outputs and commands that one clause of running text orders or bans.
 import { SCRIPT_FILE } from '../../shell/programs/launchers.js';
 import { type Bundle, isScript } from '../bundled-paths.js';
-import type { Clause, Span } from '../markdown/clauses.js';
+import { type Clause, SPAN, type Span } from '../markdown/clauses.js';
 import { mentionsOfCommand } from './from-command.js';
-import type { Mention } from '../../skills/expectations/mention.js';
+import type { Mention } from '../merge-mentions.js';
 import { isVague, outputTarget } from './outputs.js';
 import type { Scope } from '../markdown/blocks.js';
-import { type Reading, readingsOf } from './span-context.js';
+import { type SpanContext, passes, spanContextsOf } from './span-context.js';
 import { commandsIn } from './shell-text.js';
 import { verifies } from './clause-mood.js';
-import { AVAILABILITY, EDIT_VERBS, READ_VERBS, RUN_VERBS, VERIFY_VERBS, WRITE_VERBS, anyOf } from './vocabulary.js';
+import {
+  AVAILABILITY,
+  EDIT_VERBS,
+  IS_TO_FAIL,
+  NEGATION,
+  READ_VERBS,
+  RUN_VERBS,
+  VERIFY_VERBS,
+  WRITE_VERBS,
+  anyOf,
+} from './vocabulary.js';
 
-type Rule = (span: Span, reading: Reading, bundle: Bundle) => Mention[] | undefined;
+type Rule = (span: Span, context: SpanContext, bundle: Bundle) => Mention[] | undefined;
 
 const READS = anyOf(READ_VERBS);
 const RUNS = anyOf(RUN_VERBS);
@@ -25,36 +35,38 @@ const BY_MEANS_OF = anyOf(
   `${RUN_VERBS}, running, executing, calling, use, using, with, via, through, 使用, 通过, 用`,
   'end',
 );
+/** "Answer complaints with X" says how, and not that there will be any. */
+const FOR_ANY_NUMBER = /^\w+ \w+[^s\W]s (?:with|using)$/i;
 const AS_OBJECT = anyOf(`${VERIFY_VERBS}, [:：(（—–-]`, 'end');
 
 /** True when the words before a span hand it to the agent as the means: "run X", "count them with X", "Count: X". */
-function isMeans({ before, after }: Reading): boolean {
-  if (/^(?:passes|exits 0)\b/.test(after) && AS_OBJECT.test(before.replace(/ that$/, ''))) return true;
+function isMeans({ before, after }: SpanContext): boolean {
+  if (passes(after) && AS_OBJECT.test(before.replace(/ that$/, ''))) return true;
   const bare = before.replace(/(?: (?:the|this|a|bundled|included|following|helper|script|command|tool|MCP))+$/i, '');
   return before === '' || /[:：(（—–]$| -$/.test(before) || BY_MEANS_OF.test(bare) || AS_OBJECT.test(bare);
 }
 
-const strengthOf = (reading: Reading, fits: boolean): Mention['strength'] =>
-  reading.banned ? 'prohibited' : reading.ordered && fits ? 'required' : 'conditional';
+const strengthOf = (context: SpanContext, fits: boolean): Mention['strength'] =>
+  context.banned ? 'prohibited' : context.ordered && fits ? 'required' : 'conditional';
 
-function bundledFile(span: Span, reading: Reading, bundle: Bundle): Mention[] | undefined {
+function bundledFile(span: Span, context: SpanContext, bundle: Bundle): Mention[] | undefined {
   const target = span.type === 'link' ? bundle.findLinked(span.value) : bundle.find(span.value);
   if (target === undefined) return undefined;
-  const { verb, before } = reading;
+  const { verb, before } = context;
   const at = { target, line: span.line };
   if (isScript(target) && (RUNS.test(verb) || !(READS.test(verb) || MATERIAL.test(target)))) {
-    const kind = reading.verifying && !reading.banned ? 'verification' : 'resource';
-    return [{ kind, ...at, strength: strengthOf(reading, isMeans(reading) || RUNS.test(verb)), action: 'execute' }];
+    const kind = context.verifying && !context.banned ? 'verification' : 'resource';
+    return [{ kind, ...at, strength: strengthOf(context, isMeans(context) || RUNS.test(verb)), action: 'execute' }];
   }
   // A project's file may have the name of the template that it is made from.
-  if (!span.value.includes('/') && span.type !== 'link' && (isWritten(reading) || reading.delivered)) return undefined;
+  if (!span.value.includes('/') && span.type !== 'link' && (isWritten(context) || context.delivered)) return undefined;
   const used =
-    isMeans(reading) ||
+    isMeans(context) ||
     /\b(?:from|against|following|copy|fill(?: in| out)?)(?: the)?(?: \w+)?$|(?:template|the schema) (?:in|at)$|填写$/i.test(
       before,
     );
-  const pointed = POINTS.test(before || reading.lead) && !READS.test(verb);
-  const strength = strengthOf(reading, !pointed && (READS.test(verb) || used));
+  const pointed = POINTS.test(before || context.lead) && !READS.test(verb);
+  const strength = strengthOf(context, !pointed && (READS.test(verb) || (used && !FOR_ANY_NUMBER.test(before))));
   const mayBeCopied = !READS.test(verb) && (MATERIAL.test(target) || !/\.(?:md|txt)$/.test(target));
   return [{ kind: 'resource', ...at, strength, ...(!mayBeCopied && { action: 'read' }) }];
 }
@@ -63,9 +75,9 @@ function bundledFile(span: Span, reading: Reading, bundle: Bundle): Mention[] | 
 const COMMON_TOOL =
   /^(?:read|write|edit|multi_?edit|bash|shell|grep|glob|ls|search|view|skill|(?:read|write|edit|create)_?files?|run_?commands?)$/i;
 
-function tool(span: Span, reading: Reading): Mention[] | undefined {
+function tool(span: Span, context: SpanContext): Mention[] | undefined {
   const target = span.value.replace(/^#/, '');
-  const called = /^(?:MCP )?(?:tool\b|工具)/.test(reading.after) || /\btools?$/.test(reading.before);
+  const called = /^(?:MCP )?(?:tool\b|工具)/.test(context.after) || /\btools?$/.test(context.before);
   const isToolName =
     /^mcp__[\w-]+__[\w-]+$|^[A-Z]\w+:[a-z]+[_-][\w-]+$/.test(target) ||
     (called && /^[A-Z]\w+$|^#\w+$|^[a-z]+(?:_[a-z]+)+$/.test(span.value));
@@ -77,7 +89,7 @@ function tool(span: Span, reading: Reading): Mention[] | undefined {
       kind: 'tool',
       target,
       line: span.line,
-      strength: strengthOf(reading, isToolName && isMeans(reading) && !COMMON_TOOL.test(target)),
+      strength: strengthOf(context, isToolName && isMeans(context) && !COMMON_TOOL.test(target)),
     },
   ];
 }
@@ -86,7 +98,7 @@ const SOURCE = /\b(?:from|using|based on|per|with|of|for|against|like|matching|f
 const DESTINATION =
   /(?:\b(?:to|into|as|at|in|under|named|called|file|path)(?: the| a| an)?(?: new)?(?: file)?|[:：到至为入])$/i;
 
-function isWritten({ verb, before }: Reading): boolean {
+function isWritten({ verb, before }: SpanContext): boolean {
   if (PLACES.test(verb))
     return /\b(?:to|into|as)$/i.test(before) || (/^put$/i.test(verb) && /\b(?:in|at)$/i.test(before));
   if (!WRITES.test(verb) && !EDITS.test(verb)) return false;
@@ -112,41 +124,50 @@ const RESULT_IS_WRITTEN =
 const WHICH_WRITES =
   /(?:(?:\b(?:which|that|it)\b[^,]*? |[(（])(?:creates|writes|produces|generates|saves|outputs)|, (?:creating|writing|producing|generating|saving))\b[^,]*$/i;
 
-/** Undefined unless the words say that a script writes it. Then true if that script has been ordered run. */
-function isWrittenByScript(target: string, reading: Reading): boolean | undefined {
-  const { before, afterRun, afterCommand, ordered } = reading;
-  if (afterRun && reading.afterArrow && !SCRIPT_FILE.test(target)) return ordered;
+/** Undefined unless the text says that a script writes the target. Then true if the skill orders that script run. */
+function isWrittenByScript(target: string, context: SpanContext): boolean | undefined {
+  const { before, afterRun, afterCommand, ordered } = context;
+  if (afterRun && context.afterArrow && !SCRIPT_FILE.test(target)) return ordered;
   if (SOURCE.test(before) || /\b(?:reads|takes|needs)(?: the)?$/.test(before)) return undefined;
-  if (SCRIPT_WRITES.test(before) || RESULT_IS_WRITTEN.test(before)) return reading.holds && afterCommand;
+  if (SCRIPT_WRITES.test(before) || RESULT_IS_WRITTEN.test(before)) return context.holds && afterCommand;
   return afterRun && WHICH_WRITES.test(before) ? ordered : undefined;
 }
 
-function output(span: Span, reading: Reading): Mention[] | undefined {
-  const target = outputTarget(span.value, reading.folder);
-  if (target === undefined || reading.banned) return undefined;
+function output(span: Span, context: SpanContext): Mention[] | undefined {
+  const target = outputTarget(span.value, context.folder);
+  if (target === undefined || context.banned) return undefined;
   const at = { kind: 'output', target, line: span.line } as const;
   const firm = (holds: boolean): Mention['strength'] => (holds && !isVague(target) ? 'required' : 'conditional');
-  if (reading.frozen) return isVague(target) ? [] : [{ ...at, strength: 'prohibited' }];
-  const scripted = isWrittenByScript(target, reading);
+  if (context.frozen) return isVague(target) ? [] : [{ ...at, strength: 'prohibited' }];
+  const scripted = isWrittenByScript(target, context);
   if (scripted !== undefined) return [{ ...at, strength: firm(scripted), by_script: true }];
-  if (reading.delivered) return [{ ...at, strength: firm(reading.holds) }];
-  if (!isWritten(reading)) return undefined;
-  return [{ ...at, strength: firm(reading.ordered), ...(reading.afterRun && { by_script: true }) }];
+  if (context.delivered) return [{ ...at, strength: firm(context.holds) }];
+  if (!isWritten(context)) return undefined;
+  return [{ ...at, strength: firm(context.ordered), ...(context.afterRun && { by_script: true }) }];
 }
 
-function command(span: Span, reading: Reading, bundle: Bundle): Mention[] | undefined {
+function command(span: Span, context: SpanContext, bundle: Bundle): Mention[] | undefined {
   if (span.type === 'link') return undefined;
   if (span.type === 'bare' && span.value.includes('.')) return undefined;
   return commandsIn(span.value).flatMap((written, _, all) =>
     mentionsOfCommand(written, bundle, {
       line: span.line,
       strength:
-        reading.banned && all.length > 1 ? 'conditional' : strengthOf(reading, written.certain && isMeans(reading)),
-      verifying: reading.verifying,
+        context.banned && all.length > 1 ? 'conditional' : strengthOf(context, written.certain && isMeans(context)),
+      verifying: context.verifying,
       fenced: false,
-      announced: ENDS_IN_RUN.test(reading.before),
+      announced: ENDS_IN_RUN.test(context.before),
+      gathers: context.gathers || !ENDS_IN_RUN.test(context.before.replace(/:$/, '')),
     }),
   );
+}
+
+/** Among words about skills, a hyphenated name may be one. If a run loads it, that confirms the step. */
+function namedSkills(clause: Clause, { lead }: Scope): Mention[] {
+  if (!/\bskills\b|\binvoke it\b/i.test(`${lead} ${clause.text}`) || NEGATION.test(`${lead} ${clause.text}`)) return [];
+  return clause.spans
+    .filter(({ value }) => /^(?:[a-z][\w-]{0,40}:)?[a-z][a-z\d]{0,20}(?:-[a-z\d]{1,20}){1,5}$/.test(value))
+    .map(({ value, line }) => ({ kind: 'skill', target: value, strength: 'conditional', line }));
 }
 
 /** The first rule that knows a span decides what it is. */
@@ -155,14 +176,23 @@ const RULES: Rule[] = [bundledFile, tool, output, command];
 export function mentionsOfClause(clause: Clause, scope: Scope, bundle: Bundle): Mention[] {
   if (clause.spans.length === 0) return [];
   const dispensable = AVAILABILITY.test(clause.text);
-  const readings = readingsOf(clause, scope, scope.mustPass === true || verifies(scope.title, clause.text));
-  return clause.spans.flatMap((span, at) => {
-    const reading = readings[at];
-    if (!reading) return [];
+  const contexts = spanContextsOf(clause, scope, scope.mustPass === true || verifies(scope.title, clause.text));
+  const named = clause.spans.flatMap((span, at): Mention[] => {
+    const context = contexts[at];
+    if (!context) return [];
     const mentions = RULES.reduce<Mention[] | undefined>(
-      (found, rule) => found ?? rule(span, reading, bundle),
+      (found, rule) => found ?? rule(span, context, bundle),
       undefined,
     );
-    return (mentions ?? []).map((mention) => ({ ...mention, invited: reading.invited, dispensable }));
+    const fails = IS_TO_FAIL.test(context.after.split(SPAN)[0] ?? '');
+    return (mentions ?? []).map((mention) => ({
+      ...mention,
+      ...(fails && mention.kind === 'verification' && { fails }),
+      invited: context.invited,
+      dispensable,
+    }));
   });
+  return named.length > 0 && named.every(({ kind }) => kind !== 'output')
+    ? named
+    : [...named, ...namedSkills(clause, scope)];
 }

@@ -1,16 +1,25 @@
-// One written command -> the targets that it names. Commands are read by core/shell, as those of a real run are.
+// Finds the targets that one written command names. core/shell parses it, as it does the commands of a real run.
 import type { Step } from '../../model/facts.js';
 import { baseName } from '../../util/paths.js';
-import type { Strength } from '../../model/skill.js';
+import type { Strength } from '../../model/expectation.js';
 import { isInterpreter, isWrapper } from '../../shell/programs/launchers.js';
-import { hintedWord } from '../../shell/words-and-flags.js';
+import { hashedWord } from '../../shell/words-and-flags.js';
 import { parseArgv, parseCommand } from '../../shell/parse-command.js';
 import { SUBCOMMANDS, familyOf } from '../../shell/programs/known-programs.js';
 import { matchesCommand } from '../../shell/shape.js';
 import type { Bundle } from '../bundled-paths.js';
-import type { Mention } from '../../skills/expectations/mention.js';
+import type { Mention } from '../merge-mentions.js';
 import { isVague, outputTarget } from './outputs.js';
-import { COMMON_SUBCOMMANDS, isChecker, isKnownProgram, isPlumbing, isServer, isSetup } from './programs.js';
+import {
+  COMMON_SUBCOMMANDS,
+  isChecker,
+  isKnownProgram,
+  isLookup,
+  isUsualTestCommand,
+  isUtility,
+  isServer,
+  isSetup,
+} from './programs.js';
 import type { WrittenCommand } from './shell-text.js';
 
 export interface Order {
@@ -20,10 +29,13 @@ export interface Order {
   /** The text says that this is a command, by "run" or by a fence's language. */
   announced: boolean;
   fenced: boolean;
+  /** A command that only looks something up is then one way to find that out, and is not required. */
+  gathers?: boolean;
 }
 
 const IN_SKILL = '/skill/';
 const MAX_WORDS = 60;
+const SUBCOMMAND = /^[a-z][a-z:_-]{1,30}$/;
 
 export function mentionsOfCommand(written: WrittenCommand, bundle: Bundle, order: Order): Mention[] {
   const argv = written.words.slice(0, MAX_WORDS).map((word) => {
@@ -54,6 +66,7 @@ export function mentionsOfCommand(written: WrittenCommand, bundle: Bundle, order
 
 /** A ban on one way of calling a script is no ban on the script. */
 function bundledScript({ script = '' }: Step, argv: string[], { line, strength, verifying }: Order): Mention[] {
+  const word = argv[argv.indexOf(script) + 1] ?? '';
   const narrowed = strength === 'prohibited' && argv.at(-1) !== script;
   const kind = verifying && strength !== 'prohibited' ? 'verification' : 'resource';
   return [
@@ -63,6 +76,7 @@ function bundledScript({ script = '' }: Step, argv: string[], { line, strength, 
       strength: narrowed ? 'conditional' : strength,
       line,
       action: 'execute',
+      ...(SUBCOMMAND.test(word) && !narrowed && { subcommand: word }),
     },
   ];
 }
@@ -78,7 +92,7 @@ function command(steps: Step[], argv: string[], piped: boolean, order: Order): M
   if (head === undefined || !recognised || isWrapper(program) || step.inline_code) return [];
   if (
     !banned &&
-    (piped || (step.script === undefined && (isPlumbing(program) || (isInterpreter(program) && !step.words))))
+    (piped || (step.script === undefined && (isUtility(program) || (isInterpreter(program) && !step.words))))
   )
     return [];
 
@@ -88,7 +102,9 @@ function command(steps: Step[], argv: string[], piped: boolean, order: Order): M
   // A ban with a value or a runner in it is narrower than any shape, and a shape would also catch what is allowed.
   const exact = steps.length === 1 && argv.filter((word) => !word.includes('${')).join(' ') === target;
   if (!banned && argv.length === 1 && !order.announced && !isChecker(program, [])) return [];
-  const holds = banned ? exact : !isSetup(program, words) && step.flags?.includes('--dry-run') !== true;
+  const holds = banned
+    ? exact
+    : !isSetup(program, words) && !(order.gathers && isLookup(target)) && step.flags?.includes('--dry-run') !== true;
   const checks =
     !banned && !['git', 'gh'].includes(program) && ((order.verifying && !isServer(words)) || isChecker(program, words));
   return [
@@ -97,7 +113,9 @@ function command(steps: Step[], argv: string[], piped: boolean, order: Order): M
       target,
       strength: holds ? order.strength : 'conditional',
       line: order.line,
-      step,
+      command: step,
+      // Skills name the usual runner of one kind of project, and are used in others.
+      ...(!banned && step.purpose === 'test' && isUsualTestCommand(target) && { category: 'test' }),
     },
   ];
 }
@@ -126,7 +144,7 @@ function subcommandsOf({ program = '', script, words = [] }: Step, argv: string[
   const family = familyOf(script === undefined ? program : baseName(script));
   const kept: string[] = [];
   for (const word of words) {
-    const spelled = word.startsWith('#') ? argv.find((each) => hintedWord(family, each) === word) : word;
+    const spelled = word.startsWith('#') ? argv.find((each) => hashedWord(family, each) === word) : word;
     const takesSubcommand = SUBCOMMANDS.has([family, ...kept].join('/'));
     const isCommon = COMMON_SUBCOMMANDS.has(spelled ?? '') && family !== 'git';
     if (spelled === undefined || !(takesSubcommand || isCommon)) break;
@@ -152,7 +170,7 @@ function outputsOf({ words, redirects }: WrittenCommand, strength: Strength, lin
 
 /** True when a run's command can be compared with every word of the target. */
 export function isCommandShape(target: string): boolean {
-  const step = /^[\w./@:+ -]+$/.test(target) ? parseCommand(target).at(-1) : undefined;
+  const step = /^[\w./@:+ -]+$/.test(target) ? parseCommand(target, undefined, 'bash').at(-1) : undefined;
   if (!step || step.inline_code || isWrapper(target.split(' ')[0] ?? '')) return false;
   const words = target.split(' ');
   const compared = (step.words?.length ?? 0) + (step.flags?.length ?? 0);

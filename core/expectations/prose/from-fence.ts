@@ -1,13 +1,14 @@
-// What a fenced block of shell orders.
+// Finds the commands that a fenced block of shell orders.
 import type { Code } from 'mdast';
 import type { Bundle } from '../bundled-paths.js';
 import { lineOf } from '../markdown/clauses.js';
 import { mentionsOfCommand } from './from-command.js';
-import type { Mention } from '../../skills/expectations/mention.js';
+import { isMainLine } from '../instruction.js';
+import type { Mention } from '../merge-mentions.js';
 import type { Scope } from '../markdown/blocks.js';
 import { commandsIn } from './shell-text.js';
 import { isGuarded, isImperative, isNumbered, verifies } from './clause-mood.js';
-import { NEGATION, USAGE_TITLE } from './vocabulary.js';
+import { CONTEXT_TITLE, IS_TO_FAIL, NEGATION, USAGE_TITLE } from './vocabulary.js';
 
 const SHELL = /^(?:bash|sh|shell|zsh|console|terminal|shell-session)$/i;
 
@@ -37,13 +38,28 @@ const isCase = ({ comment }: Group): boolean =>
     NEGATION.test(comment) ||
     !(isImperative(comment) || isNumbered(comment) || ROUTINE.test(comment)));
 
+const FILTERS = /^(?:jq|yq|curl|wget|grep|rg|find|sed|awk|diff|unzip|tar|cp)$/;
+
+/** Never required, since an agent may do such work in other ways. Can confirm a step that has nothing else. */
+const utilityCommandsOf = (fence: Code, firstLine: number): Mention[] =>
+  commandsIn(fence.value)
+    .filter(({ words }) => fence.lang && FILTERS.test(words[0] ?? ''))
+    .slice(0, 1)
+    .map(({ words, line }) => ({
+      kind: 'command',
+      target: words[0] as string,
+      strength: 'conditional',
+      line: firstLine + line,
+      invited: true,
+    }));
+
 export function mentionsOfFence(fence: Code, scope: Scope, bundle: Bundle): Mention[] {
   if (fence.lang && !SHELL.test(fence.lang)) return [];
   const lines = fence.value.split('\n');
   const groupAt = groupsOf(lines);
   const fenced = (fence.position?.end.line ?? 0) - lineOf(fence) >= lines.length;
   const firstLine = lineOf(fence) + (fenced ? 1 : 0);
-  const ordered = scope.place === 'step' || scope.place === 'procedure';
+  const ordered = isMainLine(scope);
 
   const found = commandsIn(fence.value).flatMap((command) => {
     const group = groupAt[command.line] ?? { comment: '', targets: new Set() };
@@ -58,10 +74,13 @@ export function mentionsOfFence(fence: Code, scope: Scope, bundle: Bundle): Ment
       verifying: verifies(scope.title, `${scope.lead} ${group.comment}`),
       announced: Boolean(fence.lang),
       fenced: true,
+      gathers: CONTEXT_TITLE.test(scope.title) || !/^run\b/i.test(scope.lead),
     });
     for (const { target } of mentions) group.targets.add(target);
     return mentions.map((mention) => ({ mention, group, remark }));
   });
+
+  if (found.length === 0) return scope.place === 'step' ? utilityCommandsOf(fence, firstLine) : [];
 
   const groups = [...new Set(found.map(({ group }) => group))];
   const isMenu =
@@ -75,6 +94,8 @@ export function mentionsOfFence(fence: Code, scope: Scope, bundle: Bundle): Ment
     const holds = inEveryCase ? groups.length > 1 || !isMenu : !isMenu && !isCase(group);
     const invited = !NEGATION.test(scope.lead) && !NEGATION.test(group.comment) && !/wrong|bad|❌/i.test(group.comment);
     const usage = scope.place !== 'branch' && USAGE_TITLE.test(scope.title);
-    return { ...mention, invited, usage, strength: holds ? mention.strength : 'conditional' };
+    // A check that is to fail, as a new test must, would otherwise be held to pass.
+    const fails = mention.kind === 'verification' && IS_TO_FAIL.test(`${scope.title} ${scope.lead}`);
+    return { ...mention, ...(fails && { fails }), invited, usage, strength: holds ? mention.strength : 'conditional' };
   });
 }

@@ -1,15 +1,13 @@
-// The simple commands in shell text as people write it for a reader: with prompts, placeholders and optional parts.
+// Finds the simple commands in shell text that is written for people: with prompts, placeholders and optional parts.
 import { type Command, type SyntaxNode, parse } from 'unbash';
 
 export interface WrittenCommand {
   words: string[];
-  /** Files that its output is redirected to. */
   redirects: string[];
   /** From 0. */
   line: number;
   /** Runs whenever the text does: it is in no `if`, loop or function, and not after `||`. */
   certain: boolean;
-  /** Reads what the command before it prints. */
   piped: boolean;
 }
 
@@ -76,7 +74,7 @@ export function commandsIn(text: string): WrittenCommand[] {
   return found;
 }
 
-/** `a && b` runs both on a good day, unless `a` is a test. */
+/** Whether both sides of `a && b` normally run, which is so unless `a` is a test. */
 function isPlainChain({ commands: [first], operators }: Extract<SyntaxNode, { type: 'AndOr' }>): boolean {
   const isTest =
     first?.type !== 'Command' || ['[', 'test', 'command', 'which', 'grep'].includes(first.name?.value ?? '');

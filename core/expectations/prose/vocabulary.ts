@@ -19,7 +19,6 @@ export const EDIT_VERBS = 'update, edit, modify, add, remove, bump, insert, prep
 export const VERIFY_VERBS =
   'verify, validate, confirm, ensure, make sure, check, test, lint, type-?check, 验证, 校验, 检查, 确认';
 
-/** Verbs that open an order. */
 export const VERBS = `${RUN_VERBS}, ${READ_VERBS}, ${WRITE_VERBS}, ${EDIT_VERBS}, ${VERIFY_VERBS}, use, analy[sz]e, apply,
   assemble, assess, audit, begin, build, bundle, calculate, capture, classify, clean, clone, collect, commit, compare,
   compile, complete, compose, compute, convert, copy, count, define, delete, deploy, detect, determine, discover,
@@ -35,7 +34,7 @@ export const GUARD = anyOf(`if, when, whenever, unless, otherwise, else, in case
   on (?:demand|request|failure|error|approval|windows|macos|linux), optional(?:ly)?, alternative(?:ly|s)?, either,
   prefer(?:red|ably)?, recommended, consider, try, may, might, can, could, feel free, ideally, typically, usually,
   e\\.g\\.?, for example, for instance, examples?, such as, like, or (?:similar|equivalent|the equivalent), etc, one of,
-  whichever, as a (?:guide|reference|starting point), fall ?back, by default, defaults?, for (?:each|every|any), only (?:for|on|after|in), first[- ]time, one[- ]time,
+  whichever, as a (?:guide|reference|starting point), fall ?back, by default, defaults?, for (?:each|every|any)(?! of these), only (?:for|on|after|in), first[- ]time, one[- ]time,
   (?:tell|ask|instruct|remind|have|advise|prompt) (?:the )?(?:user|them), suggest, recommend, offer, propose,
   如果, 若, 如需, 如有, 可选, 可以, 示例, 例如, 比如, 否则, 除非, 必要时, 按需, 建议, 推荐, 或者, 仅当, 时，`);
 
@@ -95,6 +94,16 @@ export const FIRST_TITLE = anyOf(
   'start',
 );
 
+/** Titles of what follows the steps in every run. */
+export const LAST_TITLE = anyOf(
+  'after (?:the |you )?\\w+, (?:\\w+ )?hand-?off, wrap(?:ping)?[- ]up, finally, finish(?:ing)?(?: up)?',
+  'whole',
+);
+
+export const SUMMARY_TITLE = anyOf('overview, the (?:iron )?(?:law|rule)', 'whole');
+
+export const CONTEXT_TITLE = anyOf('context, orient\\w*, background, (?:current|repo\\w*|project) state, 上下文');
+
 export const USAGE_TITLE = anyOf('quick ?start, (?:basic )?usage, how to (?:use|run)(?: it)?', 'whole');
 
 export const CHECK_TITLE = anyOf(
@@ -115,3 +124,6 @@ export const VERIFICATION =
 export const PRECONDITION =
   anyOf(`auth\\w*, log(?:ged)? ?in, prereq\\w*, pre-?flight, preconditions?, installed, environment, inputs?,
   baseline, 前置, 环境`);
+
+export const IS_TO_FAIL =
+  /\b(?:watch|see|verify|confirm|make sure|ensure)(?: that)? (?:it|they|them|the (?:new )?tests?) fails?\b/i;

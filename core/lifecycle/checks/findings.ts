@@ -1,8 +1,9 @@
-// Why a run is not ok. A new kind of finding is a new entry in RULES.
+// Derives the findings that say why a run is not ok. A new kind of finding is a new entry in RULES.
+import { actionName, isGeneric } from '../../model/expectation-names.js';
 import type { FailureReason } from '../../model/facts.js';
 import { baseName } from '../../util/paths.js';
 import type { Check, Discovery, Finding, Outcome, ResourceUse } from '../../model/run.js';
-import { type Judged, STAGE_OF } from '../checks.js';
+import { DID_IT, type EvaluatedCheck, STAGE_OF } from './checks.js';
 import type { Signal } from '../runs/load-signals.js';
 
 export interface Facts {
@@ -12,11 +13,11 @@ export interface Facts {
   resources: readonly ResourceUse[];
   /** The files of the skill's version, where that is known. */
   bundled: readonly string[] | undefined;
-  judged: readonly Judged[];
+  evaluated: readonly EvaluatedCheck[];
   outcome: Outcome;
-  /** The events that ended the turn. */
+  awaitsAnswer: boolean;
   endings: string[];
-  /** The event that holds an outside verifier's word. */
+  /** The id of the event that holds an outside verifier's result. */
   attestation: string | undefined;
 }
 
@@ -58,18 +59,18 @@ const notLoaded: Rule = ({ loaded, signals, discovery }) => {
 
 const stemOf = (path: string): string => baseName(path).replace(/\.\w+$/, '');
 
-/** Only a script's last run counts: a failure that a retry cured raises no alarm. */
+/** Only a script's last run counts, so a failure that was retried successfully is not reported. */
 function failedScripts({ resources, bundled }: Facts): ResourceUse[] {
   const runs = resources.filter((use) => use.action === 'executed' && use.status !== 'denied');
   const ran = new Set(runs.map((use) => use.path));
-  // A wrong guess at a script's folder or extension is cured by running the real one.
+  // A wrong guess at a script's folder or extension is ignored once the real script has run.
   const nameOf = ({ path }: ResourceUse): string =>
     bundled?.includes(path) ? path : (bundled?.find((file) => stemOf(file) === stemOf(path) && ran.has(file)) ?? path);
   return [...new Map(runs.map((use) => [nameOf(use), use])).values()].filter((use) => use.status === 'failed');
 }
 
 /** A shell exits 127 for a file that is not there. */
-const isMissing = (path: string, code: number | null, { bundled }: Facts): boolean =>
+const isMissingScript = (path: string, code: number | null, { bundled }: Facts): boolean =>
   code === 127 && bundled?.includes(path) === false;
 
 const scriptFailed: Rule = (facts) =>
@@ -80,7 +81,7 @@ const scriptFailed: Rule = (facts) =>
       stage: 'resources',
       target: path,
       grade: 'observed',
-      message: `${path} ${exit_code === null ? 'failed' : `exited ${exit_code}`}${isMissing(path, exit_code, facts) ? ': the skill has no such file' : ''}.`,
+      message: `${path} ${exit_code === null ? 'failed' : `exited ${exit_code}`}${isMissingScript(path, exit_code, facts) ? ': the skill has no such file' : ''}.`,
       evidence: [event_id],
     }),
   );
@@ -88,25 +89,38 @@ const scriptFailed: Rule = (facts) =>
 const ofCheck = (check: Check, code: string, verdict: Finding['verdict'], message: string): Finding =>
   finding({ code, verdict, stage: STAGE_OF[check.kind], target: check.target, message, evidence: check.evidence });
 
+const subjectOf = ({ expectation }: EvaluatedCheck): string =>
+  isGeneric(expectation) ? `The step to ${actionName(expectation)}` : expectation.target;
+
 const where = (check: Check): string => `${check.file}:${check.line}`;
 
+const DID: Record<string, string> = { read: 'Read', run: 'Ran', use: 'Used', call: 'Called', write: 'Wrote' };
+
+function banWords({ check, expectation }: EvaluatedCheck): string {
+  const { target, reason, name, verb } = check;
+  if (isGeneric(expectation) || expectation.precedes || expectation.follows || !DID[verb])
+    return `${where(check)} says to ${name}, and the agent ${reason}.`;
+  if (reason === DID_IT) return `${DID[verb]} ${target}, which ${where(check)} forbids.`;
+  return `${where(check)} forbids ${verb === 'write' ? 'writing ' : ''}${target}, and the agent ${reason}.`;
+}
+
 const checkViolated: Rule = (facts) =>
-  facts.judged.flatMap(({ check, outOfOrder }) => {
+  facts.evaluated.flatMap((evaluated) => {
+    const { check, cause, expectation } = evaluated;
     const { target, reason } = check;
     if (check.status !== 'violated') return [];
-    if (check.strength === 'prohibited')
-      return [
-        ofCheck(
-          check,
-          'ban_broken',
-          'failed',
-          `${where(check)} forbids ${check.kind === 'output' ? 'writing ' : ''}${target}: ${reason}.`,
-        ),
-      ];
-    if (outOfOrder) return [ofCheck(check, 'out_of_order', 'failed', `${target} ${reason}, against ${where(check)}.`)];
-    if (check.kind === 'verification')
-      return [ofCheck(check, 'verification_failed', 'failed', `The verification ${target} did not pass (${reason}).`)];
+    if (check.strength === 'prohibited') return [ofCheck(check, 'ban_broken', 'failed', banWords(evaluated))];
+    if (cause === 'order')
+      return [ofCheck(check, 'out_of_order', 'failed', `${subjectOf(evaluated)} ${reason}, against ${where(check)}.`)];
+    if (evaluated.result === 'failed') {
+      const subject = isGeneric(expectation) ? `The last run of ${target}` : `The verification ${target}`;
+      return [ofCheck(check, 'verification_failed', 'failed', `${subject} did not pass (${reason}).`)];
+    }
     if (failedScripts(facts).some((script) => check.evidence.includes(script.event_id))) return [];
+    if (expectation.subcommand)
+      return [
+        ofCheck(check, 'script_failed', 'failed', `${target} ${expectation.subcommand} did not pass (${reason}).`),
+      ];
     return [ofCheck(check, 'resource_unreadable', 'failed', `${target} ${reason}.`)];
   });
 
@@ -131,8 +145,10 @@ const UNFINISHED: Partial<Record<Outcome['reported'], [code: string, message: st
   failed: ['turn_failed', 'The turn ended in an error.'],
 };
 
-const unfinished: Rule = ({ loaded, outcome, endings }) => {
-  const [code, message] = UNFINISHED[outcome.reported] ?? [];
+const AWAITING = ['awaiting_answer', "The agent is waiting for the user's answer, and steps remain."];
+
+const unfinished: Rule = ({ loaded, outcome, endings, awaitsAnswer }) => {
+  const [code, message] = awaitsAnswer ? AWAITING : (UNFINISHED[outcome.reported] ?? []);
   return loaded && code && message
     ? [finding({ code, verdict: 'incomplete', stage: 'outcome', message, evidence: endings })]
     : [];
@@ -140,33 +156,32 @@ const unfinished: Rule = ({ loaded, outcome, endings }) => {
 
 const PAST: Record<string, string> = { read: 'read', run: 'run', use: 'used', call: 'called', write: 'written' };
 
-function reviewOf({ check, result }: Judged): [code: string, message: string] {
-  const { target, reason } = check;
-  if (result === 'stale') return ['verification_stale', `The verification ${target} ${reason}.`];
+function reviewOf({ check, expectation, result, cause }: EvaluatedCheck): [code: string, message: string] {
+  const { target, reason, name, verb } = check;
+  const verification = isGeneric(expectation) ? `last run of ${target}` : `verification ${target}`;
+  if (cause === 'edited') return ['verification_edited', `The ${verification} ${reason}.`];
+  if (result === 'stale') return ['verification_stale', `The ${verification} ${reason}.`];
   if (result === 'unknown')
-    return ['verification_masked', `The result of the verification ${target} is not known: ${reason}.`];
+    return ['verification_masked', `The result of the ${verification} is not known: ${reason}.`];
+  const code = result === 'not_run' ? 'verification_not_run' : 'step_not_observed';
   const why = reason === 'not observed' ? '' : ` (${reason})`;
-  if (result === 'not_run') return ['verification_not_run', `The verification ${target} was not run${why}.`];
-  return ['step_not_observed', `${target} was not ${PAST[check.verb]}${why}.`];
+  const isPlain = name === `${verb} ${target}` && !isGeneric(expectation);
+  if (isPlain && result === 'not_run') return [code, `The ${verification} was not run${why}.`];
+  return [
+    code,
+    isPlain && PAST[verb] ? `${target} was not ${PAST[verb]}${why}.` : `${where(check)} says to ${name}: ${reason}.`,
+  ];
 }
 
-/** In an unfinished turn a step is missing only if a later one was taken: the rest were simply not reached. */
-const needsReview: Rule = ({ judged, outcome }) => {
-  const wasPassedOver = ({ check }: Judged): boolean =>
-    check.evidence.length > 0 ||
-    !UNFINISHED[outcome.reported] ||
-    judged.some(
-      ({ check: later }) => later.line > check.line && later.strength === 'required' && later.evidence.length > 0,
-    );
-  return judged
-    .filter((each) => each.check.status === 'needs_review' && wasPassedOver(each))
+const needsReview: Rule = ({ evaluated }) =>
+  evaluated
+    .filter(({ check }) => check.status === 'needs_review')
     .map((each) => {
       const [code, message] = reviewOf(each);
       return ofCheck(each.check, code, 'needs_review', message);
     });
-};
 
 const RULES: readonly Rule[] = [notLoaded, scriptFailed, checkViolated, rejectedByVerifier, unfinished, needsReview];
 
-/** The gravest first. */
+/** The most severe finding comes first. */
 export const findingsOf = (facts: Facts): Finding[] => RULES.flatMap((rule) => rule(facts));

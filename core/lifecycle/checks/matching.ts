@@ -1,26 +1,30 @@
-// Whether one step of a call is what an expectation names.
+// Tells whether one step of a call is the action that an expectation names.
+import { isGeneric } from '../../model/expectation-names.js';
 import type { Step } from '../../model/facts.js';
 import { below, isAbsolute, isSkillFile, withoutUnknownStart } from '../../util/paths.js';
-import type { Expectation, SkillVersion } from '../../model/skill.js';
+import type { ActionPattern, Strength } from '../../model/expectation.js';
+import type { SkillVersion } from '../../model/skill.js';
 import type { AgentTraits } from '../../plugin/agent.js';
-import { matchesCommand } from '../../shell/shape.js';
+import { hasAnyFlag, hasSubcommand, matchesCommand } from '../../shell/shape.js';
+import type { Activation } from '../runs/activations.js';
 import type { Call } from '../session/calls.js';
-import type { Definition } from '../definition.js';
+import { isOfCategory } from './categories.js';
+import type { Definition } from '../runs/skill-version.js';
 import { matchesGlob } from '../../util/globs.js';
+import { isCalled } from '../runs/load-signals.js';
 
 export interface Action {
   call: Call;
   step: Step;
-  /** Its place among all the steps of the session. */
+  /** The step's position in the session: its call's order, plus a fraction for each earlier step of the call. */
   order: number;
 }
 
 export interface FileUse {
-  /** Inside the skill. */
+  /** Relative to the skill's folder. */
   path: string;
-  /** As the evidence spells it. */
   spelled: string;
-  how: 'read' | 'executed' | 'given';
+  how: 'read' | 'executed' | 'imported' | 'given';
 }
 
 /** Skills name outputs from the project's root or by their last part alone, so the end of the path decides. */
@@ -32,7 +36,8 @@ export function insideSkill(definition: Definition, path: string): string | unde
     const inside = below(folder, path);
     if (inside !== undefined) return inside;
   }
-  return undefined;
+  // The files of its plugin that a skill names count as its own.
+  return definition.pluginFiles.get(path);
 }
 
 /** Where the working directory is not known for sure, a path that ends like a bundled file is taken for it. */
@@ -40,7 +45,8 @@ function bundledPath(definition: Definition, call: Call, path: string, loosely: 
   const inside = insideSkill(definition, path);
   if (inside !== undefined || !loosely) return inside;
   if (call.skill !== undefined && !isAbsolute(path) && withoutUnknownStart(path) === path) return path;
-  if (!call.cwdAssumed && isAbsolute(path)) return undefined;
+  // The files of a version that is known only from a session are guessed, and may be the project's.
+  if (!call.cwdAssumed && isAbsolute(path) && definition.basis !== 'session') return undefined;
   return definition.version?.files.find((file) => path === file || (file.includes('/') && path.endsWith(`/${file}`)));
 }
 
@@ -52,8 +58,8 @@ export function asksForUsage({ script, flags = [], words, uses, reads }: Step): 
   return alone && flags[0] === (script === undefined ? '--version' : '-h');
 }
 
-/** It lists what it would check, and checks nothing. */
-const isRehearsal = ({ program, flags = [] }: Step): boolean =>
+/** Whether the command only lists what it would check. */
+const isDryRun = ({ program, flags = [] }: Step): boolean =>
   flags.some(
     (flag) =>
       /^--(collect-only|co|listTests|no-run)$/.test(flag) || (program === 'make' && /^(-n|--dry-run)$/.test(flag)),
@@ -63,9 +69,14 @@ const NO_USES: readonly FileUse[] = [];
 
 /** The skill's own files that a step touches. SKILL.md is its instructions, not a resource. */
 export function filesUsed(definition: Definition, { call, step }: Action, loosely: boolean): readonly FileUse[] {
-  // This is asked of every step for every skill under way, and the answer is nearly always none.
+  // This runs for every step and every active skill, and nearly always finds nothing.
   const isOwn = (path: string): boolean => bundledPath(definition, call, path, loosely) !== undefined;
-  if (!(step.script && isOwn(step.script)) && !step.reads?.some(isOwn) && !step.uses?.some(isOwn)) return NO_USES;
+  const touches =
+    (step.script && isOwn(step.script)) ||
+    step.reads?.some(isOwn) ||
+    step.uses?.some(isOwn) ||
+    step.imports?.some(isOwn);
+  if (!touches) return NO_USES;
   const uses = (how: FileUse['how'], paths: readonly string[] | undefined): FileUse[] =>
     (paths ?? []).flatMap((spelled) => {
       const path = bundledPath(definition, call, spelled, loosely);
@@ -79,10 +90,12 @@ export function filesUsed(definition: Definition, { call, step }: Action, loosel
     ...uses(asksForUsage(step) ? 'given' : 'executed', step.script ? [step.script] : []),
     ...uses('read', step.reads),
     ...uses('given', step.uses),
+    // Inline code names modules, and only some of those are files of the skill.
+    ...uses('imported', step.imports).filter(({ path }) => definition.version?.files.includes(path) ?? true),
   ];
 }
 
-const squashed = (name: string): string =>
+const normalizeToolName = (name: string): string =>
   name
     .toLowerCase()
     .replace(/^(#|mcp__)/, '')
@@ -91,7 +104,7 @@ const squashed = (name: string): string =>
 /** Skills write `Server:tool` where agents report `mcp__server__tool`, and users name their servers as they like. */
 function isTool(target: string, tool: string, traits: AgentTraits): boolean {
   if (ownTools(target, traits)?.includes(tool)) return true;
-  const [wanted, called] = [squashed(target.split(/:|__/).at(-1) ?? target), squashed(tool)];
+  const [wanted, called] = [normalizeToolName(target.split(/:|__/).at(-1) ?? target), normalizeToolName(tool)];
   return called === wanted || (/__|:|\./.test(tool) && called.endsWith(`_${wanted}`));
 }
 
@@ -100,31 +113,60 @@ export function ownTools(target: string, traits: AgentTraits): readonly string[]
   return traits.tools && Object.hasOwn(traits.tools, name) ? traits.tools[name] : undefined;
 }
 
-export const isBundled = (expectation: Expectation, version: SkillVersion | undefined): boolean =>
+export const isBundled = (expectation: ActionPattern, version: SkillVersion | undefined): boolean =>
   expectation.kind === 'resource' ||
   (expectation.kind === 'verification' && !!version?.files.includes(expectation.target));
 
 export interface MatchContext {
+  activation: Activation;
   definition: Definition;
   traits: AgentTraits;
+  project: string | null;
 }
 
-/** The use of a bundled file that an expectation asks for, if the step has one. */
-export function wantedUse(expectation: Expectation, uses: readonly FileUse[]): FileUse | undefined {
-  const mustRun = expectation.kind === 'verification' || expectation.action === 'execute';
+/** The use of a bundled file that a pattern asks for, if the step has one. */
+export function wantedUse(
+  pattern: ActionPattern & { strength?: Strength },
+  uses: readonly FileUse[],
+): FileUse | undefined {
+  const mustRun = pattern.kind === 'verification' || pattern.action === 'execute';
   // A ban on reading a script is no ban on running it.
-  const bansReading = expectation.strength === 'prohibited' && expectation.action === 'read';
-  const how = mustRun ? 'executed' : bansReading ? 'read' : undefined;
-  return uses.find((use) => matchesGlob(expectation.target, use.path) && (how === undefined || use.how === how));
+  const bansReading = pattern.strength === 'prohibited' && pattern.action === 'read';
+  const fits = ({ how }: FileUse): boolean =>
+    mustRun ? how === 'executed' || how === 'imported' : !bansReading || how === 'read';
+  return uses.find((use) => matchesGlob(pattern.target, use.path) && fits(use));
 }
 
-/** Whether the step attempts what the expectation names, whatever came of it. */
-export function attempts(expectation: Expectation, action: Action, { definition, traits }: MatchContext): boolean {
-  const { kind, target } = expectation;
-  if (isBundled(expectation, definition.version))
-    return wantedUse(expectation, filesUsed(definition, action, true)) !== undefined;
-  if (kind === 'output') return action.step.writes?.some((path) => isOutput(target, path)) ?? false;
-  if (kind === 'tool') return action.call.tool !== undefined && isTool(target, action.call.tool, traits);
-  if (kind === 'verification' && isRehearsal(action.step) && !target.includes(' -')) return false;
-  return matchesCommand(target, action.step) && (!asksForUsage(action.step) || / (--help|--version|-h)\b/.test(target));
+function isTarget(pattern: ActionPattern, action: Action, { definition, traits }: MatchContext): boolean {
+  const { kind, target, subcommand, flags } = pattern;
+  const { call, step } = action;
+  if (isBundled(pattern, definition.version))
+    return (
+      wantedUse(pattern, filesUsed(definition, action, true)) !== undefined &&
+      (!subcommand || hasSubcommand(step, subcommand))
+    );
+  if (kind === 'output') return step.writes?.some((path) => isOutput(target, path)) ?? false;
+  if (kind === 'tool') return call.tool !== undefined && isTool(target, call.tool, traits);
+  if (kind === 'subagent')
+    return (
+      call.subagent?.type !== undefined &&
+      (isCalled(call.subagent.type, target) || isCalled(target, call.subagent.type))
+    );
+  // Reading another skill's text is as good as loading it.
+  if (kind === 'skill')
+    return step.reads?.some((path) => path.endsWith(`/${target.split(':').at(-1)}/SKILL.md`)) ?? false;
+  return matchesCommand(target, step) && (!flags || hasAnyFlag(step, flags));
+}
+
+export function attempts(pattern: ActionPattern, action: Action, context: MatchContext): boolean {
+  const { kind, target, focus, own_thread } = pattern;
+  const { call, step } = action;
+  if (kind === 'question') return call.question;
+  if (own_thread && call.first.thread_id !== context.activation.turn.thread) return false;
+  if (focus && (call.subagent?.focus ?? focus) !== focus) return false;
+  if (!isOfCategory(pattern, action, context.project) && (isGeneric(pattern) || !isTarget(pattern, action, context)))
+    return false;
+  if ((kind !== 'command' && kind !== 'verification') || isBundled(pattern, context.definition.version)) return true;
+  if (kind === 'verification' && isDryRun(step) && !target.includes(' -')) return false;
+  return !asksForUsage(step) || / (--help|--version|-h)\b/.test(target);
 }

@@ -1,17 +1,18 @@
-// From findings to the verdict, the stages, the first boundary, and the sentence that says it all.
+// Derives a run's verdict, stage statuses, first boundary and summary from its findings.
+import { UNCHECKED_WORDS, uncheckedReasonOf } from '../../model/adherence.js';
 import { plural } from '../../util/lists.js';
 import type { Finding, Outcome, Run, Verification } from '../../model/run.js';
 import { STAGES, type Stage, type StageStatus, VERDICTS, type Verdict } from '../../model/vocabulary.js';
-import type { Judged } from '../checks.js';
+import type { EvaluatedCheck } from './checks.js';
 import { type Evidence, canShow } from './evidence.js';
 
 const WORST_FIRST: readonly Verification[] = ['failed', 'not_run', 'stale', 'unknown', 'passed'];
 
-/** An outside verifier has the last word. Otherwise the worst of the declared checks stands. */
-export function verificationOf(judged: readonly Judged[], evidence: Evidence): Omit<Outcome, 'reported'> {
+/** An outside verifier's result wins. Otherwise the worst result of the declared verifications does. */
+export function verificationOf(evaluated: readonly EvaluatedCheck[], evidence: Evidence): Omit<Outcome, 'reported'> {
   const outside = evidence.verifications.at(-1)?.fact;
   if (outside) return { verification: outside.passed ? 'passed' : 'failed', verified_by: outside.by };
-  const worst = WORST_FIRST.find((result) => judged.some((each) => each.result === result));
+  const worst = WORST_FIRST.find((result) => evaluated.some((each) => each.result === result));
   return { verification: worst ?? 'not_declared', verified_by: null };
 }
 
@@ -52,7 +53,19 @@ function closingWords({ reported, verification, verified_by }: Outcome, masked: 
   return 'The agent reported completion.';
 }
 
-export function summarize(run: Pick<Run, 'loaded' | 'findings' | 'checks' | 'outcome' | 'version'>): string {
+function quietWords(run: Pick<Run, 'loaded' | 'checks' | 'version'>): string {
+  const unchecked = uncheckedReasonOf(run);
+  if (unchecked) return `Loaded, and not checked: ${UNCHECKED_WORDS[unchecked]}.`;
+  const required = run.checks.filter((check) => check.strength === 'required');
+  const seen = required.filter((check) => check.status === 'satisfied').length;
+  const unseen =
+    seen < required.length ? `; the evidence cannot show the ${required.length - seen === 1 ? 'other' : 'rest'}` : '';
+  return `${seen} of ${plural(required.length, 'required step')} observed${unseen}.`;
+}
+
+export function summarize(
+  run: Pick<Run, 'loaded' | 'findings' | 'checks' | 'outcome' | 'version'> & { handedOnTo?: string },
+): string {
   const repeats = (finding: Finding): boolean =>
     run.findings.some(
       (other) => other !== finding && other.code === 'verification_failed' && other.target === finding.target,
@@ -61,17 +74,9 @@ export function summarize(run: Pick<Run, 'loaded' | 'findings' | 'checks' | 'out
   const told = run.findings.filter((finding) => !repeats(finding)).map((finding) => finding.message);
   if (!run.loaded) return told.join(' ');
   const more = told.length > SHOWN_FINDINGS ? [`${plural(told.length - SHOWN_FINDINGS, 'more finding')}.`] : [];
-  const required = run.checks.filter((check) => check.strength === 'required');
-  const seen = required.filter((check) => check.status === 'satisfied').length;
-  const unchecked = run.version
-    ? 'Loaded; the skill requires no observable step.'
-    : 'Loaded; its definition is not known, so nothing was checked.';
-  const unseen =
-    seen < required.length ? `; the evidence cannot show the ${required.length - seen === 1 ? 'other' : 'rest'}` : '';
-  const quiet =
-    required.length === 0 ? unchecked : `${seen} of ${plural(required.length, 'required step')} observed${unseen}.`;
-  const masked = run.findings.some((finding) => finding.code === 'verification_masked');
-  return [...(told.length > 0 ? told.slice(0, SHOWN_FINDINGS) : [quiet]), ...more, closingWords(run.outcome, masked)]
-    .join(' ')
-    .trim();
+  const quiet = told.length > 0 ? [] : [quietWords(run)];
+  const masked = run.findings.some((finding) => ['verification_masked', 'verification_edited'].includes(finding.code));
+  const closing = run.handedOnTo ? `It handed on to ${run.handedOnTo}.` : closingWords(run.outcome, masked);
+  const partial = run.version?.partial ? ['SKILL.md was read only in part.'] : [];
+  return [...partial, ...told.slice(0, SHOWN_FINDINGS), ...quiet, ...more, closing].join(' ').trim();
 }

@@ -1,25 +1,27 @@
-// Turns one run's evidence into its findings.
+// Builds a finished `Run` from one run's draft and evidence.
+import { adherenceOf, uncheckedReasonOf } from '../../model/adherence.js';
 import { runId } from '../../model/ids.js';
 import { firstOf, unique } from '../../util/lists.js';
 import type { Discovery, Run, Session } from '../../model/run.js';
 import { type Activation, isLoaded, loadsOf } from './activations.js';
-import { expectationsOf } from '../attribution.js';
-import { judge } from '../checks.js';
-import { type Evidence, artifactsOf, reportedOutcome, resourcesOf } from '../checks/evidence.js';
+import { evaluateChecks } from '../checks/checks.js';
+import { type Evidence, artifactsOf, awaitsAnswer, reportedOutcome, resourcesOf } from '../checks/evidence.js';
 import { findingsOf } from '../checks/findings.js';
+import { frictionOf } from './friction.js';
 import type { Link } from './links.js';
-import { type Placed, hasClock, ofType } from '../session/order.js';
-import { channelsOf, isoTime } from '../session/summary.js';
+import { type OrderedEvent, ofType } from '../session/order.js';
+import { channelsOf } from '../session/summary.js';
+import { timingOf } from './timing.js';
 import { type Turns, rootOf } from '../session/turns.js';
 import { type Response, usageOf } from '../session/token-usage.js';
 import { firstBoundary, stagesOf, summarize, verdictOf, verificationOf } from '../checks/verdict.js';
 
-export const firstEventOf = (activation: Activation): Placed => activation.signals[0]?.events[0] as Placed;
+export const firstEventOf = (activation: Activation): OrderedEvent => activation.signals[0]?.events[0] as OrderedEvent;
 
-/** A subagent without turns of its own goes by the turn that started it. */
+/** A subagent without turns of its own uses the id of the turn that started it. */
 export const turnIdOf = ({ turn }: Activation): string | null => turn.id || rootOf(turn).id || null;
 
-function assertionOf(events: readonly Placed[]): Pick<Run['activation'], 'asserted_by' | 'service'> {
+function assertionOf(events: readonly OrderedEvent[]): Pick<Run['activation'], 'asserted_by' | 'service'> {
   const facts = events.flatMap(({ fact }) => ('asserted_by' in fact ? [fact] : []));
   const asserted_by = unique(facts.flatMap((fact) => fact.asserted_by ?? [])).sort();
   const service = firstOf(facts, (fact) => fact.service);
@@ -42,21 +44,8 @@ function activationOf(activation: Activation): Run['activation'] {
   };
 }
 
-function timingOf(
-  first: Placed,
-  links: readonly Link[],
-  responses: readonly Response[],
-): Pick<Run, 'started_at' | 'ended_at' | 'duration_ms'> {
-  const own = links
-    .filter(({ kind, event }) => kind !== 'outcome' && event.channel !== 'workspace')
-    .map((link) => link.event);
-  const end = [...own, ...responses].reduce((latest, event) => Math.max(latest, event.at), first.at);
-  return {
-    started_at: isoTime(first.at),
-    ended_at: isoTime(end),
-    duration_ms: own.some(hasClock) ? end - first.at : null,
-  };
-}
+const idOf = ({ turn, skill }: Activation, session: Session): string =>
+  runId(session.agent, session.session_id, turn.thread, turn.id, skill);
 
 export interface RunParts {
   evidence: Evidence;
@@ -66,24 +55,27 @@ export interface RunParts {
 }
 
 export function assembleRun({ evidence, links, responses, discovery }: RunParts, session: Session, turns: Turns): Run {
-  const { work } = evidence;
-  const { activation, definition } = work;
+  const { run: draft } = evidence;
+  const { activation, definition } = draft;
   const events = links.map((link) => link.event);
-  const linked = (kind: Link['kind']): Placed[] => links.filter((link) => link.kind === kind).map((link) => link.event);
+  const linked = (kind: Link['kind']): OrderedEvent[] =>
+    links.filter((link) => link.kind === kind).map((link) => link.event);
   const loaded = isLoaded(activation);
   const resources = resourcesOf(evidence);
   const artifacts = artifactsOf(evidence);
-  const judged = loaded ? expectationsOf(work).map((expectation) => judge(expectation, evidence)) : [];
-  const outcome = { reported: reportedOutcome(evidence, turns), ...verificationOf(judged, evidence) };
+  const reported = reportedOutcome(evidence, turns);
+  const evaluated = loaded ? evaluateChecks(evidence, reported) : [];
+  const outcome = { reported, ...verificationOf(evaluated, evidence) };
   const findings = findingsOf({
     loaded,
     signals: activation.signals,
     discovery,
     resources,
     bundled: definition.version?.files,
-    judged,
+    evaluated,
     outcome,
-    endings: ofType(events, 'turn.ended').map((event) => event.id),
+    awaitsAnswer: awaitsAnswer(draft),
+    endings: ofType(linked('outcome'), 'turn.ended').map((event) => event.id),
     attestation: evidence.verifications.at(-1)?.id,
   });
   const seen = {
@@ -92,23 +84,32 @@ export function assembleRun({ evidence, links, responses, discovery }: RunParts,
     activation: loaded,
     instructions: activation.signals.some((signal) => signal.instructed),
     resources: linked('resource').length > 0,
-    execution: work.actions.length > 0,
+    execution: draft.actions.length > 0,
     artifacts: artifacts.length > 0,
     outcome: linked('outcome').length > 0 || (loaded && outcome.reported === 'completed'),
   };
-  const checks = judged.map((each) => each.check);
-  const version = definition.version ? { digest: definition.version.digest, basis: definition.basis } : null;
+  const checks = evaluated.map((each) => each.check);
+  const version = definition.version
+    ? {
+        digest: definition.version.digest,
+        basis: definition.basis,
+        ...(definition.unreadLines.size > 0 && { partial: true }),
+      }
+    : null;
   const usage = usageOf(responses);
   return {
-    id: runId(session.agent, session.session_id, activation.turn.thread, activation.turn.id, activation.skill),
+    id: idOf(activation, session),
     skill: activation.skill,
     agent: session.agent,
     agent_version: firstOf(events, (event) => event.agent_version) ?? session.agent_version,
     session_id: session.session_id,
     thread_id: activation.turn.thread,
     turn_id: turnIdOf(activation),
+    parent_run_id: draft.parent ? idOf(draft.parent.activation, session) : null,
+    turns: 1 + draft.continuations.length,
     project: session.project,
-    ...timingOf(firstEventOf(activation), links, responses),
+    repository: session.repository ?? null,
+    ...timingOf(draft, firstEventOf(activation), links, responses),
     model: usage.model ?? session.model,
     tokens: usage.tokens,
     prompt_hash: firstOf(ofType(linked('request'), 'turn.started'), (event) => event.fact.prompt_hash) ?? null,
@@ -119,10 +120,20 @@ export function assembleRun({ evidence, links, responses, discovery }: RunParts,
     version,
     channels: channelsOf(events),
     verdict: verdictOf(findings),
+    adherence: adherenceOf(checks),
+    unchecked_reason: uncheckedReasonOf({ loaded, version, checks }),
+    friction: frictionOf(draft),
     first_boundary: firstBoundary(findings),
-    summary: summarize({ loaded, findings, checks, outcome, version }),
+    summary: summarize({
+      loaded,
+      findings,
+      checks,
+      outcome,
+      version,
+      handedOnTo: draft.loads.find(({ event }) => event === draft.handedOn)?.skill,
+    }),
     stages: stagesOf(seen, findings, evidence),
-    tool_calls: unique(work.actions.map((action) => action.call)).length,
+    tool_calls: unique(draft.actions.map((action) => action.call)).length,
     resources,
     artifacts,
     checks,

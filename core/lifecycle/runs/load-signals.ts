@@ -1,27 +1,26 @@
-// Everything in a session that speaks of a skill being loaded. Only structure counts, never wording.
-import type { FailureReason } from '../../model/facts.js';
+// Finds the events that show a skill being loaded. Only structure counts, never wording.
+import type { FailureReason, SkillCopy, Step } from '../../model/facts.js';
 import { firstOf, groupBy } from '../../util/lists.js';
-import { baseName, folderOf, isSkillFile, samePath } from '../../util/paths.js';
+import { baseName, below, folderOf, isSkillFile, samePath } from '../../util/paths.js';
 import type { ActivationMode } from '../../model/vocabulary.js';
 import type { EngineInput } from '../../plugin/engine.js';
 import { type Call, readStatus } from '../session/calls.js';
-import { type Placed, ofType } from '../session/order.js';
+import { type OrderedEvent, ofType } from '../session/order.js';
 import { type Turn, type Turns, commandOf } from '../session/turns.js';
 
 export interface Signal {
-  /** Of the activating thread. */
   turn: Turn;
-  /** Undefined where the channel hides it. */
+  /** Undefined where the channel hides the name. */
   skill: string | undefined;
   result: 'loaded' | 'unanswered' | FailureReason;
   mode: ActivationMode;
-  /** In order. */
-  events: Placed[];
+  events: OrderedEvent[];
   dir?: string;
   fingerprint?: string;
+  copy?: SkillCopy;
   /** The skill's text is known to have reached the model. */
   instructed?: boolean;
-  /** The subagent that was made to run it. */
+  /** The subagent that was started to run the skill. */
   fork?: Turn;
 }
 
@@ -30,14 +29,14 @@ export const orderOf = (signal: Signal): number => signal.events[0]?.order ?? 0;
 /** Whether `short` is `name` without its plugin's prefix, or the same. */
 export const isCalled = (name: string, short: string): boolean => name === short || name.endsWith(`:${short}`);
 
-/** The skill tool's calls and the skills that the agent injected, each fused across channels. */
-export function statedSignals(events: readonly Placed[], turns: Turns): Signal[] {
+/** The skill tool's calls and the skills that the agent injected, each merged across channels. */
+export function statedSignals(events: readonly OrderedEvent[], turns: Turns): Signal[] {
   const stated = ofType(events, 'skill.requested', 'skill.activated', 'skill.failed', 'instruction.loaded');
   return [...groupBy(stated, (event) => event.call_id ?? event.id).values()].map((group): Signal => {
     const activated = ofType(group, 'skill.activated');
     const failed = ofType(group, 'skill.failed');
     const texts = ofType(group, 'instruction.loaded');
-    const own = turns.of(group[0] as Placed);
+    const own = turns.of(group[0] as OrderedEvent);
     const fork = texts.some((text) => text.fact.forked) && group.length === texts.length ? own : undefined;
     const turn = fork?.parent ?? own;
     const told = firstOf([...activated, ...failed], (event) => event.fact.mode);
@@ -51,18 +50,22 @@ export function statedSignals(events: readonly Placed[], turns: Turns): Signal[]
       events: group,
       dir: firstOf([...texts, ...activated], (event) => event.fact.dir),
       fingerprint: firstOf(texts, (event) => event.fact.fingerprint),
+      copy: firstOf(texts, (event) => event.fact.copy),
       instructed: texts.length > 0,
       fork,
     };
   });
 }
 
-/** What the session and the catalog call the skill in a folder. */
-export function namesByFolder(events: readonly Placed[], input: EngineInput): (folder: string) => string | undefined {
+/** Returns a function that names the skill in a folder, from the session's listings or the catalog. */
+export function namesByFolder(
+  events: readonly OrderedEvent[],
+  input: EngineInput,
+): (folder: string) => string | undefined {
   const offered = ofType(events, 'skills.offered').flatMap((event) => event.fact.skills);
   return (folder) => {
     const listed = offered.find((skill) => skill.dir !== undefined && samePath(skill.dir, folder));
-    return (listed ?? input.skills.sightings.findLast((sighting) => samePath(sighting.path, folder)))?.name;
+    return (listed ?? input.skills.sightings.findLast((snapshot) => samePath(snapshot.path, folder)))?.name;
   };
 }
 
@@ -72,6 +75,9 @@ function editsIn(turn: Turn): string[] {
   const attempted = ofType(turn.events, 'edit.attempted').flatMap((event) => event.fact.paths);
   return [...written, ...attempted].filter(isSkillFile);
 }
+
+export const mayLoad = ({ events }: Call): boolean =>
+  events.some(({ fact }) => fact.type === 'tool.started' && fact.may_load);
 
 /** In an agent with no skill tool, reading a SKILL.md in one of its skill folders is the activation. */
 export function readSignals(
@@ -93,7 +99,7 @@ export function readSignals(
         const status = readStatus(call, step, file);
         const read = call.completed ? 'loaded' : 'unanswered';
         const result = status === 'failed' ? 'unreadable' : status === 'denied' ? 'denied' : read;
-        const { events, fingerprint } = call;
+        const { events, fingerprint, copy } = call;
         signals.push({
           turn,
           skill,
@@ -102,10 +108,21 @@ export function readSignals(
           events,
           dir,
           fingerprint,
+          copy,
           instructed: result === 'loaded',
         });
       }
     }
   }
   return signals;
+}
+
+/** In an agent with a skill tool, such a read loads the skill only if the turn goes on to use the skill's files. */
+export function leadsToUse({ turn, dir = '', result, events }: Signal): boolean {
+  const isOwn = (path: string): boolean => !isSkillFile(path) && below(dir, path) !== undefined;
+  const later = turn.calls.filter(({ first }) => first.order >= (events[0]?.order ?? 0)).flatMap((call) => call.steps);
+  const edits = turn.calls.some((call) => call.steps.some((step) => step.writes?.some(isOwn)));
+  const uses = ({ script, reads = [], imports = [] }: Step): boolean =>
+    [script ?? [], reads, imports].flat().some(isOwn);
+  return result === 'loaded' && !edits && later.some(uses);
 }

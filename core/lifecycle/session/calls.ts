@@ -1,32 +1,38 @@
-// Fuses what each channel says of a tool call, and tells what the call proves of each of its steps.
-import type { FactOf, Step } from '../../model/facts.js';
+// Merges the channels' reports of each tool call, and derives the outcome of each of its steps.
+import type { FactOf, SkillCopy, Step, Subagent } from '../../model/facts.js';
 import { firstOf, groupBy } from '../../util/lists.js';
 import { CALL_STATUSES, type CallStatus } from '../../model/vocabulary.js';
 import { isReportedUnentered, isReportedUnreadable } from '../../shell/missing-files.js';
-import { type Placed, channelRank, ofType } from './order.js';
+import { type OrderedEvent, channelRank, ofType } from './order.js';
 
-type CallEvent = Placed<FactOf<'tool.started' | 'tool.completed'>>;
+type CallEvent = OrderedEvent<FactOf<'tool.started' | 'tool.completed'>>;
 
 export interface Call {
   id: string;
-  /** Its earliest event, which gives its place in the session. */
+  /** The earliest event, which gives the call's position in the session. */
   first: CallEvent;
   /** The event that its steps were taken from. */
   cited: CallEvent;
   events: CallEvent[];
   tool: string | undefined;
   steps: readonly Step[];
-  /** The source's own link. */
+  /** The skill that the source itself links the call to. */
   skill: string | undefined;
   cwdAssumed: boolean;
   /** No channel showed its arguments. */
   opaque: boolean;
-  completed: Placed<FactOf<'tool.completed'>> | undefined;
+  completed: OrderedEvent<FactOf<'tool.completed'>> | undefined;
   status: CallStatus;
   exitCode: number | null;
   unreadable: string[];
   fingerprint: string | undefined;
+  copy: SkillCopy | undefined;
   childThread: string | undefined;
+  subagent: Subagent | undefined;
+  question: boolean;
+  todo: FactOf<'tool.started'>['todo'];
+  refused: boolean;
+  summaries: NonNullable<FactOf<'tool.completed'>['summaries']>;
 }
 
 /** A known directory beats an assumed one, and the start beats the end, by which the directory may have changed. */
@@ -36,13 +42,13 @@ const byTrust = (a: CallEvent, b: CallEvent): number =>
   channelRank(a) - channelRank(b) ||
   a.order - b.order;
 
-function fuse(id: string, events: CallEvent[]): Call {
+function mergeCall(id: string, events: CallEvent[]): Call {
   const first = events[0] as CallEvent;
   const trusted = events.toSorted(byTrust);
   const cited = trusted.find((event) => event.fact.steps?.length) ?? first;
   const ends = ofType(events, 'tool.completed');
-  // The worst report stands: a channel that cannot see a failure never outvotes one that can.
-  // Only an ending that was read from the wording of an output gives way, to one that the agent stated.
+  // The worst status wins, since some channels cannot see a failure. The exception is a status derived from the wording
+  // of an output, which yields to one that the agent stated.
   const stated = ends.filter((end) => end.grade === 'observed' && end.fact.status !== 'unknown');
   const reports = stated.length > 0 ? stated : ends;
   const status = CALL_STATUSES.find((worst) => reports.some((end) => end.fact.status === worst)) ?? 'unknown';
@@ -61,14 +67,23 @@ function fuse(id: string, events: CallEvent[]): Call {
     exitCode: firstOf(ends, (end) => (end.fact.status === status ? end.fact.exit_code : undefined)) ?? null,
     unreadable: ends.flatMap((end) => end.fact.unreadable ?? []),
     fingerprint: firstOf(ends, (end) => end.fact.fingerprint),
+    copy: firstOf(ends, (end) => end.fact.copy),
     childThread: firstOf(ends, (end) => end.fact.child_thread_id),
+    // A channel that hides the call's description knows less of the subagent's role.
+    subagent:
+      firstOf(trusted, ({ fact }) => (fact.subagent?.role === 'other' ? undefined : fact.subagent)) ??
+      firstOf(trusted, ({ fact }) => fact.subagent),
+    question: events.some(({ fact }) => fact.question),
+    todo: events.some(({ fact }) => fact.todo === 'completed') ? 'completed' : firstOf(events, ({ fact }) => fact.todo),
+    refused: status === 'denied' && ends.some(({ fact }) => fact.refused),
+    summaries: ends.flatMap(({ fact }) => fact.summaries ?? []),
   };
 }
 
-/** In the order in which they began. */
-export function fuseCalls(events: readonly Placed[]): Call[] {
+/** The calls in the order in which they began. */
+export function mergeCalls(events: readonly OrderedEvent[]): Call[] {
   const byCall = groupBy(ofType(events, 'tool.started', 'tool.completed'), (event) => event.call_id ?? event.id);
-  return [...byCall].map(([id, group]) => fuse(id, group));
+  return [...byCall].map(([id, group]) => mergeCall(id, group));
 }
 
 export interface StepOutcome {
@@ -76,17 +91,31 @@ export interface StepOutcome {
   exitCode: number | null;
   /** The command line itself hides the result, as opposed to a channel that cannot see it. */
   masked: boolean;
+  /** Read from a runner's summary line. */
+  derived?: boolean;
 }
 
-/** The `cd` that it depends on failed, so it never began, and the line's exit code is not its own. */
-export const wasStranded = (call: Call, step: Step): boolean =>
+/** Whether a `cd` before the step failed. The step then never ran, and the line's exit code is not its own. */
+export const skippedAfterFailedCd = (call: Call, step: Step): boolean =>
   step.entered?.some((folder) => isReportedUnentered(folder, call.unreadable)) ?? false;
 
-export const wasLetRun = (call: Call, step: Step): boolean => call.status !== 'denied' && !wasStranded(call, step);
+export const wasExecuted = (call: Call, step: Step): boolean =>
+  call.status !== 'denied' && !skippedAfterFailedCd(call, step);
+
+const summariesOf = (call: Call, { purpose }: Step): Call['summaries'] =>
+  call.summaries.filter((summary) => purpose === 'check' || summary.purpose === purpose);
 
 export function outcomeOf(call: Call, step: Step): StepOutcome {
   if (call.status === 'denied') return { status: 'denied', exitCode: null, masked: false };
   const masked = step.exit === 'masked' || (step.exit === 'shared' && call.status === 'failed');
+  const summaries = masked || call.status === 'unknown' ? summariesOf(call, step) : [];
+  if (summaries.length > 0)
+    return {
+      status: summaries.every(({ passed }) => passed) ? 'ok' : 'failed',
+      exitCode: null,
+      masked: false,
+      derived: true,
+    };
   if (masked) return { status: 'unknown', exitCode: null, masked };
   const hasCode = (step.program ?? step.script) && !(step.exit === 'relayed' && call.status === 'failed');
   return { status: call.status, exitCode: hasCode ? call.exitCode : null, masked };
@@ -94,7 +123,7 @@ export function outcomeOf(call: Call, step: Step): StepOutcome {
 
 export function readStatus(call: Call, step: Step, path: string): CallStatus {
   if (call.status === 'denied') return 'denied';
-  if (isReportedUnreadable(path, call.unreadable) || wasStranded(call, step)) return 'failed';
+  if (isReportedUnreadable(path, call.unreadable) || skippedAfterFailedCd(call, step)) return 'failed';
   const { status } = outcomeOf(call, step);
   // `cat a b` fails if either is missing, and `cat a | head` succeeds unless the output says otherwise.
   if (status === 'failed' && (step.reads?.length ?? 0) > 1) return call.unreadable.length > 0 ? 'ok' : 'unknown';
@@ -102,7 +131,7 @@ export function readStatus(call: Call, step: Step, path: string): CallStatus {
 }
 
 export function didWrite(call: Call, step: Step): boolean {
-  if (!call.completed || !wasLetRun(call, step)) return false;
+  if (!call.completed || !wasExecuted(call, step)) return false;
   if (call.status !== 'failed') return true;
   // A script's redirect makes the file even when the script fails. A failed `cp` or edit makes none.
   return step.exit === undefined ? step.script !== undefined : !step.guarded;

@@ -1,19 +1,21 @@
-// Puts the events of all channels in one order that depends only on what they say.
+// Sorts the events of all channels into one order that does not depend on how they arrived.
 import type { Event } from '../../model/event.js';
 import type { Fact, FactOf, FactType } from '../../model/facts.js';
 import { groupBy } from '../../util/lists.js';
 import { CHANNELS } from '../../model/vocabulary.js';
 import { closeSpans, spanOf } from './spans.js';
 
-/** An event with its place in the session. */
-export interface Placed<F extends Fact = Fact> extends Event<F> {
+export interface OrderedEvent<F extends Fact = Fact> extends Event<F> {
   /** The best known time, which may be another channel's. */
   at: number;
   order: number;
 }
 
-export const ofType = <Type extends FactType>(events: readonly Placed[], ...types: Type[]): Placed<FactOf<Type>>[] =>
-  events.filter((event): event is Placed<FactOf<Type>> => (types as FactType[]).includes(event.fact.type));
+export const ofType = <Type extends FactType>(
+  events: readonly OrderedEvent[],
+  ...types: Type[]
+): OrderedEvent<FactOf<Type>>[] =>
+  events.filter((event): event is OrderedEvent<FactOf<Type>> => (types as FactType[]).includes(event.fact.type));
 
 export const hasClock = (event: Event): boolean => event.time_source !== 'file';
 
@@ -38,7 +40,7 @@ const tieBreak = (event: Event): number => {
   return span ? (span.nanos ?? 0) : event.position;
 };
 
-function compare(a: Placed, b: Placed): number {
+function compare(a: OrderedEvent, b: OrderedEvent): number {
   return (
     a.at - b.at ||
     Number(hasClock(b)) - Number(hasClock(a)) ||
@@ -50,24 +52,26 @@ function compare(a: Placed, b: Placed): number {
   );
 }
 
-/** Equal for the events of different channels that report one happening. */
-export function happening(event: Event): string {
+/** A key that is equal for the events of different channels that report the same occurrence. */
+export function occurrenceKey(event: Event): string {
   const { fact } = event;
   const subject = event.call_id ?? `${event.thread_id}\0${event.turn_id}\0${'skill' in fact ? fact.skill : ''}`;
   return `${fact.type}\0${subject}`;
 }
 
 /** A log without a clock still has an order. Each event takes the time at which another channel saw it or its neighbour. */
-function borrowClocks(events: readonly Placed[]): void {
+function borrowClocks(events: readonly OrderedEvent[]): void {
   const clock = new Map<string, number>();
   for (const event of events.filter(hasClock)) {
-    const key = happening(event);
+    const key = occurrenceKey(event);
     const pick = event.fact.type.endsWith('.ended') ? Math.max : Math.min;
     clock.set(key, pick(event.time, clock.get(key) ?? event.time));
   }
   const clockless = events.filter((event) => !hasClock(event)).sort(compare);
   for (const log of groupBy(clockless, (event) => event.adapter).values()) {
-    const anchors = log.map((event) => ((event.call_id ?? event.turn_id) ? clock.get(happening(event)) : undefined));
+    const anchors = log.map((event) =>
+      (event.call_id ?? event.turn_id) ? clock.get(occurrenceKey(event)) : undefined,
+    );
     let last = anchors.find((time) => time !== undefined);
     for (const [at, event] of log.entries()) {
       last = anchors[at] ?? last;
@@ -76,8 +80,8 @@ function borrowClocks(events: readonly Placed[]): void {
   }
 }
 
-/** A channel may report a subagent's call as the main thread's. The one that names the subagent knows better. */
-function settleThreads(events: readonly Placed[]): void {
+/** A channel may report a subagent's call as the main thread's. The channel that names the subagent wins. */
+function assignThreads(events: readonly OrderedEvent[]): void {
   const reports = ofType(events, 'tool.started', 'tool.completed').filter((event) => event.call_id !== null);
   const threads = new Map<string | null, string>();
   for (const { call_id, thread_id } of reports) if (thread_id !== null) threads.set(call_id, thread_id);
@@ -87,8 +91,8 @@ function settleThreads(events: readonly Placed[]): void {
   }
 }
 
-/** Spelled out, since a spread that adds fields is many times slower, and this runs for every event. */
-const unplaced = (event: Event): Placed => ({
+/** Lists each field, since a spread that adds fields is many times slower, and this runs for every event. */
+const unordered = (event: Event): OrderedEvent => ({
   id: event.id,
   fact: event.fact,
   agent: event.agent,
@@ -110,18 +114,18 @@ const unplaced = (event: Event): Placed => ({
   order: 0,
 });
 
-export function place(events: readonly Event[]): Placed[] {
-  const byId = new Map<string, Placed>();
+export function orderEvents(events: readonly Event[]): OrderedEvent[] {
+  const byId = new Map<string, OrderedEvent>();
   for (const event of events) {
-    const copy = unplaced(event);
+    const copy = unordered(event);
     const other = byId.get(event.id);
     if (!other || compare(copy, other) < 0) byId.set(event.id, copy);
   }
-  const placed = [...byId.values()];
-  closeSpans(placed);
-  if (placed.some(hasClock) && !placed.every(hasClock)) borrowClocks(placed);
-  placed.sort(compare);
-  settleThreads(placed);
-  for (const [order, event] of placed.entries()) event.order = order;
-  return placed;
+  const ordered = [...byId.values()];
+  closeSpans(ordered);
+  if (ordered.some(hasClock) && !ordered.every(hasClock)) borrowClocks(ordered);
+  ordered.sort(compare);
+  assignThreads(ordered);
+  for (const [order, event] of ordered.entries()) event.order = order;
+  return ordered;
 }

@@ -1,4 +1,4 @@
-// One span can be told in several records: a start and an end, or a brief export and a full one.
+// Joins the records of one span: a start and an end, or a brief export and a full one.
 import type { Event } from '../../model/event.js';
 import type { Fact, FactOf } from '../../model/facts.js';
 import { groupBy } from '../../util/lists.js';
@@ -18,13 +18,13 @@ function closingFact(
   const requested = has(({ type }) => type === 'skill.requested');
   if (status !== 'failed') return requested ? { type: 'skill.activated', span, mode: 'tool' } : undefined;
   // A skill's span that has others below it did load, whatever went wrong later.
-  const stillborn = isLeaf && has((fact) => fact.type === 'skill.activated' && fact.label !== 'trace');
-  return requested || stillborn
+  const failedToLoad = isLeaf && has((fact) => fact.type === 'skill.activated' && fact.label !== 'trace');
+  return requested || failedToLoad
     ? { type: 'skill.failed', span, mode: requested ? 'tool' : 'unknown', reason: 'error' }
     : undefined;
 }
 
-/** Turns the bare end of a span into the end of what its other records began. The events must be the caller's own. */
+/** Turns the bare end of a span into the end of what its other records began. Changes the events in place. */
 export function closeSpans(events: readonly Event[]): void {
   if (!events.some(({ fact }) => fact.type === 'span.recorded')) return;
   const parents = new Set(events.map((event) => spanOf(event)?.parent_id));

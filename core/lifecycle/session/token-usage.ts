@@ -1,15 +1,22 @@
+// Counts tokens and models across the responses of a run or a session.
 import type { FactOf } from '../../model/facts.js';
 import { groupBy } from '../../util/lists.js';
 import type { Tokens } from '../../model/run.js';
-import type { Placed } from './order.js';
+import type { OrderedEvent } from './order.js';
 
-export type Response = Placed<FactOf<'model.responded'>>;
+export type Response = OrderedEvent<FactOf<'model.responded'>>;
+
+const countOf = ({ fact }: Response): number => (fact.input_tokens ?? 0) + (fact.cached_tokens ?? 0);
+
+/** Copies with the same output differ where a later version of a profile read more of the input. */
+const isFuller = (a: Response, b: Response): boolean =>
+  ((a.fact.output_tokens ?? 0) - (b.fact.output_tokens ?? 0) || countOf(a) - countOf(b)) > 0;
 
 /** One event for each response of each channel. A response can be written several times as its count grows. */
 export function distinctResponses(events: readonly Response[]): Response[] {
   const copies = groupBy(events, (event) => `${event.channel}\0${event.fact.response_id ?? event.id}`);
   return [...copies.values()].map((group) => {
-    const fullest = group.reduce((a, b) => ((b.fact.output_tokens ?? 0) > (a.fact.output_tokens ?? 0) ? b : a));
+    const fullest = group.reduce((a, b) => (isFuller(b, a) ? b : a));
     return fullest === group[0] ? fullest : { ...(group[0] as Response), fact: fullest.fact };
   });
 }

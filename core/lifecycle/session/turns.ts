@@ -1,8 +1,8 @@
-// The session as a tree of turns: the main thread's, and below them those of the subagents that they started.
+// Arranges a session as a tree of turns: the main thread's, and below them those of the subagents that they started.
 import type { Ending } from '../../model/facts.js';
 import { firstOf, groupBy } from '../../util/lists.js';
 import type { Call } from './calls.js';
-import { type Placed, ofType } from './order.js';
+import { type OrderedEvent, ofType } from './order.js';
 
 export interface Turn {
   /** Null on the main thread. */
@@ -11,10 +11,9 @@ export interface Turn {
   id: string;
   /** The order of its first event. */
   begins: number;
-  events: Placed[];
+  events: OrderedEvent[];
   calls: Call[];
   parent: Turn | undefined;
-  /** The call that started the subagent. */
   spawn: Call | undefined;
   /** Whether its thread has gone on to another turn, or its session has ended. */
   over: boolean;
@@ -22,7 +21,7 @@ export interface Turn {
 
 export interface Turns {
   all: Turn[];
-  of(event: Placed): Turn;
+  of(event: OrderedEvent): Turn;
 }
 
 export const rootOf = (turn: Turn): Turn => (turn.parent ? rootOf(turn.parent) : turn);
@@ -33,9 +32,9 @@ export const commandOf = (turn: Turn): string | undefined =>
   firstOf(ofType(turn.events, 'turn.started'), (event) => event.fact.command);
 
 /** Some channels put no turn id on a request. It takes the next one in its thread, unless another request comes first. */
-function borrowTurnIds(events: readonly Placed[], calls: readonly Call[]): Map<Placed, string> {
-  const borrowed = new Map<Placed, string>();
-  const waiting = new Map<string | null, Placed>();
+function borrowTurnIds(events: readonly OrderedEvent[], calls: readonly Call[]): Map<OrderedEvent, string> {
+  const borrowed = new Map<OrderedEvent, string>();
+  const waiting = new Map<string | null, OrderedEvent>();
   const began = new Map(calls.map((call) => [call.id, call.first.order]));
   for (const event of events) {
     const request = waiting.get(event.thread_id);
@@ -49,7 +48,7 @@ function borrowTurnIds(events: readonly Placed[], calls: readonly Call[]): Map<P
   return borrowed;
 }
 
-export function arrangeTurns(events: readonly Placed[], calls: readonly Call[]): Turns {
+export function arrangeTurns(events: readonly OrderedEvent[], calls: readonly Call[]): Turns {
   const threads = new Map<string | null, { turns: Map<string, Turn>; current: string }>();
   const turnByOrder: Turn[] = [];
   const turnOfCall = new Map<string, string>();
@@ -83,7 +82,7 @@ export function arrangeTurns(events: readonly Placed[], calls: readonly Call[]):
     turnByOrder[event.order] = turn;
   }
 
-  const of = (event: Placed): Turn => turnByOrder[event.order] as Turn;
+  const of = (event: OrderedEvent): Turn => turnByOrder[event.order] as Turn;
   for (const call of calls) of(call.first).calls.push(call);
   const byThread = new Map([...threads].map(([id, thread]) => [id, [...thread.turns.values()]]));
   const closed = ofType(events, 'session.ended').at(-1)?.order ?? -1;
@@ -96,9 +95,9 @@ export function arrangeTurns(events: readonly Placed[], calls: readonly Call[]):
 
 function linkSubagents(
   byThread: ReadonlyMap<string | null, Turn[]>,
-  events: readonly Placed[],
+  events: readonly OrderedEvent[],
   calls: readonly Call[],
-  turnOf: (event: Placed) => Turn,
+  turnOf: (event: OrderedEvent) => Turn,
 ): void {
   const starts = groupBy(ofType(events, 'thread.started'), (event) => event.thread_id);
   const spawns = groupBy(calls, (call) => call.childThread);
@@ -123,9 +122,9 @@ function linkSubagents(
 
 const WORST_FIRST: readonly Ending[] = ['failed', 'interrupted', 'completed'];
 
-/** The ends that still stand: work after a stop, or an answer after a model's error, means that the turn went on. */
+/** The turn's valid end events. Work after a stop, or an answer after a model's error, means that the turn went on. */
 export function endsOf(turn: Turn): ReturnType<typeof ofType<'turn.ended'>> {
-  const wasAnswered = ({ channel, order }: Placed): boolean =>
+  const wasAnswered = ({ channel, order }: OrderedEvent): boolean =>
     ofType(turn.events, 'model.responded').some(
       (each) => each.channel === channel && each.order > order && (each.fact.output_tokens ?? 0) > 0,
     );
@@ -134,13 +133,27 @@ export function endsOf(turn: Turn): ReturnType<typeof ofType<'turn.ended'>> {
   );
 }
 
+/** The end of a turn whose last message asks the user something. Only each adapter's last end event counts. */
+export function closingQuestion(turn: Turn): OrderedEvent | undefined {
+  const lasts = [...groupBy(endsOf(turn), (end) => end.adapter).values()].flatMap((ends) => ends.slice(-1));
+  return lasts.some(({ fact }) => fact.status !== 'completed') ? undefined : lasts.find(({ fact }) => fact.question);
+}
+
+/** Where no call names the subagent, it has returned when the call within which it worked has. */
+const callerOf = ({ spawn, parent, begins, events }: Turn): Call | undefined =>
+  spawn ??
+  parent?.calls.findLast(
+    ({ first, completed }) => first.order < begins && (completed?.order ?? -1) > (events.at(-1)?.order ?? 0),
+  );
+
 export function endingOf(turn: Turn): Ending | 'open' {
   const ends = endsOf(turn);
   const told = WORST_FIRST.find((status) => ends.some((end) => end.fact.status === status));
   if (told) return told;
-  const returned = turn.spawn?.completed;
+  const caller = callerOf(turn);
+  const returned = caller?.completed;
   if (returned && returned.fact.status !== 'unknown' && returned.order > (turn.calls.at(-1)?.first.order ?? Infinity)) {
-    return turn.spawn?.status === 'ok' ? 'completed' : 'interrupted';
+    return caller.status === 'ok' ? 'completed' : 'interrupted';
   }
   return turn.over ? 'interrupted' : 'open';
 }

@@ -1,4 +1,4 @@
-// The files that a program's arguments name, and what it does to them.
+// Finds the files that a program's arguments name, and whether it prints, writes or only uses them.
 import { baseName } from '../../util/paths.js';
 import { isPlainPath } from '../operand.js';
 import { type Arguments, hasAny, isOption, setOf, setsOf, splitArguments, tableOf, valueOf } from '../options.js';
@@ -6,7 +6,6 @@ import { DATA_PROGRAMS } from './known-programs.js';
 
 /** Arguments as typed, not yet resolved. */
 export interface Files {
-  /** Printed to standard output. */
   prints?: string[];
   writes?: string[];
   uses?: string[];
@@ -27,10 +26,13 @@ const VALUED = setsOf({
 });
 const JQ_PAIRS = setOf('--arg --argjson --slurpfile --rawfile');
 const OUTPUT_OPTIONS = setOf('-o --output --out');
-/** To these, `-o` is no output. */
+/** For these programs, `-o` does not name an output. */
 const OTHER_O = /grep$|^(rg|ag|find|ls|ssh|test|\[|echo|printf|unzip|git)$/;
 /** Options of common programs that are known to take no value. */
 const SWITCHES = /^(--|-[rRf]{1,2}|--(force|verbose|quiet|check|fix|write|cached|staged|dry-run|strict))$/;
+
+/** A word that says a secret comes next, as in `config set password X`. */
+const LABEL = /(?:pass(?:word|wd|phrase)|secret|token|[-_.]key|psk)$/i;
 
 /** The operands of sed, awk and jq, whose first is the program unless an option gave it. */
 const afterProgram = (args: Arguments, given: string[]): string[] => args.operands.slice(hasAny(args, given) ? 0 : 1);
@@ -67,17 +69,11 @@ function copy(args: Arguments): Files {
   return { uses: sources, writes: intoFolder ? sources.map((source) => `${target}/${baseName(source)}`) : [target] };
 }
 
-function getContent(_: Arguments, args: readonly string[]): Files {
-  const isValue = (index: number): boolean => /^-(totalcount|head|first|tail|last|encoding)$/i.test(args[index] ?? '');
-  return { prints: args.filter((argument, index) => !isOption(argument) && !isValue(index - 1)) };
-}
-
-const READERS = tableOf<(split: Arguments, args: readonly string[]) => Files>({
+const READERS = tableOf<(split: Arguments) => Files>({
   'cat tac head tail less more bat batcat nl': printed,
   sed,
   'awk mawk': awk,
   'jq yq': jq,
-  'get-content': getContent,
 });
 
 const WRITERS = tableOf<(split: Arguments) => Files>({
@@ -86,7 +82,7 @@ const WRITERS = tableOf<(split: Arguments) => Files>({
   install: (args) => (hasAny(args, ['-d']) ? {} : copy(args)),
 });
 
-const FILTERS = setOf('tee sort uniq cut tr fold fmt column expand select-object out-string');
+const FILTERS = setOf('tee sort uniq cut tr fold fmt column expand');
 
 /** True when what goes in on standard input comes out again. */
 export const showsInput = (program: string): boolean => READERS.has(program) || FILTERS.has(program);
@@ -99,7 +95,7 @@ export function plainFiles(args: readonly string[], outputsOnly = false): string
     const before = args[index - 1] ?? '';
     const output = OUTPUT_OPTIONS.has(before) ? argument : /^--out(?:put)?=(.*)/.exec(argument)?.[1];
     if (output !== undefined) return !isOption(output) && isPlainPath(output) ? [output] : [];
-    const mayBeValue = isOption(before) && !before.includes('=') && !SWITCHES.test(before);
+    const mayBeValue = (isOption(before) && !before.includes('=') && !SWITCHES.test(before)) || LABEL.test(before);
     return outputsOnly || mayBeValue || isOption(argument) || !isPlainPath(argument) ? [] : [argument];
   });
 }
@@ -109,7 +105,7 @@ export function filesOf(program: string, args: readonly string[], subcommand?: s
   if (known) {
     const unpaired = args.filter((_, at) => !JQ_PAIRS.has(args[at - 1] ?? '') && !JQ_PAIRS.has(args[at - 2] ?? ''));
     const split = splitArguments(unpaired, VALUED.get(program));
-    return { ...known(split, args), options: split.typed };
+    return { ...known(split), options: split.typed };
   }
   const isData = DATA_PROGRAMS.has(program) || DATA_PROGRAMS.has(`${program}/${subcommand}`);
   return isData && OTHER_O.test(program) ? {} : { uses: plainFiles(args, isData) };

@@ -5,23 +5,41 @@ const PACKAGE_SCRIPTS = 'test build lint start dev format typecheck check clean 
 const CONTAINER = 'build create down exec images kill logs ls ps pull push restart rm run start stop up';
 const RESOURCE = 'add create delete describe edit get inspect list ls prune remove rm set show status update view';
 
-/** By the words before them. */
+/** What follows these words is the name of a project's task. */
+const BEFORE_TASK = `npm/run npm/run-script pnpm/run yarn/run bun/run deno/task mise/run mise/r turbo/run lerna/run
+  composer/run make just task rake`;
+export const TASK_RUNNERS = setOf(`${BEFORE_TASK} pnpm yarn bun mise turbo nx`);
+
+/** Subcommands, keyed by the words before them. */
 export const SUBCOMMANDS = setsOf({
   git: `add am apply archive bisect blame branch cat-file check-ignore checkout cherry-pick clean clone commit config
     describe diff fetch filter-branch format-patch gc grep init lfs log ls-files ls-remote ls-tree merge merge-base mv
     notes pull push rebase reflog remote reset restore rev-list rev-parse revert rm shortlog show show-ref stash status
-    submodule switch symbolic-ref tag update-ref worktree`,
-  'git/stash': 'apply clear drop list pop push save show',
-  'git/remote git/worktree git/submodule': `${RESOURCE} get-url init set-url sync`,
-  gh: 'api auth browse extension gist issue label pr project release repo run search secret status variable workflow',
+    submodule switch symbolic-ref tag update-ref worktree bundle check-attr cherry commit-tree count-objects diff-files
+    diff-index diff-tree difftool filter-repo for-each-ref fsck hash-object help maintenance merge-tree mergetool name-rev
+    prune range-diff read-tree repack rerere show-branch sparse-checkout update-index verify-commit version write-tree`,
+  'git/stash': 'apply branch clear drop list pop push save show',
+  'git/bisect': 'bad good log reset run skip start',
+  'git/lfs': 'fetch install ls-files pull push status track',
+  'git/remote git/worktree git/submodule': `${RESOURCE} get-url init set-url sync foreach lock move rename repair unlock`,
+  gh: `alias api attestation auth browse cache codespace config extension gist issue label org pr project release repo
+    ruleset run search secret status variable workflow`,
+  'gh/api': 'graphql',
+  'gh/search': 'code commits issues prs repos',
   glab: 'api auth ci issue mr release repo',
-  'gh/auth gh/gist gh/issue gh/label gh/pr gh/release gh/repo gh/run gh/secret gh/workflow glab/issue glab/mr': `${RESOURCE}
+  'gh/auth gh/gist gh/issue gh/label gh/pr gh/release gh/repo gh/run gh/secret gh/workflow gh/variable gh/cache gh/extension gh/project glab/issue glab/mr': `${RESOURCE}
     cancel checkout checks clone close comment diff download fork login logout merge ready reopen rerun review run token
-    upload watch`,
+    upload watch archive develop disable enable install item-add item-edit item-list lock refresh rename revert switch sync
+    transfer update-branch`,
   'npm pnpm yarn bun': `${PACKAGE_SCRIPTS} add audit cache ci config create dedupe dlx exec i info init install link list
     login ls outdated pack prune publish rebuild remove rm run run-script t un uninstall unpublish up update upgrade
     version view why workspace x`,
-  'npm/run npm/run-script pnpm/run yarn/run bun/run make just': `${PACKAGE_SCRIPTS} all install`,
+  [BEFORE_TASK]: `${PACKAGE_SCRIPTS} all install`,
+  mise: 'doctor exec install ls r run tasks trust use watch x',
+  'turbo lerna nx': 'affected run run-many',
+  'golangci-lint': 'fmt run',
+  vitest: 'run watch',
+  'vite next': 'build dev lint preview start',
   deno: 'add bench check compile eval fmt install lint publish run task test',
   cargo: 'add audit bench build check clean clippy doc fix fmt init install new nextest publish remove run test update',
   go: 'build clean doc env fmt generate get install list mod run test tool version vet work',
@@ -44,7 +62,7 @@ export const SUBCOMMANDS = setsOf({
   biome: 'check ci format lint',
   playwright: 'codegen install screenshot show-report test',
   dotnet: 'add build clean format new pack publish restore run test',
-  'mvn gradle': 'assemble build check clean compile deploy install package publish test verify',
+  'mvn mvnw gradle gradlew': 'assemble build check clean compile deploy install package publish test verify',
   swift: 'build package run test',
   'bundle gem composer': 'add build exec install list push remove require update',
   'apt apt-get apk brew dnf yum': 'add autoremove info install list purge remove search uninstall update upgrade',
@@ -68,13 +86,14 @@ export const GLOBAL_OPTIONS = setsOf({
   'uv poetry pdm': '-C --directory --project --cache-dir --config-file',
   'cargo go': '-C -Z --config --color',
   'make just': '-C --directory -f --file --justfile',
+  mise: '-C --cd -E --env -j --jobs',
   'mvn gradle': '-f -p -pl -P -s',
   'aws gcloud': '--profile --region --project --output --endpoint-url',
   'apt apt-get': '-o -t',
   'terraform tofu terragrunt pip systemctl': '',
 });
 
-/** Their operands are text, patterns, hosts or names: nothing of them is kept. */
+/** Programs whose operands are text, patterns, hosts or names. None of those operands is kept. */
 export const DATA_PROGRAMS = setOf(`echo printf print write-output write-host say logger yes seq expr bc date sleep
   true false : test [ eval trap alias read let shift wait kill pkill pgrep killall tr which whereis type hash man
   basename dirname realpath readlink printenv env sshpass ssh expect passwd chpasswd htpasswd su mysql psql redis-cli
@@ -82,10 +101,10 @@ export const DATA_PROGRAMS = setOf(`echo printf print write-output write-host sa
   grep egrep fgrep zgrep rg ag ack fd find wc ls tree du df stat file chmod chown chgrp mkdir rmdir mktemp
   select-string get-childitem test-path apply_patch applypatch git/grep git/config`);
 
-/** Even what looks like a flag is data to these. */
+/** Programs for which even what looks like a flag is data. */
 export const FLAGLESS_PROGRAMS = setOf('echo printf print write-output write-host eval trap : true expr ssh sshpass');
 
-/** Their long options have one dash. */
+/** Programs whose long options have one dash. */
 export const SINGLE_DASH_PROGRAMS = setOf('find go terraform tofu terragrunt ffmpeg ffprobe xcodebuild openssl');
 
 /** What follows one of these is its value, even if it begins with a dash. */

@@ -1,4 +1,4 @@
-// Programs that start another program or a script.
+// Recognises the programs that start another program or a script: wrappers, runners and interpreters.
 import { type Arguments, hasAny, leadingOptions, setOf, setsOf, tableOf, valueOf } from '../options.js';
 import { GLOBAL_OPTIONS } from './known-programs.js';
 
@@ -6,9 +6,10 @@ import { GLOBAL_OPTIONS } from './known-programs.js';
 export interface Inner {
   argv: string[];
   folder?: string;
+  readsPassword?: boolean;
 }
 
-/** They leave no step of their own. Each with its options that take a value. */
+/** Programs that produce no step of their own, each with its options that take a value. */
 const WRAPPERS = setsOf({
   env: '-u -C --unset --chdir',
   'sudo doas': '-u -g -h -p -C -D -R -T -U --user --group --prompt --chdir',
@@ -21,11 +22,12 @@ const WRAPPERS = setsOf({
   'xvfb-run': '-n -s -e -f --server-args',
 });
 
-/** By `program/subcommand`. They leave a step, and so does the command inside. */
+/** Keyed by `program/subcommand`. A runner produces a step, and so does the command inside it. */
 const RUNNERS = setsOf({
   'uv/run uvx': `-p -w --python --with --with-requirements --with-editable --from --project --directory --package --extra
     --group --env-file --index --index-url`,
   'poetry/run pdm/run pipenv/run hatch/run rye/run bundle/exec': '',
+  'mise/exec mise/x': '-C --cd -E --env -j --jobs',
   'pipx/run': '--spec --python',
   'conda/run mamba/run micromamba/run': '-n -p --name --prefix --cwd',
   'npx bunx pnpx npm/exec npm/x pnpm/exec pnpm/dlx yarn/exec yarn/dlx bun/x': '-p -c -w --package --call --workspace',
@@ -40,22 +42,29 @@ export function unwrap(program: string, args: readonly string[]): Inner | undefi
   const start = program.endsWith('timeout') ? 1 : split.operands.findIndex((operand) => !/^(\w+=|-$)/.test(operand));
   const argv = start < 0 ? [] : split.operands.slice(start);
   const folder = valueOf(split, '--chdir', program === 'env' ? '-C' : '-D');
-  return argv.length > 0 ? { argv, folder } : undefined;
+  const readsPassword = program === 'sudo' && split.typed.some((option) => /^(?:-[a-zA-Z]*S|--stdin)/.test(option));
+  return argv.length > 0 ? { argv, folder, readsPassword } : undefined;
 }
 
 export const isWrapper = (program: string): boolean => WRAPPERS.has(program);
 
 /** `own` holds the runner's part of the arguments. */
-export function runnerOf(program: string, args: readonly string[]): (Inner & { own: string[] }) | undefined {
+export function runnerOf(
+  program: string,
+  args: readonly string[],
+): (Inner & { own: string[]; runsTasks: boolean }) | undefined {
   const direct = RUNNERS.get(program);
   const global = leadingOptions(direct ? [] : args, GLOBAL_OPTIONS.get(program));
   const valued = direct ?? RUNNERS.get(`${program}/${global.operands[0]}`);
   if (!valued) return undefined;
   const split = leadingOptions(direct ? args : global.operands.slice(1), valued);
-  const [command, ...rest] = split.operands;
+  // mise names tools before the command: `mise exec node@22 -- npm test`.
+  const inner = program === 'mise' && args.includes('--') ? args.slice(args.indexOf('--') + 1) : split.operands;
+  const [command, ...rest] = inner;
   if (command === undefined) return undefined;
   return {
-    own: args.slice(0, args.length - split.operands.length),
+    own: args.slice(0, args.length - inner.length),
+    runsTasks: /^(pdm|pipenv|hatch|rye|poetry)$/.test(program),
     // A package stands for its program: `@scope/tool@latest` runs `tool`.
     argv: [/^(?:@[\w.-]+\/)?([\w.-]+)(?:(?:@|==)[\w.^~-]+)?$/.exec(command)?.[1] ?? command, ...rest],
     folder: valueOf(split, '--directory', '--cwd') ?? valueOf(global, '--directory', '--dir', '--cwd', '-C'),
@@ -110,8 +119,9 @@ const INTERPRETERS = tableOf(
 
 export const SCRIPT_FILE = /\.(py|sh|[cm]?[jt]sx?|rb|pl|php|ps1|go)$/;
 
-export const isInterpreter = (program: string): boolean =>
-  INTERPRETERS.has(program) || program === 'pwsh' || program === 'powershell';
+export const isPowerShell = (program: string): boolean => program === 'pwsh' || program === 'powershell';
+
+export const isInterpreter = (program: string): boolean => INTERPRETERS.has(program) || isPowerShell(program);
 
 /** What an interpreter was asked to run. Its `operands` are the arguments that it passes on. */
 export interface Launch extends Arguments {
@@ -130,7 +140,7 @@ function powerShell(args: readonly string[]): Launch {
 }
 
 export function launchOf(program: string, args: readonly string[]): Launch | undefined {
-  if (program === 'pwsh' || program === 'powershell') return powerShell(args);
+  if (isPowerShell(program)) return powerShell(args);
   const interpreter = INTERPRETERS.get(program);
   if (!interpreter) return undefined;
   const { valued, code, idle, verbs } = interpreter;

@@ -1,3 +1,4 @@
+// Tracks the reads in progress, so that the store's file can be swapped while there are none.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { UserError } from '../../util/errors.js';
@@ -6,8 +7,7 @@ const GRACE_MS = 3000;
 const GIVE_UP_MS = 30_000;
 const POLL_MS = 20;
 
-/** The reads that are under way, so that the store's file can be swapped while there are none. */
-export class Readers {
+export class ActiveReads {
   readonly #open = new Set<{ connection?: DuckDBConnection }>();
   #paused: Promise<unknown> | undefined;
 
@@ -23,7 +23,7 @@ export class Readers {
     }
   }
 
-  /** Runs `work` once the present reads have ended. A long query is interrupted, and new ones wait. */
+  /** Runs `work` once the current reads have ended. A long query is interrupted, and new reads wait. */
   pause(work: () => Promise<void>): Promise<void> {
     const done = this.#drain()
       .then(work)

@@ -1,8 +1,9 @@
+// The SQL interfaces that the store's modules use, and helpers that pass rows as JSON.
 import type { DuckDBConnection, DuckDBValue } from '@duckdb/node-api';
 
 export type Params = Record<string, DuckDBValue> | DuckDBValue[];
 
-/** SQL that this program wrote. Values always travel as parameters. */
+/** Runs SQL that this program wrote. Values are always passed as parameters. */
 export interface Reader {
   all<Row>(sql: string, params?: Params): Promise<Row[]>;
 }

@@ -1,3 +1,4 @@
+// Pages through a table's event ids, to pass them to another store.
 import type { Reader } from './connection.js';
 
 const IDS_AT_ONCE = 100_000;
@@ -5,7 +6,6 @@ const IDS_AT_ONCE = 100_000;
 /** The ids in a page that is passed as `$1`. */
 export const PAGE_IDS = `select unnest(string_split($1, ','))::ubigint as id`;
 
-/** A table's ids of events, a page at a time, to be passed to another store. */
 export async function* idPages(db: Reader, table: string): AsyncGenerator<string> {
   for (let offset = 0; ; offset += IDS_AT_ONCE) {
     const [page] = await db.all<{ ids: string | null }>(

@@ -1,3 +1,4 @@
+// Writes a query's result to a Parquet file.
 import { DuckDBInstance } from '@duckdb/node-api';
 import { packRows, unpack } from './connection.js';
 import type { SqlResult } from '../read/user-sql.js';
@@ -6,10 +7,7 @@ const ROWS_AT_ONCE = 10_000;
 
 const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
-/**
- * Writes a result that was asked for `as_text`, with its columns' own types. It uses an empty database of its own,
- * since the store's may touch no file.
- */
+/** Takes a result that was read `as_text`. Uses an in-memory database, since the store's may not access files. */
 export async function writeParquet({ columns, rows }: SqlResult, file: string): Promise<void> {
   const instance = await DuckDBInstance.create(':memory:', {
     autoinstall_known_extensions: 'false',

@@ -1,5 +1,5 @@
-// The writer runs the same few statements for every batch. Given as text, each is planned twice, and takes three
-// turns of a thread that may be busy.
+// Caches the writer's prepared statements. The writer runs the same few for every batch, and as plain text each is
+// planned twice and takes three round trips to a thread that may be busy.
 import type { DuckDBConnection, DuckDBPreparedStatement } from '@duckdb/node-api';
 import { type Params, type Transaction, sqlOver } from './connection.js';
 
@@ -9,11 +9,10 @@ const LONGEST_KEPT_TEXT = 100_000;
 
 const isLong = (param: unknown): boolean => typeof param === 'string' && param.length > LONGEST_KEPT_TEXT;
 
-/** A connection that keeps its statements with parameters prepared. */
 export class PreparingConnection implements Transaction {
   readonly #connection: DuckDBConnection;
   readonly #plain: Transaction;
-  /** Those that are not in use, the longest unused first. */
+  /** The idle statements, the least recently used first. */
   readonly #kept = new Map<string, DuckDBPreparedStatement>();
 
   constructor(connection: DuckDBConnection) {
@@ -31,7 +30,7 @@ export class PreparingConnection implements Transaction {
     return this.#use(sql, params, async (prepared) => (await prepared.run()).rowsChanged);
   }
 
-  /** A statement that was left would keep the database open. */
+  /** An undestroyed statement would keep the database open. */
   close(): void {
     for (const sql of this.#kept.keys()) this.#drop(sql);
     this.#connection.closeSync();

@@ -1,4 +1,4 @@
-// A read-only transaction is not enough for SQL that others wrote: a statement can end it, and the next then writes.
+// Restricts untrusted SQL to one SELECT. A read-only transaction is not enough, since a statement can end it.
 import { UserError } from '../../util/errors.js';
 import { type Fields, fields, list } from '../../util/json.js';
 import type { Reader } from './connection.js';
@@ -18,7 +18,7 @@ const TABLE_FUNCTIONS = new Set([
 ]);
 
 /** Throws unless `sql` is one SELECT that calls only harmless table functions. */
-export async function admitSelect(db: Reader, sql: string): Promise<void> {
+export async function assertSelectOnly(db: Reader, sql: string): Promise<void> {
   const [row] = await db.all<{ tree: string }>('select json_serialize_sql($1::varchar) as tree', [sql]);
   const tree = JSON.parse(row?.tree ?? '{}') as Fields;
   if (tree.error && tree.error_type === 'parser')
@@ -43,7 +43,7 @@ function* tableFunctions(node: unknown): Generator<string> {
 
 export const selectOnly = (db: Reader): Reader => ({
   async all(sql, params) {
-    await admitSelect(db, sql);
+    await assertSelectOnly(db, sql);
     return db.all(sql, params);
   },
 });

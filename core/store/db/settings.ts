@@ -1,3 +1,4 @@
+// Reads and writes the store's key-value settings.
 import type { Reader, Transaction } from './connection.js';
 
 export async function readSetting(db: Reader, name: string): Promise<string | undefined> {

@@ -1,16 +1,17 @@
-// A backup is a store's file, so any DuckDB client can read it, and restoring it is opening it.
+// Writes and restores backups. A backup is a store's file, so any DuckDB client can read it.
 import fs from 'node:fs';
 import path from 'node:path';
 import { UserError, causeOf, codeOf, messageOf } from '../../util/errors.js';
 import { isWithin } from '../../util/paths.js';
 import { ForgottenProjects, forgottenSessionKey } from '../../privacy/forgotten.js';
 import type { Reader, Transaction } from '../db/connection.js';
+import { isDamagedStore, storeError } from '../db/damage.js';
 import { scratchFolder, syncFolder } from './compact.js';
 import { loadExcludedKeys } from './erase.js';
 import {
   type Counts,
   REWRITE_DUE,
-  copyMarks,
+  copyTombstones,
   forgetSelection,
   loadForgottenProjects,
   selectInProjects,
@@ -19,7 +20,7 @@ import {
 import { refuseNewer } from '../migrate.js';
 import { Store, peek, storeFile } from '../store.js';
 
-/** Exporters and live streams follow these, and would pass over a number that came twice. */
+/** Exporters and live streams follow these sequences, and would skip a number that came twice. */
 const SEQUENCES = ['evidence.record_number', 'finding.revision'];
 
 async function countAll(db: Reader): Promise<Counts> {
@@ -37,7 +38,7 @@ function refuseOwnFolder(store: Store, file: string): void {
     throw new UserError(`${file} is in the store's own folder.`, 'Keep backups elsewhere.');
 }
 
-/** Another disk takes a copy, which gets its name only once it is whole. */
+/** Moves a file, or copies it across disks. The target gets its name only once it is complete. */
 async function moveOut(from: string, to: string): Promise<void> {
   const partial = `${to}.${process.pid}.partial`;
   try {
@@ -91,15 +92,15 @@ async function openBackup(file: string, folder: string): Promise<Store> {
   return (await Store.tryOpen(folder)) as Store;
 }
 
-/** What was forgotten after the backup was made is not to return with it. Resolves to the number of such sessions. */
-async function carryForgetting(live: Reader, db: Transaction): Promise<number> {
+/** Removes from a restored backup what was forgotten after it was made. Resolves to the number of such sessions. */
+async function carryTombstones(live: Reader, db: Transaction): Promise<number> {
   const keys = new Set(await loadExcludedKeys(live));
   const projects = await loadForgottenProjects(live);
-  await copyMarks(live, db);
-  const placed = await selectInProjects(db, new ForgottenProjects(projects));
-  const doomed = new Set([...keys, ...placed.sessions.map(forgottenSessionKey)]);
-  const sessions = (await storedSessions(db)).filter((session) => doomed.has(forgottenSessionKey(session)));
-  if (sessions.length + placed.skills.length > 0) await forgetSelection(db, { sessions, skills: placed.skills }, []);
+  await copyTombstones(live, db);
+  const covered = await selectInProjects(db, new ForgottenProjects(projects));
+  const toErase = new Set([...keys, ...covered.sessions.map(forgottenSessionKey)]);
+  const sessions = (await storedSessions(db)).filter((session) => toErase.has(forgottenSessionKey(session)));
+  if (sessions.length + covered.skills.length > 0) await forgetSelection(db, { sessions, skills: covered.skills }, []);
   return sessions.length;
 }
 
@@ -118,7 +119,7 @@ export async function restoreBackup(store: Store, file: string): Promise<Counts 
   try {
     refuseOwnFolder(store, file);
     const opened = (backup = await openBackup(file, folder));
-    const left_forgotten = await opened.write((db) => store.read((live) => carryForgetting(live, db)));
+    const left_forgotten = await opened.write((db) => store.read((live) => carryTombstones(live, db)));
     const counts = await opened.read(countAll);
     await store.replaceWith(opened, (live) =>
       opened.write(async (db) => {
@@ -129,7 +130,7 @@ export async function restoreBackup(store: Store, file: string): Promise<Counts 
     return { ...counts, left_forgotten };
   } catch (error) {
     if (error instanceof UserError && !error.message.includes(folder)) throw error;
-    const isDamaged = /corrupt|checksum|not read enough/i.test(messageOf(error));
+    const isDamaged = isDamagedStore(storeError(error, file) ?? error);
     const cause = isDamaged ? 'it is damaged' : causeOf(error).replaceAll(storeFile(folder), file);
     throw new UserError(`Cannot restore ${file}: ${cause}.`, 'The store is unchanged.');
   } finally {

@@ -1,9 +1,11 @@
-// DuckDB leaves deleted rows in its file. A copy of the database holds only the live ones.
+// Copies the database, for compaction and backups. DuckDB leaves deleted rows in its file, and a copy drops them.
 import fs from 'node:fs';
 import path from 'node:path';
 import type { DuckDBInstance } from '@duckdb/node-api';
+import { unique } from '../../util/lists.js';
+import { databasePath } from '../db/file-path.js';
 
-/** For copies in the making. Whatever a killed process left in it is deleted when the store is next opened. */
+/** Holds unfinished copies. Whatever a killed process left here is deleted when the store is next opened. */
 export const scratchFolder = (storeFile: string): string => path.join(path.dirname(storeFile), 'scratch');
 
 export const copyFile = (storeFile: string): string => path.join(scratchFolder(storeFile), 'copy.duckdb');
@@ -15,19 +17,22 @@ const quoted = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
 /** The only files beside its own that a store's database may touch. */
 export const allowCopySql = (storeFile: string): string =>
-  `set allowed_paths = [${filesOfCopy(storeFile).map(quoted).join(', ')}]`;
+  `set allowed_paths = [${filesOfCopy(storeFile)
+    .flatMap((file) => unique([file, databasePath(file)]))
+    .map(quoted)
+    .join(', ')}]`;
 
 export function removeCopy(storeFile: string): void {
   for (const file of filesOfCopy(storeFile)) fs.rmSync(file, { force: true });
 }
 
-/** Writes one moment of the store to its `copyFile`, while others go on reading and writing. */
+/** Writes a consistent copy of the store to its `copyFile`, while others go on reading and writing. */
 export async function writeCopy(instance: DuckDBInstance, storeFile: string): Promise<void> {
   fs.mkdirSync(scratchFolder(storeFile), { recursive: true, mode: 0o700 });
   const connection = await instance.connect();
   try {
-    await connection.run(`attach ${quoted(copyFile(storeFile))} as copy`);
-    // The read fixes the moment before the sequences are copied, so that none of them lags behind its rows.
+    await connection.run(`attach ${quoted(databasePath(copyFile(storeFile)))} as copy`);
+    // The read starts the snapshot before the sequences are copied, so that no sequence lags behind its rows.
     await connection.run('begin; from state.migrations; copy from database panorama to copy; commit; detach copy');
     fs.chmodSync(copyFile(storeFile), 0o600);
   } catch (error) {

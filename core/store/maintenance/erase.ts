@@ -1,5 +1,9 @@
+// Deletes sessions and skills from every table, for exclusions and for `sri forget`.
+import { inMainCheckout } from '../../util/checkouts.js';
+import { groupBy } from '../../util/lists.js';
 import type { SessionKey } from '../../model/event.js';
 import { type Reader, SESSION_KEY, type Transaction, packRows, unpack } from '../db/connection.js';
+import { dropOrphanCheckouts, knownCheckouts, removeCheckouts } from '../write/checkouts.js';
 import { dropFindings, markAllPending } from '../write/findings.js';
 
 export interface SkillPlace {
@@ -8,7 +12,6 @@ export interface SkillPlace {
   project: string | null;
 }
 
-/** Removes sessions from every layer. */
 export async function eraseSessions(db: Transaction, sessions: readonly SessionKey[]): Promise<void> {
   await db.run(`create or replace temp table erased as from ${unpack(SESSION_KEY)}`, [packRows(sessions)]);
   const theirs = '(agent, session_id) in (from erased)';
@@ -31,9 +34,10 @@ export async function eraseSessions(db: Transaction, sessions: readonly SessionK
     update state.checkpoints set body = json_merge_patch(body, '{"state": null}')
       where (body ->> 'source_id') in (from unused)`);
   await dropFindings(db, 'erased');
+  await dropOrphanCheckouts(db);
 }
 
-/** Removes all sightings in these places, and the versions that were seen nowhere else. */
+/** Removes all snapshots of these skills, and the versions that were seen nowhere else. */
 export async function eraseSkills(db: Transaction, skills: readonly SkillPlace[]): Promise<void> {
   await db.run(
     `delete from evidence.skill_sightings s using ${unpack({ agent: 'varchar', path: 'varchar', project: 'varchar' })} p
@@ -51,25 +55,44 @@ export async function loadExcludedKeys(db: Reader): Promise<string[]> {
   return (await db.all<{ key: string }>('select key from state.excluded_sessions')).map((row) => row.key);
 }
 
-/** Removes the sessions and skills that are stored already, but lie in a folder that is now excluded. Resolves to those skills' folders. */
+export interface Erased {
+  skillFolders: string[];
+  /** The sessions that only the store could tell to be of an excluded repository. */
+  inLostWorktrees: SessionKey[];
+}
+
+/** Removes the stored sessions and skills whose folder is now excluded. */
 export async function eraseExcluded(
   db: Transaction,
-  excludes: (agent: string, folder: string) => boolean,
-): Promise<string[]> {
+  isListed: (agent: string, folder: string) => boolean,
+): Promise<Erased> {
+  // A worktree goes with its repository, also once it is deleted and only the store knows of it.
+  const checkouts = await knownCheckouts(db);
+  const checkoutsOf = groupBy(checkouts, ({ agent }) => agent);
+  const excludes = (agent: string, folder: string): boolean =>
+    isListed(agent, folder) || isListed(agent, inMainCheckout(folder, checkoutsOf.get(agent)));
+  await removeCheckouts(
+    db,
+    checkouts.filter(({ agent, path }) => excludes(agent, path)),
+  );
   const sessions = await db.all<SessionKey & { project: string }>(
     'select distinct agent, session_id, project from normalized.events where project is not null',
   );
-  const doomed = sessions.filter(({ agent, project }) => excludes(agent, project));
-  if (doomed.length > 0) await eraseSessions(db, doomed);
+  const toErase = sessions.filter(({ agent, project }) => excludes(agent, project));
+  if (toErase.length > 0) await eraseSessions(db, toErase);
 
-  // A skill that lies elsewhere may have a sighting of its own for each project.
+  // A skill outside a project may have a separate snapshot for each project.
   const places = await db.all<SkillPlace & { folders: string[] }>(`
     select distinct agent, path, body ->> 'project' as project,
       [path, body ->> 'real_path', if((body ->> 'per_project')::boolean, coalesce(project, path), path)] as folders
     from evidence.skill_sightings`);
   const skills = places.filter(({ agent, folders }) => folders.some((folder) => excludes(agent, folder)));
-  if (skills.length === 0) return [];
-  await eraseSkills(db, skills);
-  await markAllPending(db);
-  return skills.map(({ path }) => path);
+  if (skills.length > 0) {
+    await eraseSkills(db, skills);
+    await markAllPending(db);
+  }
+  return {
+    skillFolders: skills.map(({ path }) => path),
+    inLostWorktrees: toErase.filter(({ agent, project }) => !isListed(agent, project)),
+  };
 }

@@ -1,14 +1,16 @@
-// Removal at the user's wish: what to remove, and the marks that keep it from coming back.
+// Implements `sri forget`: selects what to remove, and stores the tombstones that keep it from being read again.
 import type { SessionKey } from '../../model/event.js';
 import { unique } from '../../util/lists.js';
+import { isWithin } from '../../util/paths.js';
 import { type ForgottenProject, type ForgottenProjects, forgottenSessionKey } from '../../privacy/forgotten.js';
 import { type Reader, SESSION_KEY, type Transaction, jsonRows, packRows, unpack } from '../db/connection.js';
 import { type SkillPlace, eraseSessions, eraseSkills, loadExcludedKeys } from './erase.js';
 import { PAGE_IDS, idPages } from '../db/id-pages.js';
+import { loadCheckouts, removeCheckouts } from '../write/checkouts.js';
 import { forgetFilesOfImports } from '../write/imports.js';
 import { writeSetting } from '../db/settings.js';
 
-/** Set from a removal until the file has been written anew, so that a kill between the two cannot hide it. */
+/** Set from a removal until the file has been compacted, so that a kill between the two cannot skip the compaction. */
 export const REWRITE_DUE = 'rewrite due';
 
 export interface Selection {
@@ -47,8 +49,8 @@ export async function markSessions(db: Transaction, keys: readonly string[]): Pr
   );
 }
 
-/** Has another store turn away all that this one does. */
-export async function copyMarks(from: Reader, to: Transaction): Promise<void> {
+/** Makes another store reject everything that this one has forgotten or excluded. */
+export async function copyTombstones(from: Reader, to: Transaction): Promise<void> {
   await markSessions(to, await loadExcludedKeys(from));
   await markProjects(to, await loadForgottenProjects(from));
   for await (const page of idPages(from, 'state.forgotten_events'))
@@ -60,7 +62,8 @@ export const storedSessions = (db: Reader): Promise<SessionKey[]> =>
 
 export async function storedProjects(db: Reader): Promise<string[]> {
   const rows = await db.all<{ project: string }>(`
-    from (select project from ${ALL_EVENTS} union select body ->> 'project' from evidence.skill_sightings)
+    from (select project from ${ALL_EVENTS} union select body ->> 'project' from evidence.skill_sightings
+      union select body ->> 'repository' from finding.sessions)
     where project is not null order by project`);
   return rows.map(({ project }) => project);
 }
@@ -70,7 +73,7 @@ export const sessionsEndedBefore = (db: Reader, time: number): Promise<SessionKe
     time,
   ]);
 
-/** The rule of `ForgottenProjects.hold`, for what is stored. */
+/** Applies the rule of `ForgottenProjects.hold` to stored data. */
 export async function selectInProjects(db: Reader, projects: ForgottenProjects): Promise<Selection> {
   if (projects.isEmpty) return { sessions: [], skills: [] };
   const places = await db.all<SessionKey & { path: string; time: number }>(`
@@ -82,7 +85,7 @@ export async function selectInProjects(db: Reader, projects: ForgottenProjects):
         json_extract_string(unnest(regexp_extract_all(fact, '"(?:/|[A-Za-z]:/)(?:[^"\\\\]|\\\\.)*"')), '$')
       from ${ALL_EVENTS} semi join placeless using (agent, session_id))
     group by all`);
-  const sightings = await jsonRows<SkillPlace & { since: number }>(db, 'select body from evidence.skill_sightings');
+  const snapshots = await jsonRows<SkillPlace & { since: number }>(db, 'select body from evidence.skill_sightings');
   const distinct = <Row>(rows: Row[]): Row[] =>
     unique(rows.map((row) => JSON.stringify(row))).map((row) => JSON.parse(row) as Row);
   return {
@@ -92,7 +95,7 @@ export async function selectInProjects(db: Reader, projects: ForgottenProjects):
         .map(({ agent, session_id }) => ({ agent, session_id })),
     ),
     skills: distinct(
-      sightings
+      snapshots
         .filter(({ path, project, since }) => projects.cover(path, since) || projects.cover(project, since))
         .map(({ agent, path, project }) => ({ agent, path, project })),
     ),
@@ -156,7 +159,7 @@ async function removeSkills(db: Transaction, skills: readonly SkillPlace[], fold
   }
 }
 
-/** Removes sessions and skills for good. `folders` are the spellings of their project, if that is what goes. */
+/** Removes sessions and skills permanently. `folders` are the spellings of their project, if a project is removed. */
 export async function forgetSelection(
   db: Transaction,
   { sessions, skills }: Selection,
@@ -173,6 +176,11 @@ export async function forgetSelection(
   await db.run(`insert into state.forgotten_events select distinct id from normalized.events ${THEIRS}`, theirs);
   await removeSessions(db, sessions);
   await removeSkills(db, skills, folders);
+  const checkouts = await loadCheckouts(db);
+  await removeCheckouts(
+    db,
+    checkouts.filter(({ path }) => folders.some((folder) => isWithin(path, folder))),
+  );
   await db.run(
     `update experiment.trials set session_id = null where session_id in (select session_id from ${unpack(SESSION_KEY)})`,
     theirs,

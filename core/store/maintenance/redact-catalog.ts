@@ -1,28 +1,29 @@
-// Brings the stored history of the skills under redactors that have changed.
+// Applies changed redactors to the stored history of skills, and to the remembered checkouts.
 import fs from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../util/lists.js';
-import type { SkillSighting, SkillVersion } from '../../model/skill.js';
+import type { SkillSnapshot, SkillVersion } from '../../model/skill.js';
 import { fileOf } from '../../plugin/receiver.js';
 import type { Redaction } from '../../privacy/redaction.js';
 import { redactSkill } from '../../privacy/skills.js';
-import { type VersionRow, insertSightings, insertVersions } from '../write/skill-catalog.js';
+import { type VersionRow, insertSnapshots, insertVersions } from '../write/skill-catalog.js';
 import { type Reader, type Transaction, jsonRows, packRows, unpack } from '../db/connection.js';
+import { loadCheckouts, removeCheckouts, saveCheckouts } from '../write/checkouts.js';
 import { markAllPending } from '../write/findings.js';
 
-/** Undefined for an agent whose redactors are as they were. */
+/** Returns undefined for an agent whose redactors have not changed. */
 type RedactionOf = (agent: string) => Redaction | undefined;
 
-/** What the engine matches against events. */
-const placeOf = ({ name, path, real_path, project }: SkillSighting): object => ({ name, path, real_path, project });
-const termsOf = ({ files, expectations }: SkillVersion): object => ({ files, expectations });
+/** The fields that the engine matches against events. */
+const identityOf = ({ name, path, real_path, project }: SkillSnapshot): object => ({ name, path, real_path, project });
+const matchedOf = ({ files, expectations }: SkillVersion): object => ({ files, expectations });
 
-const historyKey = ({ agent, path }: SkillSighting): string => `${agent} ${path}`;
+const historyKey = ({ agent, path }: SkillSnapshot): string => `${agent} ${path}`;
 
 const wouldChange = (value: object, redaction: Redaction): boolean =>
   !isDeepStrictEqual(value, redaction.all(structuredClone(value)));
 
-/** Whether a run of this version rests on events that will stay as they are, though the redactors would change them. */
+/** Whether a run of this version has events that the redactors would change, but whose source cannot be read again. */
 async function hasUnredactedRuns(db: Reader, digest: string | null, redaction: Redaction): Promise<boolean> {
   const events = `normalized.cited_events
     semi join (select agent, session_id from finding.runs where version = $1) using (agent, session_id)`;
@@ -45,19 +46,19 @@ async function hasUnredactedRuns(db: Reader, digest: string | null, redaction: R
 /** A run is dated within its folder's whole history, so each spelling that events have of the folder keeps all of it. */
 async function redactHistory(
   db: Reader,
-  history: readonly SkillSighting[],
+  history: readonly SkillSnapshot[],
   redaction: Redaction,
-  { erased, histories }: { erased: readonly string[]; histories: ReadonlyMap<string, readonly SkillSighting[]> },
-): Promise<SkillSighting[]> {
+  { erased, histories }: { erased: readonly string[]; histories: ReadonlyMap<string, readonly SkillSnapshot[]> },
+): Promise<SkillSnapshot[]> {
   let isHeld = false;
-  if (history.some((each) => wouldChange(placeOf(each), redaction)))
+  if (history.some((each) => wouldChange(identityOf(each), redaction)))
     for (const digest of new Set(history.map((each) => each.digest)))
       isHeld ||= await hasUnredactedRuns(db, digest, redaction);
   return history.flatMap((each) => {
     const redacted = redactSkill(each, redaction, erased);
-    const held = isHeld ? [{ ...redacted, ...placeOf(each) }] : [];
+    const held = isHeld ? [{ ...redacted, ...identityOf(each) }] : [];
     if (redacted.path === each.path) return isHeld ? held : [redacted];
-    // A history that was held before has been copied already, and has since only ended.
+    // A history that an earlier pass kept unredacted has been copied already. Only its removal can be new.
     const copy = histories.get(historyKey(redacted));
     const isCopied = copy && (each.state === 'removed' || copy.some(({ since }) => since === each.since));
     return isCopied ? held : [...held, redacted];
@@ -68,12 +69,12 @@ async function redactVersion(db: Reader, version: SkillVersion, redactions: Iter
   const body = structuredClone(version);
   let isHeld = false;
   for (const redaction of redactions) {
-    isHeld ||= wouldChange(termsOf(version), redaction) && (await hasUnredactedRuns(db, version.digest, redaction));
+    isHeld ||= wouldChange(matchedOf(version), redaction) && (await hasUnredactedRuns(db, version.digest, redaction));
     redaction.all(body);
   }
-  // Filed under no extractor, a version that is still on disk is read again, which undoes a pattern that was taken back.
+  // With extractor version 0, a skill that is still on disk is read again, which undoes a pattern that was removed.
   return isHeld
-    ? { ...version, body: { ...body, ...termsOf(version) } }
+    ? { ...version, body: { ...body, ...matchedOf(version) } }
     : { digest: version.digest, extractor_version: 0, body };
 }
 
@@ -83,17 +84,17 @@ export async function redactCatalog(
   redactionOf: RedactionOf,
   erased: readonly string[],
 ): Promise<void> {
-  const stored = await jsonRows<SkillSighting>(db, 'select body from evidence.skill_sightings order by since');
+  const stored = await jsonRows<SkillSnapshot>(db, 'select body from evidence.skill_sightings order by since');
   if (!stored.some(({ agent }) => redactionOf(agent))) return;
 
-  const sightings: SkillSighting[] = [];
+  const snapshots: SkillSnapshot[] = [];
   const histories = groupBy(stored, historyKey);
   for (const history of histories.values()) {
-    const redaction = redactionOf((history[0] as SkillSighting).agent);
-    sightings.push(...(redaction ? await redactHistory(db, history, redaction, { erased, histories }) : history));
+    const redaction = redactionOf((history[0] as SkillSnapshot).agent);
+    snapshots.push(...(redaction ? await redactHistory(db, history, redaction, { erased, histories }) : history));
   }
   await db.run('delete from evidence.skill_sightings');
-  await insertSightings(db, sightings);
+  await insertSnapshots(db, snapshots);
 
   const seen = groupBy(stored, ({ digest }) => digest ?? '');
   const versions: VersionRow[] = [];
@@ -109,5 +110,19 @@ export async function redactCatalog(
     packRows(versions),
   ]);
   await insertVersions(db, versions);
+  await markAllPending(db);
+}
+
+export async function redactCheckouts(db: Transaction, redactionOf: RedactionOf): Promise<void> {
+  const changed = (await loadCheckouts(db)).filter((each) => {
+    const redaction = redactionOf(each.agent);
+    return redaction && wouldChange(each, redaction);
+  });
+  if (changed.length === 0) return;
+  await removeCheckouts(db, changed);
+  await saveCheckouts(
+    db,
+    changed.map((each) => redactionOf(each.agent)?.all(each) ?? each),
+  );
   await markAllPending(db);
 }

@@ -1,4 +1,4 @@
-// What has been stored since a point, for those who follow the store as it grows.
+// Reads what has been stored after a position, for live views and forwarders.
 import type { Event } from '../../model/event.js';
 import { type Reader, jsonRows } from '../db/connection.js';
 import { EVENT_JSON } from './events.js';

@@ -1,3 +1,4 @@
+// Describes the public views from DuckDB's own catalog, so that types and comments cannot drift from what SQL sees.
 import { type Reader, jsonRows } from '../db/connection.js';
 
 export interface ViewSchema {
@@ -6,7 +7,6 @@ export interface ViewSchema {
   columns: { name: string; type: string; meaning: string }[];
 }
 
-/** The public views as the store itself describes them, so that types and comments cannot drift from what SQL sees. */
 export const describeViews = (db: Reader): Promise<ViewSchema[]> =>
   jsonRows(
     db,

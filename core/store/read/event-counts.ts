@@ -1,16 +1,16 @@
-// How much the store holds, by the format that it was read as.
-import { isoColumn } from '../../analysis/skills.js';
+// Counts the stored events by format, and the stored sessions and runs.
+import { isoColumn } from '../view-columns.js';
 import { type Reader, jsonRows } from '../db/connection.js';
 
-export interface Arrivals {
+export interface FormatCounts {
   format: string;
   events: number;
-  /** Those that were not read from a file. */
+  /** The events that were not read from a file. */
   sent_events: number;
   last_event_at: string;
 }
 
-export const arrivalsByFormat = (db: Reader): Promise<Arrivals[]> =>
+export const eventCountsByFormat = (db: Reader): Promise<FormatCounts[]> =>
   jsonRows(
     db,
     `with seen as (

@@ -1,10 +1,11 @@
+// Loads stored events, by session or by id.
 import type { Event, SessionKey } from '../../model/event.js';
 import { groupBy } from '../../util/lists.js';
 import type { Channel } from '../../model/vocabulary.js';
 import { type Params, type Reader, SESSION_KEY, idOut, packRows, unpack } from '../db/connection.js';
 
 /** One reading of one source by one version of an adapter. */
-export interface Source {
+export interface StoredSource {
   id: string;
   uri: string | null;
   adapter: string;
@@ -47,12 +48,12 @@ type Own = [
   grade: Event['grade'],
 ];
 
-/** What a stretch of events shares, and the rest of each as JSON. */
-type Stretch = Omit<Event, 'id' | 'fact' | 'turn_id' | 'call_id' | 'time' | 'time_source' | 'position' | 'grade'> & {
+/** The fields that a group of events shares, and the other fields of each event as JSON. */
+type EventGroup = Omit<Event, 'id' | 'fact' | 'turn_id' | 'call_id' | 'time' | 'time_source' | 'position' | 'grade'> & {
   own: string;
 };
 
-const eventsOf = (shared: Stretch): Event[] =>
+const eventsOf = (shared: EventGroup): Event[] =>
   (JSON.parse(shared.own) as Own[]).map((own) => ({
     id: own[0],
     fact: own[1],
@@ -76,7 +77,7 @@ const eventsOf = (shared: Stretch): Event[] =>
 /** The events that a clause picks, by session. They stay text until a session's loader is called, which bounds memory. */
 export async function fetchEvents(db: Reader, clause: string, params: Params): Promise<(() => Event[])[]> {
   const shared = 'agent, agent_version, session_id, thread_id, project, channel, adapter, adapter_version, replayed';
-  const stretches = await db.all<Stretch>(
+  const groups = await db.all<EventGroup>(
     `select ${shared}, '[' || string_agg(concat_ws(',',
        '["' || ${idOut('id')} || '"', fact, coalesce(to_json(turn_id), 'null'), coalesce(to_json(call_id), 'null'),
        epoch_ms(occurred_at), '"' || time_source || '"', locator, '"' || grade || '"]')) || ']' as own
@@ -84,13 +85,13 @@ export async function fetchEvents(db: Reader, clause: string, params: Params): P
      group by ${shared}, record // 4096`,
     params,
   );
-  const bySession = groupBy(stretches, ({ agent, session_id }) => `${agent}\0${session_id}`);
+  const bySession = groupBy(groups, ({ agent, session_id }) => `${agent}\0${session_id}`);
   return [...bySession.values()].map((own) => () => own.flatMap(eventsOf));
 }
 
 /**
- * Where each session's first and last records are given, the store looks only between them, and at what has come
- * since `newest`, which is a record that it held when they were counted.
+ * Given each session's first and last records, scans only that range and the records after `newest`, which is a record
+ * that the store held when the ranges were computed.
  */
 export function fetchSessions(
   db: Reader,

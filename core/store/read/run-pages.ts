@@ -1,17 +1,21 @@
-// Runs a page at a time. A cursor names the last run's place in the order, so runs that arrive shift no page.
+// Lists runs a page at a time. A cursor names the last run's sort position, so new runs shift no page.
 import { UserError } from '../../util/errors.js';
 import type { Run } from '../../model/run.js';
 import { VERDICTS } from '../../model/vocabulary.js';
 import { type Reader, jsonRows } from '../db/connection.js';
 import { type RunFilter, conditions } from './runs.js';
 
-/** What goes before the time in each order, and its type. */
+/** The `ok` runs that are unchecked come before those that passed. */
+const VERDICT_RANK = `case verdict ${VERDICTS.map((each, at) => `when '${each}' then ${at}`).join(' ')} end
+  + (verdict = 'ok' and adherence <> 'unchecked')::integer`;
+
+/** The SQL expression that each order sorts by before the time, and its type. */
 const KEYS = {
   started_at: ['0', 'number'],
   skill: ['skill', 'string'],
   agent: ['agent', 'string'],
-  project: [`coalesce(project, '')`, 'string'],
-  verdict: [`case verdict ${VERDICTS.map((each, at) => `when '${each}' then ${at}`).join(' ')} end`, 'number'],
+  project: [`coalesce(repository, '')`, 'string'],
+  verdict: [VERDICT_RANK, 'number'],
   duration_ms: ['coalesce(duration_ms, -1)', 'number'],
 } as const;
 
@@ -27,23 +31,22 @@ export interface PageRequest extends RunFilter {
 
 export interface RunPage {
   runs: Run[];
-  /** Of all pages. */
   total: number;
   next_cursor: string | null;
 }
 
-type Place = { key: string | number; time: number; id: string };
+type PageCursor = { key: string | number; time: number; id: string };
 
-const cursorOf = ({ sort, order }: PageRequest, { key, time, id }: Place): string =>
+const cursorOf = ({ sort, order }: PageRequest, { key, time, id }: PageCursor): string =>
   Buffer.from(JSON.stringify([`${sort} ${order}`, key, time, id])).toString('base64url');
 
-function placeOf(cursor: string, { sort, order }: PageRequest): Place {
+function parseCursor(cursor: string, { sort, order }: PageRequest): PageCursor {
   try {
     const [sorting, key, time, id] = JSON.parse(Buffer.from(cursor, 'base64url').toString()) as unknown[];
     const fits = sorting === `${sort} ${order}` && typeof key === KEYS[sort][1];
-    if (fits && typeof time === 'number' && typeof id === 'string') return { key: key as Place['key'], time, id };
+    if (fits && typeof time === 'number' && typeof id === 'string') return { key: key as PageCursor['key'], time, id };
   } catch {
-    // Told below.
+    // A malformed cursor gets the error below.
   }
   throw new UserError('The cursor is not of this list in this order.', 'Start again without a cursor.');
 }
@@ -58,13 +61,13 @@ export async function pageOfRuns(db: Reader, request: PageRequest): Promise<RunP
   const sorting = byTime ? `started_at ${order}, id` : `key ${order}, started_at desc, id`;
   // Only narrow columns are sorted. The bodies, which are most of the table, are read for the one page:
   // DuckDB fetches rows by their rowid for a subquery, where for a plain list it would scan.
-  const places = await db.all<Place & { row: bigint }>(
+  const positions = await db.all<PageCursor & { row: bigint }>(
     `select row, key::${KEYS[sort][1] === 'number' ? 'double' : 'varchar'} as key, epoch_ms(started_at)::double as time, id from (
        from (select rowid as row, ${KEYS[sort][0]} as key, started_at, id from finding.runs where ${where})
        where ${after} order by ${sorting} limit ${Math.trunc(limit) + 1})`,
-    { ...params, ...(cursor !== undefined && placeOf(cursor, request)) },
+    { ...params, ...(cursor !== undefined && parseCursor(cursor, request)) },
   );
-  const shown = places.slice(0, limit);
+  const shown = positions.slice(0, limit);
   const last = shown.at(-1);
   const bodies = last
     ? await jsonRows<Run>(
@@ -80,6 +83,6 @@ export async function pageOfRuns(db: Reader, request: PageRequest): Promise<RunP
   return {
     runs: shown.map(({ id }) => byId.get(id) as Run),
     total: counted?.n ?? 0,
-    next_cursor: last && places.length > limit ? cursorOf(request, last) : null,
+    next_cursor: last && positions.length > limit ? cursorOf(request, last) : null,
   };
 }

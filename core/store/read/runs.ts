@@ -1,41 +1,52 @@
+// Filters, lists and finds stored runs, and adds their timelines.
 import { type LinkedEvent, timelineOf } from '../../lifecycle/timeline.js';
 import { NotFound, UserError } from '../../util/errors.js';
 import { groupBy } from '../../util/lists.js';
 import { CHANNEL_LABELS, type RunDetail, type RunSource } from '../../model/run-detail.js';
+import { type Totals, totalsOf } from '../../model/run-status.js';
 import type { Run } from '../../model/run.js';
-import type { Stage, Verdict } from '../../model/vocabulary.js';
+import type { Adherence, Stage, Verdict } from '../../model/vocabulary.js';
 import { type Reader, jsonRows, packRows, unpack } from '../db/connection.js';
-import { EVENT_JSON, type Source, citedAmong } from './events.js';
+import { EVENT_JSON, type StoredSource, citedAmong } from './events.js';
 
 export interface RunFilter {
-  /** With or without its plugin's prefix. */
+  /** The plugin's prefix may be left out, unless another skill has exactly that name. */
   skill?: string;
   agent?: string;
   sender?: string;
-  /** An absolute path, which includes the folders below it, or a project folder's name. */
+  /** An absolute path, which includes the folders below it, or a folder's name. A repository includes its worktrees. */
   project?: string;
   /** Milliseconds since 1970. */
   since?: number;
   until?: number;
   session?: string;
   verdicts?: Verdict[];
+  adherence?: Adherence[];
   boundary?: Stage;
   limit?: number;
 }
 
+const isProject = (column: string): string =>
+  `starts_with(${column} || '/', rtrim($project, '/') || '/') or ends_with(${column}, '/' || $project)`;
+
+/** A load of a name that the agent did not know shows no skill of that name. */
+const HAS_EXACT_NAME = `(exists (from finding.runs named where named.skill = $skill and named.loaded)
+  or exists (from evidence.skill_sightings seen where (seen.body ->> 'name') = $skill))`;
+
 export function conditions(filter: RunFilter): { where: string; params: Record<string, string | number> } {
   const clauses = {
-    skill: `(skill = $skill or ends_with(skill, ':' || $skill))`,
+    skill: `(skill = $skill or (ends_with(skill, ':' || $skill) and not ${HAS_EXACT_NAME}))`,
     agent: 'agent = $agent',
     sender: 'sender = $sender',
-    project: `(starts_with(project || '/', rtrim($project, '/') || '/') or ends_with(project, '/' || $project))`,
+    project: `(${isProject('project')} or ${isProject('repository')})`,
     since: 'started_at >= epoch_ms($since::bigint)',
     until: 'started_at < epoch_ms($until::bigint)',
     session: 'session_id = $session',
     boundary: 'first_boundary = $boundary',
     verdicts: `list_contains(string_split($verdicts, ','), verdict)`,
+    adherence: `list_contains(string_split($adherence, ','), adherence)`,
   };
-  const values = { ...filter, verdicts: filter.verdicts?.join(',') };
+  const values = { ...filter, verdicts: filter.verdicts?.join(','), adherence: filter.adherence?.join(',') };
   const params: Record<string, string | number> = {};
   const used = ['true'];
   for (const [name, clause] of Object.entries(clauses)) {
@@ -54,18 +65,12 @@ export function listRuns(db: Reader, filter: RunFilter = {}): Promise<Run[]> {
   return jsonRows(db, `select body from finding.runs where ${where} order by started_at desc, id ${limit}`, params);
 }
 
-export async function countRuns(db: Reader, filter: RunFilter = {}): Promise<Record<Verdict, number>> {
+export async function countRuns(db: Reader, filter: RunFilter = {}): Promise<Totals> {
   const { where, params } = conditions(filter);
-  const rows = await db.all<{ verdict: Verdict; runs: number }>(
-    `select verdict, count(*)::integer as runs from finding.runs where ${where} group by all`,
-    params,
-  );
-  const counts = { failed: 0, incomplete: 0, needs_review: 0, ok: 0 };
-  for (const { verdict, runs } of rows) counts[verdict] = runs;
-  return counts;
+  const counted = `select verdict, adherence, count(*)::integer as runs from finding.runs where ${where} group by all`;
+  return totalsOf(await db.all(counted, params));
 }
 
-/** Finds a run by its id or by the start of it. */
 export async function findRun(db: Reader, id: string): Promise<Run> {
   const prefix = id.toLowerCase().replace(/^(r_)?/, 'r_');
   const [run, ...others] = await jsonRows<Run>(
@@ -88,18 +93,52 @@ export function runsAfter(db: Reader, revision: number, limit: number): Promise<
   );
 }
 
-type SourcedLink = LinkedEvent & { source: Source };
+type SourcedLink = LinkedEvent & { source: StoredSource };
+
+const LINKS_AT_ONCE = 5000;
+const REPEATED = ['agent', 'session_id', 'turn_id', 'call_id', 'project', 'adapter', 'source_id'] as const;
+
+/** Returns a function that gives one copy of each text. */
+function interning(): <Text extends string | null>(text: Text) => Text {
+  const known = new Map<string | null, string | null>();
+  return (text) => (known.get(text) ?? (known.set(text, text) && text)) as typeof text;
+}
+
+/** A run may have 100,000 links. They are read in pages, and share what they repeat, which bounds the memory. */
+async function linksOf(db: Reader, runs: readonly Run[]): Promise<SourcedLink[]> {
+  const ids = packRows(runs.map(({ id }) => ({ id })));
+  const [links, sources, shared] = [[] as SourcedLink[], new Map<string, StoredSource>(), interning()];
+  for (let after = -1, more = true; more; ) {
+    const page = await jsonRows<SourcedLink & { place: number; size: number }>(
+      db,
+      `with links as materialized (
+         select rowid as place, run_id, event_id, kind, basis, grade as link_grade from relationship.links
+         where run_id in (from ${unpack({ id: 'varchar' })}) and rowid > $2::bigint order by rowid limit ${LINKS_AT_ONCE})
+       select to_json({place: place, size: (select count(*) from links), run_id: run_id, kind: kind, basis: basis,
+         grade: link_grade, event: ${EVENT_JSON}, source: source})
+       from links join ${citedAmong('select event_id from links')} on id = event_id`,
+      [ids, after],
+    );
+    for (const { place, run_id, kind, basis, grade, event, source } of page) {
+      after = Math.max(after, place);
+      if (!sources.has(source.id)) sources.set(source.id, source);
+      for (const key of REPEATED) event[key] = shared(event[key] as string);
+      links.push({
+        run_id: shared(run_id),
+        kind,
+        basis: shared(basis),
+        grade,
+        event,
+        source: sources.get(source.id) ?? source,
+      });
+    }
+    more = page[0]?.size === LINKS_AT_ONCE;
+  }
+  return links;
+}
 
 export async function withDetail(db: Reader, runs: readonly Run[]): Promise<RunDetail[]> {
-  const linked = await jsonRows<SourcedLink>(
-    db,
-    `with links as materialized (
-       select run_id, event_id, kind, basis, grade as link_grade from relationship.links
-       where run_id in (from ${unpack({ id: 'varchar' })}))
-     select to_json({run_id: run_id, kind: kind, basis: basis, grade: link_grade, event: ${EVENT_JSON}, source: source})
-     from links join ${citedAmong('select event_id from links')} on id = event_id`,
-    [packRows(runs.map(({ id }) => ({ id })))],
-  );
+  const linked = await linksOf(db, runs);
   const byRun = groupBy(linked, (link) => link.run_id);
   return runs.map((run) => {
     const links = byRun.get(run.id) ?? [];

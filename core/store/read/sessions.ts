@@ -1,3 +1,4 @@
+// Loads one session with its runs.
 import { NotFound, UserError } from '../../util/errors.js';
 import type { Run, Session } from '../../model/run.js';
 import { type Reader, jsonRows } from '../db/connection.js';

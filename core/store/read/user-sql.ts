@@ -1,4 +1,4 @@
-// Users' SQL. Each guard here stops something that the others let through.
+// Runs users' SQL, with limits on the statement, its time, its rows and the number of queries at once.
 import {
   type DuckDBConnection,
   DuckDBTypeId,
@@ -8,13 +8,12 @@ import {
 } from '@duckdb/node-api';
 import { UserError, messageOf } from '../../util/errors.js';
 import type { Json } from '../../util/json.js';
-import { admitSelect } from '../db/select-only.js';
+import { assertSelectOnly } from '../db/select-only.js';
 import type { Store } from '../store.js';
 
 export interface SqlResult {
   columns: { name: string; type: string }[];
   rows: Json[][];
-  /** There were more rows than `limit`. */
   truncated?: boolean;
 }
 
@@ -32,7 +31,7 @@ const AT_ONCE = 2;
 let running = 0;
 const waiting: (() => void)[] = [];
 
-export async function inSqlTurn(query: () => Promise<SqlResult>): Promise<SqlResult> {
+export async function withSqlSlot(query: () => Promise<SqlResult>): Promise<SqlResult> {
   if (running < AT_ONCE) running++;
   else await new Promise<void>((resume) => waiting.push(resume));
   try {
@@ -51,9 +50,9 @@ export function runUserSql(
   signal?: AbortSignal,
 ): Promise<SqlResult> {
   const { timeout_ms = DEFAULT_TIMEOUT_MS, limit, as_text } = options;
-  return inSqlTurn(() =>
+  return withSqlSlot(() =>
     store.read(async (db, connection) => {
-      await admitSelect(db, sql);
+      await assertSelectOnly(db, sql);
       const read = (): Promise<SqlResult> =>
         as_text ? readTexts(connection, sql) : readValues(connection, sql, limit);
       return withinTime(connection, timeout_ms, signal, read);

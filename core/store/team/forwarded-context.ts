@@ -1,16 +1,16 @@
-// What came with relayed events. It is kept by session, so that it can sway no other session, and no list of skills.
+// Stores the context of forwarded events by session, so that it cannot affect another session or the list of skills.
 import { type SessionKey, sessionKey } from '../../model/event.js';
 import { stableId } from '../../model/ids.js';
 import { groupBy } from '../../util/lists.js';
-import { type Grounds, relayedVersion } from '../../model/forwarded.js';
+import { type ForwardedContext, forwardedVersion } from '../../model/forwarded.js';
 import type { SkillVersion } from '../../model/skill.js';
 import { type Reader, SESSION_KEY, type Transaction, jsonRows, packRows, unpack } from '../db/connection.js';
 
-export interface SessionGrounds extends SessionKey {
-  body: Grounds;
+export interface SessionContext extends SessionKey {
+  body: ForwardedContext;
 }
 
-export async function addGrounds(db: Transaction, sent: readonly SessionGrounds[]): Promise<void> {
+export async function addForwardedContexts(db: Transaction, sent: readonly SessionContext[]): Promise<void> {
   await db.run(
     `create or replace temp table new_grounds as
      select distinct * from ${unpack({ ...SESSION_KEY, id: 'varchar', body: 'json' })}
@@ -23,11 +23,11 @@ export async function addGrounds(db: Transaction, sent: readonly SessionGrounds[
     drop table new_grounds`);
 }
 
-export async function fetchGrounds(
+export async function fetchForwardedContexts(
   db: Reader,
   sessions: readonly SessionKey[],
-): Promise<(session: SessionKey) => Grounds[]> {
-  const rows = await jsonRows<SessionGrounds>(
+): Promise<(session: SessionKey) => ForwardedContext[]> {
+  const rows = await jsonRows<SessionContext>(
     db,
     `select to_json({agent: agent, session_id: session_id, body: body})
      from evidence.grounds semi join ${unpack(SESSION_KEY)} using (agent, session_id) order by id`,
@@ -37,9 +37,9 @@ export async function fetchGrounds(
   return (session) => bySession.get(sessionKey(session))?.map((row) => row.body) ?? [];
 }
 
-/** Each version as it came with the first run that was judged by it. */
-export async function relayedVersions(db: Reader, digests: readonly string[]): Promise<SkillVersion[]> {
-  const sent = await jsonRows<Grounds['versions'][number]>(
+/** Each version as it was sent with the first run that used it. */
+export async function forwardedVersions(db: Reader, digests: readonly string[]): Promise<SkillVersion[]> {
+  const sent = await jsonRows<ForwardedContext['versions'][number]>(
     db,
     `with firsts as (
        select agent, session_id, version from finding.runs where list_contains(string_split($1, ','), version)
@@ -49,10 +49,10 @@ export async function relayedVersions(db: Reader, digests: readonly string[]): P
      where (sent ->> 'digest') = version order by (sent ->> 'extractor_version')::integer`,
     [digests.join(',')],
   );
-  return sent.map(relayedVersion);
+  return sent.map(forwardedVersion);
 }
 
-export async function dropOrphanGrounds(db: Transaction): Promise<void> {
+export async function dropOrphanContexts(db: Transaction): Promise<void> {
   await db.run(`delete from evidence.grounds g where not exists (
     from normalized.events e where e.agent = g.agent and e.session_id = g.session_id)`);
 }

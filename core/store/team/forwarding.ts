@@ -1,10 +1,10 @@
-// What a team server has not been sent. Events are followed by record number, and runs by revision.
+// Finds what a team server has not been sent. Events are tracked by record number, and runs by revision.
 import type { SessionKey } from '../../model/event.js';
 import type { StorePosition } from '../read/changes.js';
 import { type Reader, SESSION_KEY, packRows, unpack } from '../db/connection.js';
 
 /** Sessions whose runs have changed although the server has all their events, as after an edit of a skill. */
-export const sessionsJudgedAgain = (
+export const reconstructedSessions = (
   db: Reader,
   { record, revision }: StorePosition,
   limit: number,
@@ -21,7 +21,6 @@ export const countEventsAfter = (db: Reader, record: number): Promise<{ agent: s
     record,
   ]);
 
-/** The formats that each session's events were read as. */
 export const adaptersOfSessions = (
   db: Reader,
   sessions: readonly SessionKey[],

@@ -10,7 +10,7 @@ export interface Claim extends SessionKey {
 export const claimKey = (claim: Claim): string => `${claim.sender}\0${sessionKey(claim)}`;
 
 /** No id from outside can take this form: one with a space in it is hashed. */
-export const setApart = (claim: Claim): Claim => ({ ...claim, session_id: `${claim.session_id} (${claim.sender})` });
+export const senderScoped = (sent: Claim): Claim => ({ ...sent, session_id: `${sent.session_id} (${sent.sender})` });
 
 export const idAsSent = ({ session_id }: SessionKey): string => session_id.split(' ')[0] as string;
 
@@ -25,7 +25,7 @@ export async function fetchSenders(db: Reader, sessions: readonly SessionKey[]):
 
 /** Resolves to the stored id of each claim's session, by the claim's key, where that is not the id that was sent. */
 export async function claimSessions(db: Transaction, claims: readonly Claim[]): Promise<Map<string, string>> {
-  const owners: Map<string, string | null> = await fetchSenders(db, [...claims, ...claims.map(setApart)]);
+  const owners: Map<string, string | null> = await fetchSenders(db, [...claims, ...claims.map(senderScoped)]);
   const unclaimed = claims.filter((claim) => !owners.has(sessionKey(claim)));
   if (unclaimed.length > 0) {
     const local = await db.all<SessionKey>(
@@ -39,11 +39,11 @@ export async function claimSessions(db: Transaction, claims: readonly Claim[]): 
   const added: Claim[] = [];
   for (const claim of claims) {
     const owner = owners.get(sessionKey(claim));
-    const isTaken = (owner !== undefined && owner !== claim.sender) || owners.has(sessionKey(setApart(claim)));
-    const placed = isTaken ? setApart(claim) : claim;
-    if (isTaken) renamed.set(claimKey(claim), placed.session_id);
-    if (!owners.has(sessionKey(placed))) added.push(placed);
-    owners.set(sessionKey(placed), claim.sender);
+    const isTaken = (owner !== undefined && owner !== claim.sender) || owners.has(sessionKey(senderScoped(claim)));
+    const stored = isTaken ? senderScoped(claim) : claim;
+    if (isTaken) renamed.set(claimKey(claim), stored.session_id);
+    if (!owners.has(sessionKey(stored))) added.push(stored);
+    owners.set(sessionKey(stored), claim.sender);
   }
   if (added.length > 0) await db.run(`insert into evidence.senders from ${CLAIMS}`, [packRows(added)]);
   return renamed;

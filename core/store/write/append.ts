@@ -3,8 +3,9 @@ import type { SessionKey } from '../../model/event.js';
 import { type StoredCheckpoint, saveCheckpoints } from './checkpoints.js';
 import { type Transaction, packRows, unpack } from '../db/connection.js';
 import { eraseSessions } from '../maintenance/erase.js';
-import type { Source } from '../read/events.js';
-import { type SessionGrounds, addGrounds } from '../team/forwarded-context.js';
+import { dropPruned } from '../maintenance/pruned.js';
+import type { StoredSource } from '../read/events.js';
+import { type SessionContext, addForwardedContexts } from '../team/forwarded-context.js';
 import { PackedEvents } from './packing.js';
 import { type Claim, claimKey, claimSessions, renameStaged, separateIds } from '../team/senders.js';
 import { dropWorseCopies, rank, stage } from './staging.js';
@@ -13,32 +14,30 @@ type Sent<Item> = Item & { sender?: string };
 
 export interface Batch {
   events: PackedEvents;
-  sources: Map<string, Source>;
-  grounds: Sent<SessionGrounds>[];
+  sources: Map<string, StoredSource>;
+  contexts: Sent<SessionContext>[];
   /** The sessions that senders named, by `claimKey`. */
   claims: Map<string, Claim>;
   checkpoints: Map<string, StoredCheckpoint>;
-  /** Sources that are being read again, whose events give way to the new ones. */
+  /** Sources that are being read again. Their old events are replaced. */
   superseded: string[];
   /** Sessions that turned out to be of an excluded project, each with the opaque key that remembers it. */
   excluded: Sent<SessionKey & { key: string }>[];
-  /** Whether its events have to be held against those that were forgotten. */
-  screened?: boolean;
+  dropForgotten?: boolean;
 }
 
 export const emptyBatch = (): Batch => ({
   events: new PackedEvents(),
   sources: new Map(),
-  grounds: [],
+  contexts: [],
   claims: new Map(),
   checkpoints: new Map(),
   superseded: [],
   excluded: [],
 });
 
-/** How many things there are to store. */
-export const sizeOf = (batch: Batch): number =>
-  batch.events.length + batch.grounds.length + batch.checkpoints.size + batch.superseded.length + batch.excluded.length;
+export const sizeOf = ({ events, contexts, checkpoints, superseded, excluded }: Batch): number =>
+  events.length + contexts.length + checkpoints.size + superseded.length + excluded.length;
 
 const SOURCES = unpack({
   id: 'varchar',
@@ -55,15 +54,15 @@ export async function append(db: Transaction, batch: Batch): Promise<Added> {
   if (batch.superseded.length > 0) await supersede(db, batch.superseded);
   const renamed =
     batch.claims.size > 0 ? await claimSessions(db, [...batch.claims.values()]) : new Map<string, string>();
-  const placed = <Item extends Sent<SessionKey>>(item: Item): Item => ({
+  const withStoredId = <Item extends Sent<SessionKey>>(item: Item): Item => ({
     ...item,
     session_id: renamed.get(claimKey({ ...item, sender: item.sender ?? '' })) ?? item.session_id,
   });
   const added = batch.events.length > 0 ? await appendEvents(db, batch, renamed) : new Map<string, number>();
-  if (batch.grounds.length > 0) await addGrounds(db, batch.grounds.map(placed));
+  if (batch.contexts.length > 0) await addForwardedContexts(db, batch.contexts.map(withStoredId));
   if (batch.excluded.length > 0) {
     await db.run(`insert into state.excluded_sessions from ${unpack({ key: 'varchar' })}`, [packRows(batch.excluded)]);
-    await eraseSessions(db, batch.excluded.map(placed));
+    await eraseSessions(db, batch.excluded.map(withStoredId));
   }
   await saveCheckpoints(db, [...batch.checkpoints.values()]);
   return added;
@@ -89,16 +88,17 @@ async function countFresh(db: Transaction): Promise<{ added: Added; total: numbe
 
 async function appendEvents(db: Transaction, batch: Batch, renamed: ReadonlyMap<string, string>): Promise<Added> {
   await stage(db, batch.events);
-  if (batch.screened)
+  if (batch.dropForgotten)
     await db.run('delete from staged where id in (select id from state.forgotten_events semi join staged using (id))');
   if (renamed.size > 0) await renameStaged(db, [...batch.claims.values()], renamed);
+  await dropPruned(db);
   let fresh = await countFresh(db);
   if (fresh.total < batch.events.length) {
     let changed = 0;
     for (let moved = batch.claims.size; moved > 0; changed += moved) moved = await separateIds(db);
     const worse = await dropWorseCopies(db);
     if (changed + worse > 0) fresh = await countFresh(db);
-    if (fresh.total < batch.events.length - worse) await settleCopies(db, batch);
+    if (fresh.total < batch.events.length - worse) await resolveDuplicates(db, batch);
   }
   await keep(db, batch, 'staged', 'normalized.events');
   await db.run(`
@@ -126,8 +126,8 @@ async function keep(db: Transaction, batch: Batch, rows: string, table: string):
 const content = (of: string): string =>
   `(${rank(of)}, ${of}.thread_id, ${of}.turn_id, ${of}.call_id, ${of}.project, ${of}.grade, ${of}.fact::varchar)`;
 
-/** The better of two copies is the event. The other is set aside if an import, which may be undone, holds either. */
-async function settleCopies(db: Transaction, batch: Batch): Promise<void> {
+/** Keeps the better of two copies of an event. If either came from an import, which may be undone, the other is saved. */
+async function resolveDuplicates(db: Transaction, batch: Batch): Promise<void> {
   await db.run(`
     create or replace temp table met as
     select id, if(new.mirrored, ${content('old')} is not distinct from ${content('new')}, ${rank('old')} <= ${rank('new')}) as stays,

@@ -1,12 +1,13 @@
+// Stores the engine's bookmarks, from which a long session is reconstructed incrementally.
 import type { Event, SessionKey } from '../../model/event.js';
 import type { Bookmark } from '../../plugin/engine.js';
 import { type Reader, SESSION_KEY, type Transaction, idIn, packRows, unpack } from '../db/connection.js';
 import { fetchEvents } from '../read/events.js';
 
 export interface StoredBookmark extends SessionKey {
-  /** It has seen the session's events up to this one. */
+  /** The bookmark covers the session's events up to this record. */
   last_record: number;
-  /** A digest of all else that the engine was given. */
+  /** A digest of the engine's inputs other than events. */
   knowledge: string;
   body: Bookmark;
 }
@@ -17,7 +18,7 @@ export async function addBookmarks(db: Transaction, bookmarks: readonly StoredBo
   await db.run(`insert into state.bookmarks from ${rows}`, [packRows(bookmarks)]);
 }
 
-/** The engine's state, with the events that it needs and those that came since. Undefined if the knowledge has changed. */
+/** The engine's state, with the events that it needs and those added since. Undefined if `knowledge` has changed. */
 export async function openBookmark(
   db: Reader,
   { agent, session_id }: SessionKey,

@@ -1,8 +1,9 @@
+// Stores how far each source has been read.
 import type { Json } from '../../util/json.js';
 import type { Tally } from '../../plugin/receiver.js';
 import { type Reader, type Transaction, jsonRows, packRows, unpack } from '../db/connection.js';
 
-/** How far one source has been read. It does not name the source, which may be of an excluded project. */
+/** A checkpoint does not name its source, which may belong to an excluded project. */
 export interface StoredCheckpoint {
   key: string;
   source_id: string;

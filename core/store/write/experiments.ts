@@ -1,3 +1,4 @@
+// Stores experiments and their trials.
 import { type Reader, type Transaction, jsonRows, packRows, unpack } from '../db/connection.js';
 
 export interface Trial {

@@ -1,11 +1,11 @@
-// What each destination has been sent, and the runs that it has not.
+// Stores what each destination has been sent, and finds the runs that are still unsent.
 import type { SessionKey } from '../../model/event.js';
 import type { Run } from '../../model/run.js';
 import type { FailureKind } from '../../plugin/exporter.js';
 import { type Reader, SESSION_KEY, type Transaction, jsonRows, packRows, unpack } from '../db/connection.js';
 import { readSetting, writeSetting } from '../db/settings.js';
 
-/** A run that the cursor has passed, but that is still owed. Times are milliseconds since 1970. */
+/** A run that the cursor has passed, but that is still unsent. Times are milliseconds since 1970. */
 export interface HeldRun {
   id: string;
   revision: number;
@@ -21,14 +21,14 @@ export interface ExportState {
   /** Every run up to this revision was delivered, or is in `held`. */
   cursor: number;
   held: HeldRun[];
-  /** Of a forwarder, whose cursor is a record number: its server, and the last revision that it has the grounds of. */
+  /** For a forwarder, whose cursor is a record number: its server, and the last revision whose context was sent. */
   server?: string;
   revision?: number;
   sent: number;
   rejected: number;
   last_success_at: number | null;
   last_error: { at: number; kind: FailureKind; message: string } | null;
-  /** Since the last success. */
+  /** The number of failures since the last success. */
   failures: number;
   /** The end of the backoff. */
   retry_at: number;
@@ -51,6 +51,16 @@ export const writeExportState = (db: Transaction, key: string, state: ExportStat
 export const exportStates = (db: Reader, keyStart: string): Promise<ExportState[]> =>
   jsonRows(db, 'select value from state.settings where starts_with(name, $1) order by name', [PREFIX + keyStart]);
 
+/** Resolves to whether any destination had that name. */
+export async function removeExportStates(db: Transaction, keyStart: string, name: string): Promise<boolean> {
+  const found = (await exportStates(db, keyStart)).some((state) => state.name === name);
+  await db.run(
+    "delete from state.settings where case when starts_with(name, $1) then json_extract_string(value, '$.name') = $2 end",
+    [PREFIX + keyStart, name],
+  );
+  return found;
+}
+
 const IDS = `(from ${unpack({ id: 'varchar' })})`;
 
 export const runsById = (db: Reader, ids: readonly { id: string }[]): Promise<{ revision: number; run: Run }[]> =>
@@ -65,7 +75,7 @@ export const runsOfSessions = (db: Reader, sessions: readonly SessionKey[]): Pro
     packRows(sessions),
   ]);
 
-export const countOwed = (db: Reader, { held, cursor }: ExportState): Promise<{ agent: string; runs: number }[]> =>
+export const countUnsent = (db: Reader, { held, cursor }: ExportState): Promise<{ agent: string; runs: number }[]> =>
   db.all(
     `select agent, count(*)::integer as runs from finding.runs where revision > $2::bigint or id in ${IDS} group by all`,
     [packRows(held), cursor],

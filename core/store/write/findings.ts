@@ -1,11 +1,11 @@
-// Relationships and findings: all of it can be made again from the evidence.
+// Stores the engine's results: sessions, runs and links. All of them can be rebuilt from the events.
 import { digestOf } from '../../analysis/run-digest.js';
 import { type SessionKey, sessionKey } from '../../model/event.js';
 import type { Run } from '../../model/run.js';
 import type { Reconstruction } from '../../plugin/engine.js';
 import { type StoredBookmark, addBookmarks } from './bookmarks.js';
 import { type Reader, SESSION_KEY, type Transaction, idIn, packRows, unpack } from '../db/connection.js';
-import { dropOrphanGrounds } from '../team/forwarded-context.js';
+import { dropOrphanContexts } from '../team/forwarded-context.js';
 
 /** A session whose evidence has changed since its findings were made. */
 export interface PendingSession extends SessionKey {
@@ -14,19 +14,19 @@ export interface PendingSession extends SessionKey {
   events: number;
   first_record: number;
   last_record: number;
-  /** It has a bookmark, and has only grown since. */
+  /** The session has a bookmark, and has only grown since. */
   resumable: boolean;
-  /** Someone may be waiting to see it. */
+  /** The session got events from a live channel, so someone may be waiting to see it. */
   live: boolean;
 }
 
 export interface Findings extends Omit<Reconstruction, 'bookmark'> {
-  /** Set when they are only of the session's end, as in a `Resumption`. */
+  /** Set when the results cover only the session's end, as in a `Resumption`. */
   since?: string;
   bookmark?: StoredBookmark;
 }
 
-/** Given a mark, only those that have had a live event since. */
+/** With `liveAfter`, only the sessions that have had a live event since that mark. */
 export function pendingSessions(db: Reader, liveAfter?: number): Promise<PendingSession[]> {
   const chosen = liveAfter === undefined ? 'true' : `bool_or(p.live and p.mark > ${Math.trunc(liveAfter)})`;
   return db.all(`
@@ -58,36 +58,44 @@ export async function dropFindings(db: Transaction, table: string): Promise<void
     delete from finding.sessions where ${theirs}`);
 }
 
-/** The same for what `revised` replaces. Of a session that was resumed, the earlier runs and the bookmark stay. */
+/** Deletes the findings that `revised` replaces. A resumed session keeps its earlier runs and its bookmark. */
 const DROP_OUTDATED = `
-  create or replace temp table outdated as select id from finding.runs join settled using (agent, session_id)
+  create or replace temp table outdated as select id from finding.runs join rebuilt using (agent, session_id)
     where since is null or started_at >= since or id in (select id from revised);
   delete from relationship.links where run_id in (from outdated);
   delete from finding.runs where id in (from outdated);
-  delete from finding.sessions where (agent, session_id) in (select agent, session_id from settled);
-  delete from state.bookmarks where (agent, session_id) in (select agent, session_id from settled where since is null)`;
+  delete from finding.sessions where (agent, session_id) in (select agent, session_id from rebuilt);
+  delete from state.bookmarks where (agent, session_id) in (select agent, session_id from rebuilt where since is null)`;
 
-/** The rows of `finding.runs`, from what `packRuns` gives. */
 export const RUNS = unpack({
   id: 'varchar',
   ...SESSION_KEY,
   skill: 'varchar',
   skill_path: 'varchar',
   project: 'varchar',
+  repository: 'varchar',
   started_at: 'timestamp',
   duration_ms: 'bigint',
   sender: 'varchar',
   loaded: 'boolean',
   verdict: 'varchar',
+  adherence: 'varchar',
+  parent_run_id: 'varchar',
   first_boundary: 'varchar',
   body: 'json',
   version: 'varchar',
   channels: 'varchar',
+  attention: 'varchar',
+  finding_stage: 'varchar',
   finding_code: 'varchar',
   finding_message: 'varchar',
   expected_stages: 'utinyint',
   missing_stages: 'utinyint',
   doubted_stages: 'utinyint',
+  refusals: 'integer',
+  interrupts: 'integer',
+  skill_edits: 'integer',
+  failed_steps: 'integer',
 });
 export const packRuns = (runs: readonly Run[]): string =>
   packRows(runs.map((run) => ({ ...run, ...digestOf(run), body: run })));
@@ -96,8 +104,8 @@ const LINKS = unpack({ run_id: 'varchar', event_id: 'varchar', kind: 'varchar', 
 const SESSIONS = unpack({ ...SESSION_KEY, project: 'varchar', body: 'json' });
 
 /**
- * Lists the sessions in the temporary table `settled`, and gives their findings. A session that has lost its mark was
- * erased or judged again after its events were fetched, which its findings would undo.
+ * Lists the sessions in the temporary table `rebuilt`, and returns their findings. Skips a session whose mark is gone:
+ * it was erased or reconstructed again after its events were fetched, and these findings would undo that.
  */
 async function stillDue(
   db: Transaction,
@@ -106,12 +114,12 @@ async function stillDue(
 ): Promise<readonly Findings[]> {
   const resumed = new Map(results.map(({ session, since }) => [sessionKey(session), since]));
   const count = await db.run(
-    `create or replace temp table settled as from ${unpack({ ...SESSION_KEY, mark: 'bigint', since: 'timestamp' })}
+    `create or replace temp table rebuilt as from ${unpack({ ...SESSION_KEY, mark: 'bigint', since: 'timestamp' })}
      semi join state.pending using (agent, session_id, mark)`,
     [packRows(sessions.map((session) => ({ ...session, since: resumed.get(sessionKey(session)) })))],
   );
   if (count === sessions.length) return results;
-  const due = new Set((await db.all<SessionKey>('select agent, session_id from settled')).map(sessionKey));
+  const due = new Set((await db.all<SessionKey>('select agent, session_id from rebuilt')).map(sessionKey));
   return results.filter(({ session }) => due.has(sessionKey(session)));
 }
 
@@ -125,7 +133,7 @@ export async function replaceFindings(
   await db.run(
     `create or replace temp table revised as
      select new.*, case when old.body::varchar = new.body::varchar then old.revision else nextval('finding.revision') end as revision
-     from ${RUNS} new left join (from finding.runs semi join settled using (agent, session_id)) old using (id)`,
+     from ${RUNS} new left join (from finding.runs semi join rebuilt using (agent, session_id)) old using (id)`,
     [packRuns(results.flatMap((result) => result.runs))],
   );
   await db.run(DROP_OUTDATED);
@@ -133,7 +141,7 @@ export async function replaceFindings(
     db,
     results.flatMap((result) => result.bookmark ?? []),
   );
-  if (sessions.some((session) => session.events === 0)) await dropOrphanGrounds(db);
+  if (sessions.some((session) => session.events === 0)) await dropOrphanContexts(db);
   await db.run(`insert into relationship.links select * replace (${idIn('event_id')} as event_id) from ${LINKS}`, [
     packRows(results.flatMap((result) => result.relationships)),
   ]);
@@ -142,5 +150,5 @@ export async function replaceFindings(
   ]);
   await db.run(`
     insert into finding.runs by name from revised;
-    delete from state.pending p using settled s where p.agent = s.agent and p.session_id = s.session_id and p.mark <= s.mark`);
+    delete from state.pending p using rebuilt s where p.agent = s.agent and p.session_id = s.session_id and p.mark <= s.mark`);
 }

@@ -1,8 +1,8 @@
-// Past imports, and taking one back. The id of each source that an import read starts with the import's own.
+// Records imports, and undoes them. The id of each source that an import read starts with the import's id.
 import { randomBytes } from 'node:crypto';
 import { fileOf } from '../../plugin/receiver.js';
 import { type Reader, type Transaction, jsonRows, packRows, unpack } from '../db/connection.js';
-import { dropOrphanGrounds } from '../team/forwarded-context.js';
+import { dropOrphanContexts } from '../team/forwarded-context.js';
 import { PAGE_IDS, idPages } from '../db/id-pages.js';
 import { rank } from './staging.js';
 
@@ -22,7 +22,6 @@ export interface PastImport {
   rejected: number;
   new_events: number;
   runs: number;
-  /** False if it was interrupted. */
   complete: boolean;
 }
 
@@ -47,13 +46,23 @@ export async function filesInUse(db: Reader, { id, files }: PastImport): Promise
   return sources.length === 0 ? undefined : files.filter(({ file }) => used.has(file));
 }
 
-/** Takes the files of which nothing is left off these imports' lists, as a file's name may say what it held. */
+/** Drops from these imports' lists the files that have no events left, since a file's name may reveal its content. */
 export async function forgetFilesOfImports(db: Transaction, ids: readonly string[]): Promise<void> {
   for (const past of (await listImports(db)).filter(({ id }) => ids.includes(id))) {
     const files = await filesInUse(db, past);
     if (files) await saveImport(db, { ...past, files });
     else await db.run('delete from evidence.imports where id = $1', [past.id]);
   }
+}
+
+/** Whether an import read some format in a later version than an earlier import did. Its events may then hold more. */
+export async function readsLaterVersion(db: Reader, id: string, earlier: string): Promise<boolean> {
+  const later = await db.all(
+    `select 1 from evidence.sources new join evidence.sources old using (adapter)
+     where new.id ^@ $1 and old.id ^@ $2 and new.adapter_version > old.adapter_version limit 1`,
+    [id, earlier],
+  );
+  return later.length > 0;
 }
 
 const RECORDS_OF_IMPORT = 'select number from evidence.records where starts_with(source_id, $1)';
@@ -95,11 +104,10 @@ export async function removeImport(db: Transaction, id: string): Promise<number>
     drop table undone; drop table heirs`);
   await db.run('delete from evidence.sources where starts_with(id, $1)', [id]);
   await db.run('delete from evidence.imports where id = $1', [id]);
-  await dropOrphanGrounds(db);
+  await dropOrphanContexts(db);
   return removed - restored;
 }
 
-/** How many of one store's events another lacks. */
 export async function countMissing(from: Reader, other: Reader): Promise<number> {
   let missing = 0;
   for await (const page of idPages(from, 'normalized.events')) {

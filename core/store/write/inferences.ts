@@ -1,4 +1,4 @@
-// The inference layer: one row for each run and explainer. It reads the other layers, and writes only its own.
+// Stores explainers' answers, one row for each run and explainer, and builds the dossier that explainers read.
 import type { Admitted } from '../../analysis/inferences.js';
 import type { RunDetail } from '../../model/run-detail.js';
 import type { Run } from '../../model/run.js';
@@ -10,7 +10,7 @@ const HISTORY_RUNS = 200;
 
 export interface StoredAnswer extends Admitted {
   explainer: string;
-  /** Of the explainer's options and the release that asked it. */
+  /** A digest of the explainer's options and of sri's release. */
   settings: string;
   explained_at: string;
 }
@@ -53,7 +53,7 @@ export async function dossierOf(db: Reader, id: string): Promise<{ dossier: Doss
 export const storedAnswers = (db: Reader, runId: string, revision: number): Promise<StoredAnswer[]> =>
   jsonRows(db, 'select body from inference.explanations where run_id = $1 and run_revision = $2', [runId, revision]);
 
-/** Nothing is kept if the run, or one that is cited, was revised or removed while the explainer thought. */
+/** Stores nothing if the run, or a cited run, was revised or removed while the explainer ran. */
 export async function saveAnswer(
   db: Transaction,
   runId: string,

@@ -1,6 +1,6 @@
-// Events as text, on their way to the store. This is the hot path of a scan, so they travel compactly: what
-// neighbouring events share is sent once, and the rest as columns. Text also costs the garbage collector nothing while
-// its batch fills, and passes cheaply from one thread to another.
+// Serializes events for the store. This is the hot path of a scan, so the fields that neighbouring events share are
+// written once, and the rest as columns. Text also costs the garbage collector nothing while its batch fills, and
+// passes cheaply from one thread to another.
 import type { Event } from '../../model/event.js';
 import { packRows } from '../db/connection.js';
 
@@ -35,7 +35,7 @@ export const OWN = {
 export interface Origin {
   source_id: string;
   sender?: string;
-  /** They are another store's, which has settled their copies and threads already. */
+  /** The events come from another store, which has already deduplicated them and assigned their threads. */
   mirrored?: boolean;
 }
 
@@ -43,24 +43,24 @@ export interface Packed {
   length: number;
   /** Whether some may belong to a subagent that was reported as a session of its own. */
   mayAdopt: boolean;
-  /** Each is a JSON list of one `Stretch`. */
-  stretches: string[];
+  /** Each is a JSON list of one `EventGroup`. */
+  groups: string[];
 }
 
-type Stretch = Omit<Event, keyof typeof OWN> & Record<keyof typeof OWN, unknown[]>;
+type EventGroup = Omit<Event, keyof typeof OWN> & Record<keyof typeof OWN, unknown[]>;
 
-const continues = (stretch: Stretch, event: Event): boolean =>
-  stretch.adapter === event.adapter &&
-  stretch.adapter_version === event.adapter_version &&
-  stretch.channel === event.channel &&
-  stretch.agent === event.agent &&
-  stretch.agent_version === event.agent_version &&
-  stretch.session_id === event.session_id &&
-  stretch.thread_id === event.thread_id &&
-  stretch.project === event.project &&
-  stretch.replayed === event.replayed;
+const continues = (group: EventGroup, event: Event): boolean =>
+  group.adapter === event.adapter &&
+  group.adapter_version === event.adapter_version &&
+  group.channel === event.channel &&
+  group.agent === event.agent &&
+  group.agent_version === event.agent_version &&
+  group.session_id === event.session_id &&
+  group.thread_id === event.thread_id &&
+  group.project === event.project &&
+  group.replayed === event.replayed;
 
-const stretchFrom = (event: Event): Stretch => ({
+const startGroup = (event: Event): EventGroup => ({
   adapter: event.adapter,
   adapter_version: event.adapter_version,
   channel: event.channel,
@@ -82,10 +82,10 @@ const stretchFrom = (event: Event): Stretch => ({
 });
 
 export function packEvents(events: readonly Event[], mirrored = false): Packed {
-  const stretches: Stretch[] = [];
-  let last: Stretch | undefined;
+  const groups: EventGroup[] = [];
+  let last: EventGroup | undefined;
   for (const event of events) {
-    if (!last || !continues(last, event)) stretches.push((last = stretchFrom(event)));
+    if (!last || !continues(last, event)) groups.push((last = startGroup(event)));
     last.id.push(event.id);
     last.turn_id.push(event.turn_id);
     last.call_id.push(event.call_id);
@@ -96,17 +96,17 @@ export function packEvents(events: readonly Event[], mirrored = false): Packed {
     last.type.push(event.fact.type);
     last.fact.push(event.fact);
   }
-  const mayAdopt = stretches.some(({ type, channel, thread_id }) =>
+  const mayAdopt = groups.some(({ type, channel, thread_id }) =>
     mirrored ? type.includes('thread.started') : channel !== 'transcript' || thread_id !== null,
   );
-  return { length: events.length, mayAdopt, stretches: stretches.map((stretch) => packRows([stretch])) };
+  return { length: events.length, mayAdopt, groups: groups.map((group) => packRows([group])) };
 }
 
-export const unpackEvents = ({ stretches }: Packed): Event[] =>
-  stretches.flatMap((text) => {
-    const [{ type: _, ...stretch }] = JSON.parse(text) as [Stretch];
-    const columns = Object.entries(stretch);
-    return stretch.id.map(
+export const unpackEvents = ({ groups }: Packed): Event[] =>
+  groups.flatMap((text) => {
+    const [{ type: _, ...group }] = JSON.parse(text) as [EventGroup];
+    const columns = Object.entries(group);
+    return group.id.map(
       (_, at) =>
         Object.fromEntries(
           columns.map(([name, value]) => [name, Array.isArray(value) ? value[at] : value]),
@@ -114,17 +114,17 @@ export const unpackEvents = ({ stretches }: Packed): Event[] =>
     );
   });
 
-/** The events of one batch, as one JSON list of stretches, each with its origin. */
+/** The events of one batch, as one JSON list of groups, each with its origin. */
 export class PackedEvents {
   length = 0;
   mayAdopt = false;
   readonly #parts: string[] = [];
 
-  add(origin: Origin, { length, mayAdopt, stretches }: Packed): void {
+  add(origin: Origin, { length, mayAdopt, groups }: Packed): void {
     this.length += length;
     this.mayAdopt ||= mayAdopt;
     const opening = packRows([origin]).slice(1, -2);
-    for (const stretch of stretches) this.#parts.push(`${opening},${stretch.slice(2, -1)}`);
+    for (const group of groups) this.#parts.push(`${opening},${group.slice(2, -1)}`);
   }
 
   toString(): string {

@@ -1,25 +1,25 @@
-// The history of skill definitions. A scan only ever adds sightings, so an edit cannot reach an old run.
+// Stores the history of skill definitions. A scan only adds snapshots, so an edit cannot change an old run.
 import { isDeepStrictEqual } from 'node:util';
-import type { InstalledSkill, Problem, SkillHistory, SkillSighting, SkillVersion } from '../../model/skill.js';
+import type { InstalledSkill, SkillProblem, SkillHistory, SkillSnapshot, SkillVersion } from '../../model/skill.js';
 import type { Services } from '../../plugin/plugin.js';
 import {
   EXTRACTOR_VERSION,
   type Extraction,
-  type Recall,
+  type ExtractionCache,
   isExtractionProblem,
-} from '../../skills/expectations/extraction.js';
+} from '../../expectations/version.js';
 import { type Reader, type Transaction, jsonRows, packRows, unpack } from '../db/connection.js';
-import { relayedVersions } from '../team/forwarded-context.js';
+import { sessionVersions } from '../read/session-versions.js';
+import { forwardedVersions } from '../team/forwarded-context.js';
 import { readSetting, writeSetting } from '../db/settings.js';
 
-const sightingsOf = (db: Reader, agent: string | null): Promise<SkillSighting[]> =>
+const snapshotsOf = (db: Reader, agent: string | null): Promise<SkillSnapshot[]> =>
   jsonRows(
     db,
     'select body from evidence.skill_sightings where agent = coalesce($1, agent) order by since, path, agent',
     [agent],
   );
 
-/** Of one agent, or with null of them all. */
 export async function skillHistory(db: Reader, agent: string | null): Promise<SkillHistory> {
   const versions = await jsonRows<SkillVersion>(
     db,
@@ -29,12 +29,12 @@ export async function skillHistory(db: Reader, agent: string | null): Promise<Sk
     [agent],
   );
   return {
-    sightings: await sightingsOf(db, agent),
+    sightings: await snapshotsOf(db, agent),
     versions: new Map(versions.map((version) => [version.digest, version])),
   };
 }
 
-/** Each as its newest extractor read it. */
+/** Each version as the newest extractor read it. */
 export async function versionsOf(db: Reader, digests: readonly string[]): Promise<Map<string, SkillVersion>> {
   const versions = await jsonRows<SkillVersion>(
     db,
@@ -42,30 +42,31 @@ export async function versionsOf(db: Reader, digests: readonly string[]): Promis
     [digests.join(',')],
   );
   const missing = digests.filter((digest) => !versions.some((version) => version.digest === digest));
-  const relayed = missing.length > 0 ? await relayedVersions(db, missing) : [];
-  return new Map([...relayed, ...versions].map((version) => [version.digest, version]));
+  const forwarded =
+    missing.length > 0 ? [...(await sessionVersions(db, missing)), ...(await forwardedVersions(db, missing))] : [];
+  return new Map([...forwarded, ...versions].map((version) => [version.digest, version]));
 }
 
-type Remembered = Pick<Extraction, 'expectations'> & { path: string; digest: string; problems: Problem[] };
+type StoredExtraction = Pick<Extraction, 'expectations'> & { path: string; digest: string; problems: SkillProblem[] };
 
-async function latestExtractions(db: Reader): Promise<Map<string, Remembered>> {
-  const rows = await jsonRows<Remembered>(
+async function latestExtractions(db: Reader): Promise<Map<string, StoredExtraction>> {
+  const rows = await jsonRows<StoredExtraction>(
     db,
     `select to_json({path: s.path, digest: v.digest, expectations: v.body -> 'expectations', problems: s.body -> 'problems'})
      from (from evidence.skill_sightings qualify row_number() over (partition by path order by since desc) = 1) s
      join evidence.skill_versions v on v.digest = (s.body ->> 'digest')
-     where v.extractor_version = $1 and (s.body ->> 'state') <> 'removed'`,
+     where v.extractor_version = $1 and ((s.body ->> 'state') <> 'removed' or (s.body ->> 'unlisted') = 'true')`,
     [EXTRACTOR_VERSION],
   );
   return new Map(rows.map((row) => [row.path, row]));
 }
 
 /**
- * Reading a skill for expectations is most of a scan that finds nothing new, so the stored result is used again.
- * The store is read at the first question, if one comes. It only saves time, so a failed read is no fault.
+ * Reuses stored extractions, since extracting is most of a scan that finds nothing new. The store is read on first use.
+ * The cache only saves time, so a failed read is ignored.
  */
-export function recallFrom(store: Services['store']): Recall {
-  let latest: Promise<Map<string, Remembered> | undefined> | undefined;
+export function extractionCache(store: Services['store']): ExtractionCache {
+  let latest: Promise<Map<string, StoredExtraction> | undefined> | undefined;
   return async (folder, digest) => {
     latest ??= store.read(latestExtractions).catch(() => undefined);
     const known = (await latest)?.get(folder);
@@ -74,59 +75,69 @@ export function recallFrom(store: Services['store']): Recall {
   };
 }
 
-const essence = ({ changed_at, ...skill }: InstalledSkill): unknown =>
-  JSON.parse(JSON.stringify({ ...skill, since: 0, seen_at: 0 }));
+/** Two config folders may share a skill, which is no change to it. */
+const comparable = ({ changed_at, profile, ...skill }: InstalledSkill): unknown =>
+  JSON.parse(JSON.stringify({ ...skill, hasProfile: profile !== undefined, since: 0, seen_at: 0 }));
 
 const keyOf = ({ path, project, per_project }: InstalledSkill): string => (per_project ? `${path}\0${project}` : path);
 
-function nextSighting(
+function nextSnapshot(
   skill: InstalledSkill,
-  last: SkillSighting | undefined,
-  lastLook: number,
+  last: SkillSnapshot | undefined,
+  lastScan: number,
   now: number,
-): SkillSighting[] {
-  if (last && isDeepStrictEqual(essence(last), essence(skill))) return [];
-  // New files have been in force since they were written. So has consent since it was given. Any other change is
-  // known only from now.
+): SkillSnapshot[] {
+  if (last && isDeepStrictEqual(comparable(last), comparable(skill))) return [];
+  // Changed files date from when they were written, and consent from when it was given. Any other change dates from
+  // now.
   const consented = skill.consent?.changed_at === last?.consent?.changed_at ? undefined : skill.consent?.changed_at;
   const since = Math.min(last?.digest === skill.digest ? (consented ?? now) : Math.round(skill.changed_at), now);
-  // A folder that is moved or linked into place keeps its files' old times, but the last look saw what it replaced.
-  return [{ ...skill, seen_at: now, since: Math.max(since, last ? Math.max(last.since, lastLook) + 1 : 1) }];
+  // A folder that is moved or linked into place keeps its files' old times, but the last scan saw what it replaced.
+  return [{ ...skill, seen_at: now, since: Math.max(since, last ? Math.max(last.since, lastScan) + 1 : 1) }];
 }
 
-/** The sessions that are judged by the skills of the agent `$1`. An agent with none of its own is judged by everyone's. */
-const JUDGED_BY_ITS_SKILLS = '(agent = $1 or agent not in (select agent from evidence.skill_sightings))';
+/** The sessions that are checked against the skills of the agent `$1`. An agent with no skills uses all agents' skills. */
+const USES_AGENT_SKILLS = '(agent = $1 or agent not in (select agent from evidence.skill_sightings))';
 
 export async function recordCatalog(
   db: Transaction,
-  found: { agent: string; skills: readonly InstalledSkill[]; versions: readonly SkillVersion[]; now: number },
+  found: {
+    agent: string;
+    skills: readonly InstalledSkill[];
+    versions: readonly SkillVersion[];
+    now: number;
+    /** Whether a skill lies where this scan did not look. */
+    isElsewhere?: (skill: InstalledSkill) => boolean;
+  },
 ): Promise<void> {
-  const { agent, skills, now } = found;
-  const latest = new Map((await sightingsOf(db, agent)).map((sighting) => [keyOf(sighting), sighting]));
+  const { agent, now, isElsewhere } = found;
+  const latest = new Map((await snapshotsOf(db, agent)).map((snapshot) => [keyOf(snapshot), snapshot]));
+  const isKept = (last?: SkillSnapshot): boolean => !!last && last.state !== 'removed' && !!isElsewhere?.(last);
+  const skills = found.skills.filter((skill) => !skill.unlisted || !isKept(latest.get(keyOf(skill))));
   // Most machines have only one or two of the agents.
   if (latest.size + skills.length === 0) return;
-  const lastLook = Number((await readSetting(db, `catalog ${agent}`)) ?? 0);
+  const lastScan = Number((await readSetting(db, `catalog ${agent}`)) ?? 0);
   const present = new Map(skills.map((skill) => [keyOf(skill), skill]));
   const removed = [...latest.values()]
-    .filter((last) => !present.has(keyOf(last)))
+    .filter((last) => !present.has(keyOf(last)) && last.state !== 'removed' && !isKept(last))
     .map((last): InstalledSkill => ({ ...last, state: 'removed', shadowed_by: null, problems: [] }));
   const added = [...present.values(), ...removed].flatMap((skill) =>
-    nextSighting(skill, latest.get(keyOf(skill)), lastLook, now),
+    nextSnapshot(skill, latest.get(keyOf(skill)), lastScan, now),
   );
   await writeSetting(db, `catalog ${agent}`, String(now));
   const extracted = await addVersions(db, found.versions);
-  await insertSightings(db, added);
+  await insertSnapshots(db, added);
   const changed = [...added, ...skills.filter((skill) => extracted.has(skill.digest ?? ''))];
   if (changed.length === 0) return;
-  // The engine may be at work on these with the skills as they were, and the runs that it finds are not stored yet.
+  // The engine may be reconstructing these sessions with the old skills, and their runs are not stored yet.
   await db.run(
-    `insert into state.pending by name select distinct agent, session_id from state.pending where ${JUDGED_BY_ITS_SKILLS}`,
+    `insert into state.pending by name select distinct agent, session_id from state.pending where ${USES_AGENT_SKILLS}`,
     [agent],
   );
   await db.run(
     `with changed as (from ${unpack({ name: 'varchar', path: 'varchar' }, '$2')})
      insert into state.pending by name select distinct agent, session_id from finding.runs
-     where (${JUDGED_BY_ITS_SKILLS} and (skill in (select name from changed) or skill_path in (select path from changed)))
+     where (${USES_AGENT_SKILLS} and (skill in (select name from changed) or skill_path in (select path from changed)))
        or (body ->> '$.version.digest') in (select unnest(string_split($3, ',')))`,
     [agent, packRows(changed), [...extracted].join(',')],
   );
@@ -147,12 +158,12 @@ async function addVersions(db: Transaction, versions: readonly SkillVersion[]): 
   return new Set(fresh.keys());
 }
 
-export async function insertSightings(db: Transaction, sightings: readonly SkillSighting[]): Promise<void> {
-  if (sightings.length === 0) return;
+export async function insertSnapshots(db: Transaction, snapshots: readonly SkillSnapshot[]): Promise<void> {
+  if (snapshots.length === 0) return;
   await db.run(
     `insert into evidence.skill_sightings select agent, path, epoch_ms(since), body
      from ${unpack({ agent: 'varchar', path: 'varchar', since: 'bigint', body: 'json' })}`,
-    [packRows(sightings.map((body) => ({ ...body, body })))],
+    [packRows(snapshots.map((body) => ({ ...body, body })))],
   );
 }
 

@@ -16,10 +16,9 @@ const STAGE = `
       .join(', ')}
     from ${unpack({ ...SHARED, ...OWN })})`;
 
-/** Fills the temporary table `staged`. */
 export const stage = (db: Transaction, events: PackedEvents): Promise<number> => db.run(STAGE, [events.toString()]);
 
-/** Leaves the best copy of each staged event. Of mirrored ones, that is the last. */
+/** Keeps the best copy of each staged event. For mirrored events, that is the last. */
 export const dropWorseCopies = (db: Transaction): Promise<number> =>
   db.run(`
     delete from staged where record in (

@@ -1,14 +1,14 @@
-// Reads files on other threads, which leaves this one to the store, the engine, hooks and the API.
+// Reads files on worker threads, which leaves the main one to the store, the engine, hooks and the API.
 import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { causeOf } from '../../../core/util/errors.js';
 import { packageFile } from '../../../core/util/package-files.js';
-import type { Continuity, LineFile } from '../../../core/plugin/receiver.js';
-import { faultOf } from '../../../core/files/json-lines.js';
-import type { SourceFeed } from '../../feed.js';
-import { type Assignment, type Report, type Task, weightOf } from '../../threads/protocol.js';
+import type { LineFile } from '../../../core/plugin/receiver.js';
+import { readErrorOf } from '../../../core/files/json-lines.js';
+import type { SourceWriter } from '../source-writer.js';
+import { type Assignment, type Report, type Task, weightOf } from './protocol.js';
 
-const READER = packageFile('dist/pipelines/threads/reader-main.js');
+const READER = packageFile('dist/pipelines/ingest/workers/reader-main.js');
 /** Nearly all that a thread makes is garbage by the next line. */
 const LIMITS = { maxYoungGenerationSizeMb: 24 };
 /** Enough to read on while the scan stores a batch, or reconstructs some sessions. */
@@ -19,28 +19,28 @@ const shared = (number: number): Int32Array => new Int32Array(new SharedArrayBuf
 export interface Delegated {
   source: LineFile;
   task: Task;
-  open(continuity: Continuity): SourceFeed;
+  open(opened: NonNullable<Report['opened']>): SourceWriter;
 }
 
-type Progress = Delegated & { feed?: SourceFeed; ended?: boolean };
+type Progress = Delegated & { writer?: SourceWriter; ended?: boolean };
 
-function end(file: Progress, fault: string | undefined): void {
+function end(file: Progress, error: string | undefined): void {
   file.ended = true;
-  file.source.onEnd(fault);
+  file.source.onEnd(error);
 }
 
-/** Once a portion has been lost, no later one may move the file's checkpoint past it. */
-async function apply({ bytes, rejections, opened, advance, end: last }: Report, file: Progress): Promise<void> {
+/** Once a batch has been lost, no later one may move the file's checkpoint past it. */
+async function apply({ bytes, rejections, opened, batch, end: last }: Report, file: Progress): Promise<void> {
   if (file.ended) return;
   const { source } = file;
   for (const [line, reason] of rejections) source.onRejected?.(line, reason);
   source.onBytes?.(bytes);
   try {
-    if (opened) file.feed = file.open(opened);
-    if (advance) await file.feed?.adopt(advance.portion, advance.cursor);
-    if (last) end(file, last.fault);
+    if (opened) file.writer = file.open(opened);
+    if (batch) await file.writer?.write(batch.redacted, batch.progress, batch.cursor);
+    if (last) end(file, last.error);
   } catch (error) {
-    end(file, faultOf(error, source.format));
+    end(file, readErrorOf(error, source.format));
   }
 }
 
@@ -52,7 +52,7 @@ async function follow(assignment: Assignment, files: readonly Progress[], signal
     for await (const [report] of on(worker, 'message', { close: ['exit'] }) as AsyncIterable<[Report]>) {
       if (signal.aborted) return;
       await apply(report, files[report.task] as Progress);
-      if (report.advance) Atomics.add(room, 0, weightOf(report.advance.portion));
+      if (report.batch) Atomics.add(room, 0, weightOf(report.batch));
       Atomics.notify(room, 0);
     }
   } finally {
@@ -61,7 +61,7 @@ async function follow(assignment: Assignment, files: readonly Progress[], signal
 }
 
 /** Resolves to the files that no thread took. One that a failed thread had begun says so, and awaits the next scan. */
-export async function readOnThreads(
+export async function readOnWorkers(
   delegated: readonly Delegated[],
   threads: number,
   signal: AbortSignal,
@@ -75,7 +75,7 @@ export async function readOnThreads(
   const left = files.splice(Atomics.load(next, 0)).map(({ source }) => source);
   if (signal.aborted) return left;
   const failed = outcomes.find((outcome) => outcome.status === 'rejected');
-  const fault = `a reading thread ended early${failed ? `: ${causeOf(failed.reason)}` : ''}`;
-  for (const file of files) if (!file.ended) end(file, fault);
+  const error = `a reading thread ended early${failed ? `: ${causeOf(failed.reason)}` : ''}`;
+  for (const file of files) if (!file.ended) end(file, error);
   return left;
 }

@@ -1,4 +1,4 @@
-// A thread shares no objects, so it makes its own adapter and redactors.
+// A worker shares no objects, so it creates its own adapter and redactors.
 import type { Adapter } from '../../../core/plugin/adapter.js';
 import type { Components, Plugin, Services } from '../../../core/plugin/plugin.js';
 import { promptHasher } from '../../../core/privacy/prompt-hash.js';
@@ -7,9 +7,9 @@ import { BUILT_INS } from '../../../plugins/builtins.js';
 import type { ComponentConfig } from '../../config/config.js';
 import { failingClosed } from '../../runtime/validate-component.js';
 import { servicesWithoutStore } from '../../runtime/plugin-services.js';
-import type { Named, Recipe } from '../../threads/protocol.js';
+import type { Named, WorkerConfig } from './protocol.js';
 
-export interface Made {
+export interface WorkerComponents {
   adapter: Adapter;
   redaction: Redaction;
   hashPrompt: (prompt: string) => string;
@@ -18,12 +18,12 @@ export interface Made {
 const named = ({ id, plugin, options }: ComponentConfig): Named => ({ id, type: plugin.type, options });
 
 /** Undefined with a third-party component, which may keep state, or not expect to be made twice. */
-export function recipeOf(
+export function workerConfigOf(
   adapter: ComponentConfig,
   redactors: readonly ComponentConfig[],
   digest: string,
   { host, paths }: Services,
-): Recipe | undefined {
+): WorkerConfig | undefined {
   if (![adapter, ...redactors].every(({ plugin }) => BUILT_INS.includes(plugin))) return undefined;
   return {
     adapter: named(adapter),
@@ -34,7 +34,13 @@ export function recipeOf(
   };
 }
 
-export async function makeFrom({ adapter, redactors, digest, host, paths }: Recipe): Promise<Made> {
+export async function createComponents({
+  adapter,
+  redactors,
+  digest,
+  host,
+  paths,
+}: WorkerConfig): Promise<WorkerComponents> {
   const services = servicesWithoutStore(host, paths);
   const make = async <Kind extends 'adapter' | 'redactor'>(kind: Kind, part: Named): Promise<Components[Kind]> => {
     const plugin = BUILT_INS.find((each) => each.kind === kind && each.type === part.type) as Plugin;

@@ -1,18 +1,19 @@
+// Runs one task in a child process, and kills it at its deadline.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { UserError } from '../../../core/util/errors.js';
-import type { CopyOrder } from '../../../core/store/team/snapshot.js';
+import type { CopyRequest } from '../../../core/store/team/snapshot.js';
 import type { SqlOptions } from '../../../core/store/read/user-sql.js';
 import { packageFile } from '../../../core/util/package-files.js';
 
-export type Task = { copy: CopyOrder } | { file: string; sql: string; options: SqlOptions; megabytes: number };
+export type Task = { copy: CopyRequest } | { file: string; sql: string; options: SqlOptions; megabytes: number };
 
 export type Reply = { json: string } | { error: string; next_step?: string };
 
 /** Resolves once the process is gone: to its answer as JSON, or to undefined if it gave none. The signal kills it. */
 export async function inChild(task: Task, signal: AbortSignal): Promise<string | undefined> {
   signal.throwIfAborted();
-  const child = fork(packageFile('dist/pipelines/isolated-sql/child-main.js'), {
+  const child = fork(packageFile('dist/pipelines/team/isolated-sql/child-main.js'), {
     // The service's environment holds the exporters' credentials.
     env: {},
     execArgv: 'megabytes' in task ? [`--max-old-space-size=${Math.ceil(task.megabytes / 2)}`] : [],

@@ -1,31 +1,33 @@
 // Remote users' SQL. Each query has a process of its own, on a copy of the store, so that none can stop collection.
 import { UserError } from '../../../core/util/errors.js';
 import { timerDelay } from '../../../core/util/timers.js';
-import { DEFAULT_TIMEOUT_MS, type SqlOptions, type SqlResult, inSqlTurn } from '../../../core/store/read/user-sql.js';
-import type { Runtime } from '../../runtime.js';
+import { DEFAULT_TIMEOUT_MS, type SqlOptions, type SqlResult, withSqlSlot } from '../../../core/store/read/user-sql.js';
+import type { Runtime } from '../../runtime/runtime.js';
 import { inChild } from './child.js';
 import { Snapshots } from './snapshots.js';
+
+type Parts = Pick<Runtime, 'store' | 'scanner'>;
 
 const DEFAULT_MEGABYTES = 1024;
 /** For the process to start and open the copy. Some work cannot be interrupted, so past this it is killed. */
 const GRACE_MS = 10_000;
 
 export class IsolatedSql {
-  readonly #runtime: Runtime;
+  readonly #runtime: Parts;
   readonly #megabytes: number;
   readonly #snapshots: Snapshots;
 
   /** `stopping` is aborted before `discard` is called for the last time. */
-  constructor(runtime: Runtime, stopping: AbortSignal, megabytes = DEFAULT_MEGABYTES) {
+  constructor(runtime: Parts, stopping: AbortSignal, megabytes = DEFAULT_MEGABYTES) {
     this.#runtime = runtime;
     this.#megabytes = megabytes;
     this.#snapshots = new Snapshots(runtime.store, stopping);
   }
 
   run({ sql, ...options }: { sql: string } & SqlOptions, signal: AbortSignal): Promise<SqlResult> {
-    return inSqlTurn(async () => {
+    return withSqlSlot(async () => {
       signal.throwIfAborted();
-      await this.#runtime.catchUp({ hurried: true });
+      await this.#runtime.scanner.waitForRuns({ allowStale: true });
       return this.#snapshots.use((file) => this.#query(file, sql, options, signal));
     });
   }

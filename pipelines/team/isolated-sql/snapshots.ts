@@ -1,14 +1,15 @@
+// Keeps the copy of the store that remote SQL reads.
 import fs from 'node:fs';
 import path from 'node:path';
-import { Queue } from '../../../core/util/serial-queue.js';
+import { SerialQueue } from '../../../core/util/serial-queue.js';
 import { messageOf } from '../../../core/util/errors.js';
-import { type CopyOrder, snapshotFolder, takeSnapshot } from '../../../core/store/team/snapshot.js';
+import { type CopyRequest, snapshotFolder, takeSnapshot } from '../../../core/store/team/snapshot.js';
 import type { Store } from '../../../core/store/store.js';
 import { inChild } from './child.js';
 
 /** A copy that takes longer is not made anew for each change. */
 const QUICK_MS = 5000;
-/** It then serves for this many times as long as it took. */
+/** A slow copy is kept for this many times as long as it took to make. */
 const REUSE = 10;
 const IDLE_MS = 600_000;
 
@@ -29,7 +30,7 @@ function stampOf(store: string): string {
 export class Snapshots {
   readonly #store: Store;
   readonly #signal: AbortSignal;
-  readonly #turns = new Queue();
+  readonly #turns = new SerialQueue();
   #current: Snapshot | undefined;
   #idle: NodeJS.Timeout | undefined;
 
@@ -74,10 +75,10 @@ export class Snapshots {
     const began = performance.now();
     const parent = snapshotFolder(this.#store.file);
     fs.mkdirSync(parent, { recursive: true, mode: 0o700 });
-    // It keeps its name, which is also that of its catalog in SQL.
+    // The copy keeps its name, which is also that of its catalog in SQL.
     const file = path.join(fs.mkdtempSync(parent + path.sep), path.basename(this.#store.file));
     const snapshot = { file, stamp: stampOf(this.#store.file), good_until: 0, users: 0 };
-    const copy = async (order: CopyOrder): Promise<void> => {
+    const copy = async (order: CopyRequest): Promise<void> => {
       if (!(await inChild({ copy: order }, this.#signal))) throw new Error('its process was ended');
     };
     try {

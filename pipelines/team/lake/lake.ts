@@ -7,7 +7,7 @@ import type { Logger } from '../../../core/plugin/host.js';
 import type { ViewSchema } from '../../../core/store/read/describe-views.js';
 import { DEFAULT_TIMEOUT_MS, type SqlResult } from '../../../core/store/read/user-sql.js';
 import { VIEWS } from '../../../core/store/views.js';
-import { TrinoError, type TrinoSession } from '../../lake/trino.js';
+import { TrinoError, type TrinoSession } from './trino.js';
 import { LAKE_VIEWS, TABLE, fileColumns } from './views.js';
 
 const MARK = 'Made by sri lake init, layout';

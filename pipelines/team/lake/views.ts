@@ -1,7 +1,14 @@
 // The lake in Trino: one table over the files, and views with the names and columns of the store's.
 import { DuckDBInstance, type DuckDBType, DuckDBTypeId } from '@duckdb/node-api';
 import { VIEWS } from '../../../core/store/views.js';
-import { EVENTS_FROM_RUN, FROM_RUN, LISTS, ROWS, ownColumns, rowParams } from '../../../plugins/exporters/parquet/rows.js';
+import {
+  EVENTS_FROM_RUN,
+  FROM_RUN,
+  LISTS,
+  ROWS,
+  ownColumns,
+  rowParams,
+} from '../../../plugins/exporters/parquet/rows.js';
 
 export const TABLE = 'run_log';
 

@@ -1,7 +1,7 @@
 // The envelope of `POST /api/events`. Fields that are not named here are ignored, and so never stored.
 import { z } from 'zod';
 import { SKILL_NAME } from '../../../core/model/facts.js';
-import { ACTIVATION_MODES, CALL_STATUSES } from '../../../core/model/vocabulary.js';
+import { ACTIVATION_MODES, CALL_STATUSES, REVIEW_FOCUSES, SUBAGENT_ROLES } from '../../../core/model/vocabulary.js';
 
 export const EVENT_TYPES = [
   'session.started',
@@ -31,6 +31,17 @@ const id = z.union([z.string().min(1).max(1000), z.int()]);
 const words = z.string().min(1);
 const count = z.int().nonnegative();
 
+/** A producer may use the field's name for something of its own, so a value that does not fit is ignored. */
+const lenient = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>
+  schema.optional().catch(undefined);
+
+const subagent = z.object({
+  type: words.nullish(),
+  role: z.enum(SUBAGENT_ROLES).nullish(),
+  focus: z.enum(REVIEW_FOCUSES).nullish(),
+  description: z.string().nullish().describe('Read for the role and focus where those are left out, and not kept.'),
+});
+
 const payload = z.object({
   mode: z.enum(ACTIVATION_MODES).nullish().describe('skill.activated and skill.failed: how it was asked for.'),
   reason: words
@@ -50,6 +61,14 @@ const payload = z.object({
       `Calls: ${CALL_STATUSES.join(', ')}. outcome.reported: completed, interrupted or failed. outcome.verified: passed or failed.`,
     ),
   exit_code: z.int().nullish(),
+  subagent: lenient(subagent).describe('tool.*: the call dispatches a subagent.'),
+  question: lenient(z.boolean()).describe('tool.*: the call asks the user. turn.completed: its last message does.'),
+  message: lenient(z.string()).describe('turn.completed: the last message. Read for `question`, and not kept.'),
+  todo: lenient(z.enum(['updated', 'completed'])).describe(
+    'tool.*: the call changes the to-do list, or ticks an item off.',
+  ),
+  refused: lenient(z.boolean()).describe('tool.completed and tool.failed: the user refused the call.'),
+  output: lenient(z.string()).describe("tool.*: a command's output. Read for a runner's summary lines, and not kept."),
   passed: z.boolean().nullish().describe('outcome.verified: true unless this or `status` says otherwise.'),
   by: words.nullish().describe("outcome.verified: the verifier's name."),
   parent_thread_id: id.nullish().describe('subagent.started: leave it out for the main thread.'),

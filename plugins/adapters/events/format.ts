@@ -1,5 +1,9 @@
+// Turns each event envelope into a fact.
+import { endsOnQuestion } from '../../../core/facts/questions.js';
+import { subagentOf } from '../../../core/facts/subagents.js';
+import { hasPurpose, summaryField } from '../../../core/facts/summaries.js';
 import { Rejection } from '../../../core/util/errors.js';
-import { type Fact, type FactOf, SKILL_NAME, type Step } from '../../../core/model/facts.js';
+import { type Fact, type FactOf, SKILL_NAME, type Step, type Subagent } from '../../../core/model/facts.js';
 import { instant } from '../../../core/util/json.js';
 import { UNKNOWN_FOLDER, resolvePath } from '../../../core/util/paths.js';
 import { type CallStatus, STAGES } from '../../../core/model/vocabulary.js';
@@ -9,7 +13,7 @@ import { type Envelope, envelopeSchema } from './envelope.js';
 
 type Payload = NonNullable<Envelope['payload']>;
 
-interface Told {
+interface ParsedEvent {
   envelope: Envelope;
   payload: Payload;
   skill: string | undefined;
@@ -17,7 +21,7 @@ interface Told {
   hashPrompt(this: void, prompt: string): string;
 }
 
-function needed<Value>(value: Value | null | undefined, field: string): Value {
+function required<Value>(value: Value | null | undefined, field: string): Value {
   if (value == null) throw new Rejection(`${field}: this type of event needs it`);
   return value;
 }
@@ -36,10 +40,21 @@ function statusOf({ status, exit_code }: Payload): CallStatus {
   return known;
 }
 
-const pathOf = ({ payload }: Told, folder?: string | null): string =>
-  resolvePath(needed(payload.path, 'payload.path'), folder ?? undefined);
+const pathOf = ({ payload }: ParsedEvent, folder?: string | null): string =>
+  resolvePath(required(payload.path, 'payload.path'), folder ?? undefined);
 
-function callOf({ envelope, payload, skill }: Told): Omit<FactOf<'tool.started'>, 'type'> {
+function subagentFrom({ type, role, focus, description }: NonNullable<Payload['subagent']>): Subagent {
+  const read = subagentOf({ type: type ?? undefined, description: description ?? undefined });
+  const known = role ?? read.role;
+  return {
+    type: read.type,
+    role: known,
+    focus: known === 'review' ? (focus ?? read.focus) : undefined,
+    fixes: known === 'implement' ? read.fixes : undefined,
+  };
+}
+
+function callOf({ envelope, payload, skill }: ParsedEvent): Omit<FactOf<'tool.started'>, 'type'> {
   const cwd = payload.cwd ?? envelope.project ?? UNKNOWN_FOLDER;
   const steps = payload.command ? parseCommand(payload.command, cwd) : undefined;
   return {
@@ -47,18 +62,25 @@ function callOf({ envelope, payload, skill }: Told): Omit<FactOf<'tool.started'>
     steps,
     skill,
     cwd_assumed: (steps && !payload.cwd) || undefined,
+    subagent: payload.subagent && subagentFrom(payload.subagent),
+    question: payload.question || undefined,
+    todo: payload.todo,
   };
 }
 
-const completed = (told: Told, step?: Step, status = statusOf(told.payload)): Fact => ({
-  type: 'tool.completed',
-  ...callOf(told),
-  ...(step && { steps: [step] }),
-  status,
-  exit_code: told.payload.exit_code ?? undefined,
-});
+function completed(event: ParsedEvent, step?: Step, status = statusOf(event.payload)): Fact {
+  const [call, { exit_code, refused, output }] = [callOf(event), event.payload];
+  return {
+    type: 'tool.completed',
+    ...call,
+    ...(step && { steps: [step] }),
+    ...(refused ? { status: 'denied', refused } : { status }),
+    exit_code: exit_code ?? undefined,
+    ...(hasPurpose(call.steps) && summaryField(output ?? '')),
+  };
+}
 
-function verification({ envelope, payload, skill }: Told): Fact {
+function verification({ envelope, payload, skill }: ParsedEvent): Fact {
   const status = statusOf(payload);
   if (payload.passed == null && status !== 'ok' && status !== 'failed')
     throw new Rejection('payload.passed: say whether it passed');
@@ -68,42 +90,46 @@ function verification({ envelope, payload, skill }: Told): Fact {
 
 const REASONS = ['unknown_skill', 'barred', 'denied', 'malformed', 'unreadable'] as const;
 
-const FACTS: Record<Envelope['event_type'], (told: Told) => Fact> = {
+const FACTS: Record<Envelope['event_type'], (event: ParsedEvent) => Fact> = {
   'session.started': () => ({ type: 'session.started' }),
   'session.ended': () => ({ type: 'session.ended' }),
   'turn.started': ({ payload, hashPrompt }) => ({
     type: 'turn.started',
     prompt_hash: payload.prompt ? hashPrompt(payload.prompt) : undefined,
   }),
-  'turn.completed': () => ({ type: 'turn.ended', status: 'completed' }),
+  'turn.completed': ({ payload }) => ({
+    type: 'turn.ended',
+    status: 'completed',
+    question: (payload.question ?? endsOnQuestion(payload.message ?? '')) || undefined,
+  }),
   'turn.interrupted': () => ({ type: 'turn.ended', status: 'interrupted' }),
   'turn.failed': () => ({ type: 'turn.ended', status: 'failed' }),
   'subagent.started': ({ envelope, payload }) => {
-    needed(envelope.thread_id, 'thread_id');
+    required(envelope.thread_id, 'thread_id');
     return { type: 'thread.started', parent_thread_id: payload.parent_thread_id?.toString() };
   },
   'skill.offered': ({ skill, dir }) => ({
     type: 'skills.offered',
-    skills: [{ name: needed(skill, 'skill.name'), dir }],
+    skills: [{ name: required(skill, 'skill.name'), dir }],
   }),
-  'skill.requested': ({ skill }) => ({ type: 'skill.requested', skill: needed(skill, 'skill.name') }),
+  'skill.requested': ({ skill }) => ({ type: 'skill.requested', skill: required(skill, 'skill.name') }),
   'skill.activated': ({ envelope, payload, skill, dir }) =>
     envelope.evidence?.grade === 'inferred'
-      ? { type: 'skill.suspected', skill: needed(skill, 'skill.name') }
-      : { type: 'skill.activated', skill: needed(skill, 'skill.name'), mode: payload.mode ?? 'unknown', dir },
+      ? { type: 'skill.suspected', skill: required(skill, 'skill.name') }
+      : { type: 'skill.activated', skill: required(skill, 'skill.name'), mode: payload.mode ?? 'unknown', dir },
   'skill.failed': ({ payload, skill }) => ({
     type: 'skill.failed',
-    skill: needed(skill, 'skill.name'),
+    skill: required(skill, 'skill.name'),
     mode: payload.mode ?? 'unknown',
     reason: REASONS.find((reason) => reason === payload.reason) ?? 'error',
   }),
-  'instruction.loaded': ({ skill, dir }) => ({ type: 'instruction.loaded', skill: needed(skill, 'skill.name'), dir }),
-  'resource.read': (told) => completed(told, { reads: [pathOf(told, told.dir)] }),
-  'resource.executed': (told) => completed(told, { script: pathOf(told, told.dir) }),
-  'tool.started': (told) => ({ type: 'tool.started', ...callOf(told) }),
-  'tool.completed': (told) => completed(told),
-  'tool.failed': (told) => completed(told, undefined, 'failed'),
-  'artifact.written': (told) => completed(told, { writes: [pathOf(told, told.envelope.project)] }),
+  'instruction.loaded': ({ skill, dir }) => ({ type: 'instruction.loaded', skill: required(skill, 'skill.name'), dir }),
+  'resource.read': (event) => completed(event, { reads: [pathOf(event, event.dir)] }),
+  'resource.executed': (event) => completed(event, { script: pathOf(event, event.dir) }),
+  'tool.started': (event) => ({ type: 'tool.started', ...callOf(event) }),
+  'tool.completed': (event) => completed(event),
+  'tool.failed': (event) => completed(event, undefined, 'failed'),
+  'artifact.written': (event) => completed(event, { writes: [pathOf(event, event.envelope.project)] }),
   'model.responded': ({ payload }) => ({
     type: 'model.responded',
     model: payload.model ?? undefined,
@@ -120,13 +146,15 @@ const FACTS: Record<Envelope['event_type'], (told: Told) => Fact> = {
 
 export const envelopeFormat: Format<null> = {
   name: 'events',
-  version: 1,
+  version: 2,
   agent: 'api',
   channel: 'api',
   capabilities: {
     stages: STAGES,
     exit_codes: true,
     turn_ends: false,
+    // A producer need not report subagents, questions or to-do lists, so their absence proves nothing.
+    process: { shows: ['command_purposes'], since: 2 },
     blind_spots: ['It shows only what its producer sends.'],
   },
   begin: () => null,

@@ -1,3 +1,4 @@
+// The `events` adapter, for records sent to `POST /api/events`.
 import { z } from 'zod';
 import { definePlugin } from '../../../core/plugin/plugin.js';
 import { envelopeFormat } from './format.js';

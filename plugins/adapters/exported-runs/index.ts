@@ -1,3 +1,4 @@
+// The `exported-runs` adapter, which reads what the `otlp` exporter sends.
 import { z } from 'zod';
 import { Rejection } from '../../../core/util/errors.js';
 import { fields, integer } from '../../../core/util/json.js';
@@ -19,8 +20,8 @@ const EXPORTED_RUNS: Format<null> = {
     const attributes = fields(record.attributes);
     if (integer(attributes[EXPORT_MARK]) !== LAYOUT_VERSION)
       throw new Rejection('it was exported by a newer release of sri');
-    const parcel = unpack(attributes);
-    if (parcel !== undefined) relay(parcel);
+    const session = unpack(attributes);
+    if (session !== undefined) relay(session);
     else if (attributes['skill.runtime.evidence_omitted'] === true) unknown('run-without-evidence');
   },
 };

@@ -1,10 +1,10 @@
-// Evidence as span attributes: JSON, gzipped, in base64, cut into pieces. Each span's share can be read by itself.
+// Packs evidence into span attributes (JSON, gzip, base64, split into pieces) and back. Each span unpacks by itself.
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { Rejection } from '../../../core/util/errors.js';
 import { stableId } from '../../../core/model/ids.js';
 import type { Fields } from '../../../core/util/json.js';
 import { parseJson } from '../../../core/util/json-limits.js';
-import type { Parcel } from '../../../core/model/forwarded.js';
+import type { ForwardedSession } from '../../../core/model/forwarded.js';
 
 export const LAYOUT_VERSION = 1;
 
@@ -21,12 +21,12 @@ export interface Packed {
   attributes: Record<string, string>;
 }
 
-function packShare({ events, grounds }: Parcel): Packed[] {
+function packEvents({ events, grounds }: ForwardedSession): Packed[] {
   const json = JSON.stringify({ events, grounds });
   const text = gzipSync(json).toString('base64');
   if (text.length > PIECE_LENGTH * PIECES_PER_SPAN && events.length > 1) {
     const half = events.length >> 1;
-    return [...packShare({ events: events.slice(0, half), grounds }), ...packShare({ events: events.slice(half) })];
+    return [...packEvents({ events: events.slice(0, half), grounds }), ...packEvents({ events: events.slice(half) })];
   }
   const attributes: Packed['attributes'] = {};
   for (let at = 0; at * PIECE_LENGTH < text.length; at++)
@@ -34,25 +34,25 @@ function packShare({ events, grounds }: Parcel): Packed[] {
   return [{ digest: stableId(json), attributes }];
 }
 
-/** One entry for each span. */
-export const pack = ({ events, grounds }: Parcel): Packed[] =>
+/** Returns one entry for each span. */
+export const pack = ({ events, grounds }: ForwardedSession): Packed[] =>
   Array.from({ length: Math.ceil(events.length / EVENTS_PER_SPAN) }, (_, at) =>
-    packShare({
+    packEvents({
       events: events.slice(at * EVENTS_PER_SPAN, (at + 1) * EVENTS_PER_SPAN),
       grounds: at === 0 ? grounds : undefined,
     }),
   ).flat();
 
-/** Undefined for a span that carries none. */
+/** Returns undefined for a span that carries no evidence. */
 export function unpack(attributes: Fields): unknown {
   const pieces: unknown[] = [];
   while (pieceName(pieces.length) in attributes) pieces.push(attributes[pieceName(pieces.length)]);
   if (pieces.length === 0) return undefined;
   try {
     const bytes = gunzipSync(Buffer.from(pieces.join(''), 'base64'), { maxOutputLength: MAX_UNPACKED_BYTES });
-    const parcel = parseJson(bytes.toString());
-    if (parcel === undefined) throw new SyntaxError();
-    return parcel;
+    const session = parseJson(bytes.toString());
+    if (session === undefined) throw new SyntaxError();
+    return session;
   } catch {
     throw new Rejection(`its evidence is damaged, as by a backend that cuts attributes below ${PIECE_LENGTH} bytes`);
   }

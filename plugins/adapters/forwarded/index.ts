@@ -1,12 +1,13 @@
+// The `forwarded` adapter, which reads what the `forward` exporter sends.
 import { z } from 'zod';
 import type { Format } from '../../../core/plugin/adapter.js';
 import { definePlugin } from '../../../core/plugin/plugin.js';
 
 export const FORWARD_PATH = '/api/forward';
-/** Of the request's body, which is `{ version, parcels }`. */
+/** The version of the request's body, which is `{ version, parcels }`. */
 export const FORWARD_VERSION = 1;
 
-/** Each record is one parcel. */
+/** Each record is one forwarded session. */
 export const forwardedFormat: Format<null> = {
   name: 'forwarded',
   version: 1,

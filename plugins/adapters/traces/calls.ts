@@ -1,6 +1,8 @@
-// What a traced tool call did, in the terms that live calls are checked in.
+// Turns a traced tool call into the steps and facts that a live call would have.
+import { subagentOf } from '../../../core/facts/subagents.js';
+import { todoChangeOf } from '../../../core/facts/todos.js';
 import type { FactOf, Step } from '../../../core/model/facts.js';
-import { isFields, texts } from '../../../core/util/json.js';
+import { isFields, text, texts } from '../../../core/util/json.js';
 import { firstOf } from '../../../core/util/lists.js';
 import { resolvePath } from '../../../core/util/paths.js';
 import { parseArgv, parseCommand } from '../../../core/shell/parse-command.js';
@@ -13,7 +15,7 @@ import { lookUp, unwrapped } from './profile/values.js';
 export interface TracedCall {
   tool: string | undefined;
   effect: ToolClass | undefined;
-  /** The one that matters for its effect: a command, a path or a skill. */
+  /** The argument that matters for the effect: a command, a path or a skill. */
   argument: unknown;
   input: unknown;
 }
@@ -21,6 +23,10 @@ export interface TracedCall {
 /** A span's name is kept only as a tool's, and only if it is one identifier. */
 export const identifier = (value: unknown): string | undefined =>
   typeof value === 'string' && /^[\p{L}\p{N}_][\p{L}\p{N}_.:@/-]{0,127}$/u.test(value) ? value : undefined;
+
+/** Whether the call dispatches, asks or plans, and so touches no file. */
+export const isProcessCall = ({ effect }: TracedCall): boolean =>
+  effect === 'subagent' || effect === 'question' || effect === 'todo';
 
 const WRAPPERS = ['input', 'kwargs', 'arguments', 'args'];
 
@@ -51,28 +57,54 @@ export function callOf(view: View, profile: Profile): TracedCall | undefined {
   // Where nothing says that a function is a tool, both its name and its argument must.
   const callee = identifier(view.get('callee'));
   const call = callee === undefined ? undefined : describe(callee, view, profile);
-  return call?.argument === undefined ? undefined : call;
+  // Any framework has functions named `task` or `agent`.
+  return call?.argument === undefined || isProcessCall(call) ? undefined : call;
 }
 
-function stepsOf({ effect, argument, input }: TracedCall, project: string | undefined): Step[] | undefined {
+function stepsOf({ tool, effect, argument, input }: TracedCall, project: string | undefined): Step[] | undefined {
   const folder = wordOf(lookUp(input, ['workdir']) ?? lookUp(input, ['cwd']));
   const cwd = folder ? resolvePath(folder, project) : project;
   if (effect === 'shell' && Array.isArray(argument)) return parseArgv(texts(argument), cwd);
   if (typeof argument !== 'string') return undefined;
-  if (effect === 'shell') return parseCommand(argument, cwd);
+  if (effect === 'shell')
+    return parseCommand(argument, cwd, /^powershell$/i.test(tool ?? '') ? 'powershell' : undefined);
   if (effect === 'patch') return [{ writes: patchPaths(argument, cwd) }];
   // One editor tool both shows and changes files.
   const shows = effect === 'read' || lookUp(input, ['command']) === 'view';
   return [{ [shows ? 'reads' : 'writes']: [resolvePath(argument, cwd)] }];
 }
 
-export type Effects = Pick<FactOf<'tool.started'>, 'tool' | 'steps' | 'opaque' | 'cwd_assumed'>;
+export type Effects = Pick<
+  FactOf<'tool.started'>,
+  'tool' | 'steps' | 'opaque' | 'cwd_assumed' | 'subagent' | 'question' | 'todo' | 'may_load'
+>;
+
+function processFacts({ effect, argument, input }: TracedCall): Effects | undefined {
+  if (effect === 'question') return { question: true };
+  if (effect === 'todo') return { todo: todoChangeOf(argument ?? [input]) };
+  if (effect !== 'subagent') return undefined;
+  const given = (...keys: string[]): string | undefined => firstOf(keys, (key) => text(lookUp(input, [key])));
+  const [type, prompt] = [given('subagent_type', 'agent_type'), given('prompt', 'message')];
+  return { subagent: subagentOf({ type, description: text(argument), prompt }) };
+}
+
+/** `skills/NAME/SKILL.md`, perhaps with one folder between that groups skills. */
+const SKILL_FILE = /(^|\/)skills\/([^/]+\/){1,2}skill\.md$/i;
+
+/** Claude Code, whose traces seldom name it, has a skill tool. Its own tools and folder give it away. */
+const isClaudeCode = (tool: string | undefined, path: string): boolean =>
+  (tool === 'Read' || tool === 'Bash') && /(^|\/)\.claude\//.test(path);
+
+const mayLoad = (tool: string | undefined, steps: readonly Step[]): true | undefined =>
+  steps.some(({ reads }) => reads?.some((path) => SKILL_FILE.test(path) && !isClaudeCode(tool, path))) || undefined;
 
 export function effectsOf(call: TracedCall, project: string | undefined): Effects {
   const { tool } = call;
+  const process = processFacts(call);
+  if (process) return { tool, ...process, opaque: call.input === undefined || undefined };
   const steps = call.effect && stepsOf(call, project);
   // A trace does not follow the shell from one call to the next.
-  if (steps) return call.effect === 'shell' ? { tool, steps, cwd_assumed: true } : { tool, steps };
+  if (steps) return { tool, steps, cwd_assumed: call.effect === 'shell' || undefined, may_load: mayLoad(tool, steps) };
   return call.effect || call.input === undefined ? { tool, opaque: true } : { tool };
 }
 

@@ -1,32 +1,34 @@
-// One record of any profile, as events. Nothing is carried from one record to the next, so their order cannot matter.
+// Turns one record of any profile into events. No state is kept between records, so their order cannot matter.
+import { hasPurpose, summaryField } from '../../../core/facts/summaries.js';
 import { Rejection } from '../../../core/util/errors.js';
 import type { Draft } from '../../../core/model/event.js';
 import type { Fact, FactOf } from '../../../core/model/facts.js';
 import { stableId } from '../../../core/model/ids.js';
-import { integer, text } from '../../../core/util/json.js';
+import { fields, integer, text, texts } from '../../../core/util/json.js';
 import { folderOf, isSkillFile } from '../../../core/util/paths.js';
 import type { ReadContext } from '../../../core/plugin/adapter.js';
-import { type Effects, type TracedCall, bundledStep, callOf, effectsOf, identifier } from './calls.js';
+import { type Effects, type TracedCall, bundledStep, callOf, effectsOf, identifier, isProcessCall } from './calls.js';
 import type { Profile, Shape } from './profile/compile.js';
 import { type View, wordOf } from './profile/expressions.js';
 import type { FieldName } from './profile/schema.js';
+import { unwrapped } from './profile/values.js';
 import { type Assertion, assertionsOf } from './skills.js';
 import { durationOf, timeOf } from './times.js';
 
 /** What an export held, to explain an import that finds no run. */
-export interface Census {
+export interface ExportCounts {
   records: number;
-  /** Whether any had inputs or metadata. */
+  /** Whether any record had inputs or metadata. */
   detailed: boolean;
   /** Skill calls and fields without a usable name. */
   nameless: number;
-  /** Records whose name alone speaks of a skill. */
-  lookalikes: number;
+  /** Records whose name alone mentions a skill. */
+  nameOnly: number;
   /** Uses of a skill's files. */
   uses: number;
 }
 
-export const emptyCensus = (): Census => ({ records: 0, detailed: false, nameless: 0, lookalikes: 0, uses: 0 });
+export const emptyCounts = (): ExportCounts => ({ records: 0, detailed: false, nameless: 0, nameOnly: 0, uses: 0 });
 
 function idOf(view: View, field: FieldName): string | undefined {
   const id = wordOf(view.get(field)).trim();
@@ -42,7 +44,16 @@ const MILLISECOND = 1_000_000n;
 
 type Result = Pick<FactOf<'tool.completed'>, 'status' | 'exit_code'>;
 
-class RecordReading {
+/** Fields derived from the rest of a call. The key omits them, so that a new import replaces an earlier copy. */
+const PROCESS_FIELD = /"(purpose|imports|subagent|question|todo|refused|summaries|may_load)":/;
+
+function factKey(fact: Fact): string {
+  const whole = JSON.stringify(fact);
+  if (!PROCESS_FIELD.test(whole)) return whole;
+  return JSON.stringify(fact, (name, value: unknown) => (PROCESS_FIELD.test(`"${name}":`) ? undefined : value));
+}
+
+class RecordReader {
   readonly #view: View;
   readonly #shape: Shape;
   readonly #context: ReadContext<unknown>;
@@ -93,11 +104,11 @@ class RecordReading {
     return { status: status === 'failed' || status === 'unknown' ? status : 'ok' };
   }
 
-  /** Two records of one span may each know something that the other lacks, so the key holds what is said. */
+  /** Two records of one span may each know something that the other lacks, so the key includes the fact. */
   emit(fact: Fact, at: 'start' | 'end', own?: Partial<Draft>): void {
     const { session_id, call_id, thread_id, project, agent, agent_version } = this.#base;
     const time = at === 'start' ? this.#start : this.#end;
-    const key = `${session_id}/${thread_id}/${call_id}/${this.#parent}/${JSON.stringify(fact)}`;
+    const key = `${session_id}/${thread_id}/${call_id}/${this.#parent}/${factKey(fact)}`;
     if (this.#shape.is !== 'step')
       (fact as FactOf<'span.recorded'>).span = {
         parent_id: this.#parent,
@@ -121,8 +132,8 @@ class RecordReading {
     else if (status !== 'failed' && status !== 'denied')
       this.emit({ type: 'skill.activated', ...asserted, mode, dir: file && folderOf(file) }, 'start');
     else {
-      const fault = file ? 'unreadable' : assertion.skill === undefined ? 'malformed' : 'error';
-      this.emit({ type: 'skill.failed', ...asserted, mode, reason: status === 'denied' ? status : fault }, 'start');
+      const error = file ? 'unreadable' : assertion.skill === undefined ? 'malformed' : 'error';
+      this.emit({ type: 'skill.failed', ...asserted, mode, reason: status === 'denied' ? status : error }, 'start');
     }
   }
 
@@ -137,12 +148,39 @@ class RecordReading {
     this.emit({ type: 'span.recorded' }, 'start', { key, fact, call_id: undefined, grade: 'derived' });
   }
 
-  tool({ tool, steps, opaque, cwd_assumed }: Effects, skill: string | undefined): void {
+  /** What the call's output says: who refused it, or what a runner's summary was. */
+  #outputFacts(
+    status: Result['status'],
+    steps: Effects['steps'],
+  ): Pick<FactOf<'tool.completed'>, 'refused' | 'summaries'> {
+    if (status === 'denied') return this.#view.get('refused') ? { refused: true } : {};
+    if (!hasPurpose(steps)) return {};
+    const output = unwrapped(this.#view.get('output'));
+    const { stdout, stderr, output: printed, content } = fields(output);
+    return summaryField(texts([output, stdout, stderr, printed, content]).join('\n'));
+  }
+
+  tool(
+    { tool, steps, opaque, cwd_assumed, subagent, question, todo, may_load }: Effects,
+    skill: string | undefined,
+  ): void {
     const result = this.result();
     const [child_thread_id] = this.subagents();
-    this.emit({ type: 'tool.started', tool, steps, opaque, cwd_assumed, skill }, 'start');
+    this.emit(
+      { type: 'tool.started', tool, steps, opaque, cwd_assumed, skill, subagent, question, todo, may_load },
+      'start',
+    );
     if (result)
-      this.emit({ type: 'tool.completed', status: result.status, exit_code: result.exit_code, child_thread_id }, 'end');
+      this.emit(
+        {
+          type: 'tool.completed',
+          status: result.status,
+          exit_code: result.exit_code,
+          child_thread_id,
+          ...this.#outputFacts(result.status, steps),
+        },
+        'end',
+      );
   }
 
   subagents(): string[] {
@@ -164,7 +202,7 @@ class RecordReading {
     if (kind === 'model') {
       const fact: Fact = {
         type: 'model.responded',
-        response_id: `${this.#base.thread_id ?? ''}${this.#base.call_id}`,
+        response_id: idOf(view, 'response_id') ?? `${this.#base.thread_id ?? ''}${this.#base.call_id}`,
         model: identifier(view.get('model')),
         input_tokens: integer(wordOf(view.get('input_tokens'))),
         cached_tokens: integer(wordOf(view.get('cached_tokens'))),
@@ -179,20 +217,20 @@ class RecordReading {
   }
 }
 
-function readCall(reading: RecordReading, view: View, call: TracedCall, named: readonly Assertion[]): void {
-  const effects = effectsOf(call, reading.project);
+function readCall(reader: RecordReader, view: View, call: TracedCall, named: readonly Assertion[]): void {
+  const effects = effectsOf(call, reader.project);
   const skillFile = named.length > 0 ? effects.steps?.flatMap((step) => step.reads ?? []).find(isSkillFile) : undefined;
   const use = named.find(({ role }) => role === 'use');
   const load = named.find(({ role }) => role === 'load');
   const label = named.find(({ role }) => role === 'label');
   const marked = load ?? label;
-  if (!use && marked && skillFile) return reading.load(marked, true, skillFile);
-  if (!use && load && !call.effect) return reading.load(load, true);
+  if (!use && marked && skillFile) return reader.load(marked, true, skillFile);
+  if (!use && load && (!call.effect || isProcessCall(call))) return reader.load(load, true);
   // A command or a file tool that bears the skill's name works for the skill. It does not load it.
   const bundled = use && !effects.steps && bundledStep(view);
   const skill = (use ?? load)?.skill;
-  if (label && !use) reading.label(label);
-  reading.tool(bundled ? { tool: call.tool, steps: [bundled] } : effects, skill);
+  if (label && !use) reader.label(label);
+  reader.tool(bundled ? { tool: call.tool, steps: [bundled] } : effects, skill);
 }
 
 const isDetailed = (view: View): boolean => view.attributes.size > 0 || view.get('input') !== undefined;
@@ -202,28 +240,28 @@ export function readRecord(
   shape: Shape,
   profile: Profile,
   context: ReadContext<unknown>,
-  census: Census,
+  counts: ExportCounts,
 ): void {
-  if (shape.counted) census.records++;
-  census.detailed ||= shape.counted && (shape.is === 'step' || isDetailed(view));
-  if (view.get('kind') === 'skip') return;
-  const reading = new RecordReading(view, shape, profile, context);
+  if (shape.counted) counts.records++;
+  counts.detailed ||= shape.counted && (shape.is === 'step' || isDetailed(view));
+  if (shape.is === 'header' || view.get('kind') === 'skip') return;
+  const reader = new RecordReader(view, shape, profile, context);
   const call = shape.is === 'event' ? undefined : callOf(view, profile);
   const assertions = assertionsOf(view, call, profile);
   const named = assertions.filter(({ skill }) => skill !== undefined);
-  if (named.length === 0 && assertions.length > 0) census.nameless++;
-  if (assertions.length === 0 && /skill/i.test(wordOf(view.get('name')))) census.lookalikes++;
-  if (named.some(({ role }) => role === 'use')) census.uses++;
+  if (named.length === 0 && assertions.length > 0) counts.nameless++;
+  if (assertions.length === 0 && /skill/i.test(wordOf(view.get('name')))) counts.nameOnly++;
+  if (named.some(({ role }) => role === 'use')) counts.uses++;
 
-  for (const tag of named) if (tag.role === 'tag') reading.tag(tag);
+  for (const tag of named) if (tag.role === 'tag') reader.tag(tag);
   const own = named.filter(({ role }) => role !== 'tag');
   const [first] = own;
   if (call?.effect === 'skill' && first?.role !== 'use')
-    return reading.load(own.find(({ role }) => role === 'load') ?? first ?? (assertions.at(-1) as Assertion), true);
-  if (call) return readCall(reading, view, call, own);
-  if (first?.role === 'use') return reading.tool({ steps: [bundledStep(view) ?? {}] }, first.skill);
-  if (first?.role === 'load') return reading.load(first, false);
-  if (first) reading.label(first);
-  if (shape.is === 'step') reading.subagents();
-  if (shape.counted) reading.plain();
+    return reader.load(own.find(({ role }) => role === 'load') ?? first ?? (assertions.at(-1) as Assertion), true);
+  if (call) return readCall(reader, view, call, own);
+  if (first?.role === 'use') return reader.tool({ steps: [bundledStep(view) ?? {}] }, first.skill);
+  if (first?.role === 'load') return reader.load(first, false);
+  if (first) reader.label(first);
+  if (shape.is === 'step') reader.subagents();
+  if (shape.counted) reader.plain();
 }

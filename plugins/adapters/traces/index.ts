@@ -1,3 +1,4 @@
+// The `traces` adapter, for traces read through an import profile.
 import { z } from 'zod';
 import { definePlugin } from '../../../core/plugin/plugin.js';
 import { TRACES } from './format.js';

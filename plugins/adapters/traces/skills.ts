@@ -1,4 +1,4 @@
-// Which skills a record explicitly names. Its own name is never looked at.
+// Finds the skills that a record explicitly names. The record's own name is never used.
 import { list } from '../../../core/util/json.js';
 import { type TracedCall, identifier } from './calls.js';
 import type { Profile } from './profile/compile.js';

@@ -1,4 +1,4 @@
-// Times as nanoseconds since 1970, from whatever an export writes.
+// Parses an export's times into nanoseconds since 1970.
 import { Rejection } from '../../../core/util/errors.js';
 import { Measure, type View, wordOf } from './profile/expressions.js';
 

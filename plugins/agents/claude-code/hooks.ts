@@ -1,7 +1,16 @@
-import { text } from '../../../core/util/json.js';
-import { type Hook, type HookReader, endSession, endTurn, hookFormat, startSession } from '../../../core/plugin/hook-format.js';
+// The format of Claude Code's hook payloads.
+import {
+  type Hook,
+  type HookReader,
+  endSession,
+  endTurn,
+  hookFormat,
+  PROCESS_FACTS,
+  startSession,
+} from '../../../core/agents.js';
+import { text } from '../../../core/index.js';
 import { readBatch, readCallFailure, readCallStart, readCallSuccess } from './hooks-calls.js';
-import { isBuiltInCommand, isTaskNotification, readNotification } from './tools.js';
+import { isTaskNotification, readNotification, skillNamed } from './tools.js';
 
 /** The events to register. WorktreeCreate must never be one: a hook on it replaces Claude Code's own action. */
 export const CLAUDE_HOOK_EVENTS = [
@@ -24,7 +33,7 @@ const IGNORED =
   PreModelSwitch PostModelSwitch Setup TeammateIdle TaskCreated TaskCompleted Elicitation ElicitationResult ConfigChange
   WorktreeCreate WorktreeRemove InstructionsLoaded CwdChanged FileChanged DirectoryAdded`.split(/\s+/);
 
-/** What arrives during a turn has that turn's id, and so the key of the request, which was first and stays. */
+/** A prompt sent during a turn has that turn's id, and so the same key as the first prompt, which is the one kept. */
 function readPrompt({ payload, thread, turn, arrival, hashPrompt, emit }: Hook): void {
   const prompt = text(payload.prompt) ?? '';
   const automatic = isTaskNotification(prompt);
@@ -41,8 +50,12 @@ function readPrompt({ payload, thread, turn, arrival, hashPrompt, emit }: Hook):
 function readExpansion({ payload, turn, arrival, emit }: Hook): void {
   const skill = text(payload.command_name);
   const isSkill = payload.expansion_type === 'slash_command' && payload.command_source !== 'builtin';
-  if (skill !== undefined && isSkill && !isBuiltInCommand(skill))
-    emit(`${turn ?? arrival}/${skill}`, { type: 'skill.activated', skill, mode: 'user' });
+  if (skill !== undefined && isSkill)
+    emit(`${turn ?? arrival}/${skill}`, {
+      type: 'skill.activated',
+      ...skillNamed(skill, text(payload.command_source)),
+      mode: 'user',
+    });
 }
 
 const READERS: Record<(typeof CLAUDE_HOOK_EVENTS)[number], HookReader> = {
@@ -67,11 +80,12 @@ const READERS: Record<(typeof CLAUDE_HOOK_EVENTS)[number], HookReader> = {
 
 export const claudeHooks = hookFormat({
   agent: 'claude-code',
-  version: 1,
+  version: 2,
   capabilities: {
     stages: ['request', 'activation', 'resources', 'execution', 'artifacts', 'outcome'],
     exit_codes: true,
     turn_ends: true,
+    process: { shows: PROCESS_FACTS, since: 2 },
     blind_spots: [
       'The skills on offer, and the text and folder of a loaded skill, are not reported.',
       'A skill that a subagent preloads leaves no event.',

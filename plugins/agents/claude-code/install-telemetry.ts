@@ -1,8 +1,12 @@
 // Claude Code's telemetry is set by environment variables, which `env` in its settings can hold.
-import type { JsonSettings } from '../../../core/install/json-settings.js';
-import { type Fields, fields, text } from '../../../core/util/json.js';
-import type { Host } from '../../../core/plugin/host.js';
-import { type ChannelSetup, MANAGED_MARKER } from '../../../core/plugin/installer.js';
+import {
+  type ChannelSetup,
+  type Host,
+  type JsonSettings,
+  MANAGED_MARKER,
+  telemetrySetup,
+} from '../../../core/agents.js';
+import { type Fields, fields, text } from '../../../core/index.js';
 
 /** JSON has no comments, so a variable lists what sri added: `sri-hook NAME=VALUE ...`. */
 const RECORD = 'SRI_MANAGED_ENV';
@@ -14,7 +18,7 @@ const variablesFor = (url: string): Record<string, string> => ({
   OTEL_LOGS_EXPORTER: 'otlp',
   OTEL_EXPORTER_OTLP_LOGS_PROTOCOL: 'http/json',
   [ENDPOINT]: `${url}/v1/logs`,
-  // Without it, every skill is called custom_skill. It does not log prompts.
+  // Without this variable, every skill is called custom_skill. Prompts are still not logged.
   OTEL_LOG_TOOL_DETAILS: '1',
 });
 
@@ -60,12 +64,5 @@ export function removeTelemetry(settings: JsonSettings): void {
 export function inspectTelemetry(settings: JsonSettings, host: Host, url: string): ChannelSetup {
   const env = { ...host.env, ...fields(settings.get(['env'])) };
   const endpoint = text(env[ENDPOINT]) ?? `${text(env.OTEL_EXPORTER_OTLP_ENDPOINT)?.replace(/\/$/, '')}/v1/logs`;
-  const here = endpoint.replace('//localhost:', '//127.0.0.1:') === `${url}/v1/logs`;
-  const moved = !here && managedIn(env).includes(ENDPOINT);
-  const problem = `Telemetry goes to ${endpoint}, but the service's address is ${url}.`;
-  return {
-    channel: 'otel',
-    configured: here || moved,
-    problems: moved ? [{ problem, fix: 'Run `sri install --otel`.' }] : [],
-  };
+  return telemetrySetup(endpoint, url, managedIn(env).includes(ENDPOINT));
 }

@@ -1,10 +1,15 @@
+// Plans the hooks and telemetry that `sri install` adds to Claude Code's settings.
 import path from 'node:path';
-import { isInstalled } from '../../../core/install/detect.js';
-import { hookCommand } from '../../../core/install/hook-command.js';
-import { addHooks, inspectHooks, removeHooks } from '../../../core/install/hook-entries.js';
-import { JsonSettings } from '../../../core/install/json-settings.js';
-import type { Host } from '../../../core/plugin/host.js';
-import type { Installer } from '../../../core/plugin/installer.js';
+import {
+  type Host,
+  type Installer,
+  addHooks,
+  hookCommand,
+  inspectHooks,
+  isInstalled,
+  JsonSettings,
+  removeHooks,
+} from '../../../core/agents.js';
 import { claudeFolder } from './folder.js';
 import { CLAUDE_HOOK_EVENTS } from './hooks.js';
 import { addTelemetry, inspectTelemetry, removeTelemetry } from './install-telemetry.js';
@@ -18,11 +23,11 @@ export function claudeInstaller(host: Host): Installer {
     async install({ sender, otlpUrl }) {
       const settings = read();
       addHooks(settings, CLAUDE_HOOK_EVENTS, hookCommand(sender, FORMAT));
-      const obstacle = otlpUrl && addTelemetry(settings, host, otlpUrl);
-      const telemetry = otlpUrl && !obstacle ? `, and telemetry to ${otlpUrl}` : '';
+      const conflict = otlpUrl && addTelemetry(settings, host, otlpUrl);
+      const telemetry = otlpUrl && !conflict ? `, and telemetry to ${otlpUrl}` : '';
       return {
         changes: [settings.change(`hooks for ${CLAUDE_HOOK_EVENTS.length} events${telemetry}`)],
-        notes: obstacle ? [obstacle] : [],
+        notes: conflict ? [conflict] : [],
       };
     },
     async uninstall() {

@@ -1,19 +1,25 @@
 // Claude Code's OpenTelemetry log events. Its spans repeat them without the id of the turn.
-import { Rejection } from '../../../core/util/errors.js';
-import type { Draft } from '../../../core/model/event.js';
-import type { Fact } from '../../../core/model/facts.js';
-import { type Fields, embedded, fields, integer, text } from '../../../core/util/json.js';
-import { isAbsolute } from '../../../core/util/paths.js';
-import type { Format } from '../../../core/plugin/adapter.js';
-import { timeOfLog } from '../telemetry-log.js';
+import { isAbsolute, timeOfLog } from '../../../core/agents.js';
+import {
+  type Draft,
+  type Fact,
+  type Fields,
+  type Format,
+  embedded,
+  fields,
+  integer,
+  Rejection,
+  text,
+} from '../../../core/index.js';
 import {
   SKILL_TOOL,
   describeCall,
-  isBuiltInCommand,
   isShellTool,
   isTaskNotification,
+  isUserDecision,
   readNotification,
   requestedSkill,
+  skillNamed,
 } from './tools.js';
 
 interface Log {
@@ -60,17 +66,19 @@ function readResponse({ attributes, began, moment, emit }: Log): void {
     input_tokens: (integer(attributes.input_tokens) ?? 0) + (integer(attributes.cache_creation_tokens) ?? 0) + cached,
     cached_tokens: cached,
     output_tokens: integer(attributes.output_tokens),
-    skill: isBuiltInCommand(stamp) ? undefined : stamp,
+    ...skillNamed(stamp),
   };
   // Calls begin while the response still streams, so its end would come after them.
   emit(response_id ?? moment, fact, { time: began });
 }
 
 function readActivation({ attributes, moment, emit }: Log): void {
-  const skill = shownName(attributes['skill.name']);
-  if (attributes['skill.source'] === 'builtin' || isBuiltInCommand(skill)) return;
+  const [asked, source] = [shownName(attributes['skill.name']), text(attributes['skill.source'])];
+  if (source === 'builtin') return;
+  const plugin = source === 'plugin' ? shownName(attributes['plugin.name']) : undefined;
+  const skill = asked && plugin && !asked.includes(':') ? `${plugin}:${asked}` : asked;
   const mode = attributes.invocation_trigger === 'user-slash' ? 'user' : 'tool';
-  emit(moment, { type: 'skill.activated', skill, mode });
+  emit(moment, { type: 'skill.activated', ...skillNamed(skill, source), mode });
 }
 
 /** `tool_input` cuts long values short. `tool_parameters` has a command whole. */
@@ -86,7 +94,10 @@ function argumentsOf(attributes: Fields): Fields {
 function callOf(tool: string | undefined, input: Fields): ReturnType<typeof describeCall> & { cwd_assumed?: true } {
   const file = text(input.file_path);
   const cwd_assumed = isShellTool(tool) || (file !== undefined && !isAbsolute(file)) || undefined;
-  return { ...describeCall(tool, input, undefined), cwd_assumed };
+  const call = { ...describeCall(tool, input, undefined), cwd_assumed };
+  // Without the arguments, a role or a to-do change would be a guess, and would outvote a channel that has them.
+  const shown = [input.description, input.prompt, input.todos, input.subject, input.taskId].some(Boolean);
+  return shown ? call : { ...call, subagent: undefined, todo: undefined };
 }
 
 /** What runs in the background succeeds at launch. Subagents do so unless told otherwise. */
@@ -101,12 +112,11 @@ function readResult({ attributes, began, moment, emit }: Log): void {
   const succeeded = String(attributes.success) === 'true';
   const start = { call_id: name, time: began };
   if (tool === SKILL_TOOL) {
-    const skill = requestedSkill(input);
-    if (isBuiltInCommand(skill)) return;
-    emit(name, { type: 'skill.requested', skill }, start);
+    const named = skillNamed(requestedSkill(input));
+    emit(name, { type: 'skill.requested', ...named }, start);
     const ending = succeeded
-      ? ({ type: 'skill.activated', skill, mode: 'tool' } as const)
-      : ({ type: 'skill.failed', skill, mode: 'tool', reason: 'error' } as const);
+      ? ({ type: 'skill.activated', ...named, mode: 'tool' } as const)
+      : ({ type: 'skill.failed', ...named, mode: 'tool', reason: 'error' } as const);
     return emit(name, ending, { call_id: name });
   }
   emit(name, { type: 'tool.started', ...callOf(tool, input) }, start);
@@ -120,8 +130,13 @@ function readDecision({ attributes, emit }: Log): void {
   if (attributes.decision !== 'reject' || call_id === undefined) return;
   const refusal: Fact =
     tool === SKILL_TOOL
-      ? { type: 'skill.failed', skill: requestedSkill(input), mode: 'tool', reason: 'denied' }
-      : { type: 'tool.completed', ...callOf(tool, input), status: 'denied' };
+      ? { type: 'skill.failed', ...skillNamed(requestedSkill(input)), mode: 'tool', reason: 'denied' }
+      : {
+          type: 'tool.completed',
+          ...callOf(tool, input),
+          status: 'denied',
+          refused: isUserDecision(attributes.source) || undefined,
+        };
   emit(`${call_id}/refused`, refusal, { call_id });
 }
 
@@ -140,13 +155,15 @@ const READERS = new Map<unknown, (log: Log) => void>([
 
 export const claudeOtel: Format<null> = {
   name: 'claude-code-otel',
-  version: 1,
+  version: 2,
   agent: 'claude-code',
   channel: 'otel',
   capabilities: {
     stages: ['request', 'activation', 'resources', 'execution', 'artifacts', 'outcome'],
     exit_codes: false,
     turn_ends: false,
+    // The other facts depend on OTEL_LOG_TOOL_DETAILS.
+    process: { shows: ['question_tools'], since: 2 },
     blind_spots: [
       'Paths and commands are sent only with OTEL_LOG_TOOL_DETAILS=1.',
       'A failed command has no exit code, and no command has its working directory.',

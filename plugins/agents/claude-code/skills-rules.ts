@@ -1,11 +1,16 @@
-// How Claude Code reads one skill. It loads nearly anything, and says nothing when it ignores the frontmatter.
+// How Claude Code reads one skill. Claude Code loads nearly anything, and ignores bad frontmatter silently.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { type Fields, text } from '../../../core/util/json.js';
-import type { Problem } from '../../../core/model/skill.js';
-import type { Offer, SkillRoot } from '../../../core/skills/agent-rules.js';
-import type { SkillFolder } from '../../../core/skills/finder-types.js';
-import { hasProblem, skippedBy, warning } from '../../../core/skills/problems.js';
+import {
+  type Offer,
+  type SkillFolder,
+  type SkillProblem,
+  type SkillRoot,
+  hasProblem,
+  skillWarning,
+  skippedBy,
+} from '../../../core/agents.js';
+import { type Fields, text } from '../../../core/index.js';
 
 export const AGENT = 'claude-code';
 
@@ -23,15 +28,20 @@ export const OWN_KEYS = [
   'hooks',
   'paths',
   'shell',
+  'disallowed-tools',
+  'background',
 ];
 
 const MAX_ENTRY = 1536;
-/** Without a description it lists the body's first line, cut to this length. */
+/** Without a description, Claude Code lists the body's first line, cut to this length. */
 const FIRST_LINE = 100;
-/** It mends unquoted top-level values, tabs and doubled keys, but not these. */
-const UNREAD = ['yaml_invalid', 'yaml_unquoted_nested', 'frontmatter_late', 'line_ends'];
+/** Claude Code repairs unquoted top-level values, tabs and doubled keys, but not these. */
+const UNREAD = ['yaml_invalid', 'yaml_unquoted_nested', 'frontmatter_late', 'frontmatter_unclosed', 'line_ends'];
 
 const valuesOf = (folder: SkillFolder): Fields => (hasProblem(folder, UNREAD) ? {} : folder.frontmatter.values);
+
+/** Claude Code opens the file by name, so letter case matters only on a case-sensitive file system. */
+const opens = (folder: SkillFolder): boolean => existsSync(path.join(folder.path, 'SKILL.md'));
 
 const isOn = (value: unknown): boolean => /^(true|yes|on|1)$/i.test(String(value));
 const isOff = (value: unknown): boolean => /^(false|no|off|0)$/i.test(String(value));
@@ -39,20 +49,19 @@ const isOff = (value: unknown): boolean => /^(false|no|off|0)$/i.test(String(val
 const summaryOf = (values: Fields): string =>
   [text(values.description)?.trim() ?? ' '.repeat(FIRST_LINE), text(values.when_to_use)].filter(Boolean).join(' - ');
 
-export function lintForClaude(folder: SkillFolder): Problem[] {
+export function lintForClaude(folder: SkillFolder): SkillProblem[] {
   const values = valuesOf(folder);
-  const problems: Problem[] = [];
+  const problems: SkillProblem[] = [];
   const warn = (code: string, line: number | null | undefined, message: string): void =>
-    void problems.push({ ...warning(code, line ?? null, message), file: folder.file_name });
+    void problems.push({ ...skillWarning(code, line ?? null, message), file: folder.file_name });
   const { lines } = folder.frontmatter;
 
   const misnamed = folder.problems.find(({ code }) => code === 'file_name_case');
-  // It opens the file by name, so the letter case matters only where the file system minds it.
-  if (misnamed && !existsSync(path.join(folder.path, 'SKILL.md'))) problems.push(skippedBy(AGENT, misnamed));
+  if (misnamed && !opens(folder)) problems.push(skippedBy(AGENT, misnamed));
   const unread = folder.problems.find(({ code }) => UNREAD.includes(code));
   if (unread) {
-    const message = 'Claude Code ignores all of this frontmatter, and describes the skill by its first line.';
-    warn('frontmatter_ignored', unread.line, message);
+    const message = `Claude Code ignores all of this frontmatter, and offers the skill with its first line in place of the description. ${unread.message}`;
+    problems.push(skippedBy(AGENT, { ...unread, code: 'frontmatter_ignored', message }));
   }
   if (summaryOf(values).length > MAX_ENTRY) {
     const message = `Claude Code cuts \`description\` and \`when_to_use\` at ${MAX_ENTRY} characters in all. Shorten them.`;
@@ -77,12 +86,13 @@ export function claudeOffer(folder: SkillFolder, root: SkillRoot, overrides: Fie
   const isPlugin = root.plugin !== undefined && existsSync(path.join(folder.path, '.claude-plugin'));
   const name = (isPlugin && text(values.name)) || folderName;
   const override = root.plugin ? undefined : overrides[name];
-  if (override === 'off') return { name, state: 'disabled' };
+  const broken = hasProblem(folder, UNREAD) && opens(folder);
+  if (override === 'off') return { name, state: 'disabled', broken };
   if (override === 'user-invocable-only' || isOn(values['disable-model-invocation'])) {
-    return { name, state: 'user_only' };
+    return { name, state: 'user_only', broken };
   }
   // With `paths` it is listed only once a matching file is touched.
   if (values.paths) return { name, state: 'active' };
   const summary = override === 'name-only' ? '' : `: ${summaryOf(values).slice(0, MAX_ENTRY)}`;
-  return { name, state: 'active', entry: (listed) => `- ${listed}${summary}\n` };
+  return { name, state: 'active', broken, entry: (listed) => `- ${listed}${summary}\n` };
 }

@@ -1,9 +1,15 @@
 // What Claude Code's tools do and how they answer. Every channel reports the same names and arguments.
-import type { FactOf, FailureReason } from '../../../core/model/facts.js';
-import { type Fields, fields, list, text } from '../../../core/util/json.js';
-import { resolvePath } from '../../../core/util/paths.js';
-import { parseCommand } from '../../../core/shell/parse-command.js';
-import { unreadableHints } from '../../../core/shell/missing-files.js';
+import { type FactOf, type FailureReason, missingFileHashes } from '../../../core/agents.js';
+import {
+  type Fields,
+  fields,
+  list,
+  parseCommand,
+  resolvePath,
+  subagentOf,
+  text,
+  todoChangeOf,
+} from '../../../core/index.js';
 
 export const SKILL_TOOL = 'Skill';
 
@@ -17,7 +23,7 @@ const FILE_TOOLS = new Map([
   ['NotebookEdit', 'writes'],
 ]);
 
-/** Built-in commands that expand to a prompt. Claude Code stamps and logs them as it does skills, but they are none. */
+/** Built-in commands that expand to a prompt. Claude Code logs them like skills, and a user's skill may have the same name. */
 const BUILT_IN_COMMANDS = new Set([
   'init',
   'init-verifiers',
@@ -29,21 +35,46 @@ const BUILT_IN_COMMANDS = new Set([
   'team-onboarding',
 ]);
 
-export const isBuiltInCommand = (name: string | undefined): boolean => BUILT_IN_COMMANDS.has(name ?? '');
+type Named = Pick<FactOf<'skill.activated'>, 'skill' | 'provider'>;
+
+/** A skill's name as a fact has it. `source` is where Claude Code says that the skill is from, if it does. */
+export function skillNamed(skill: string | undefined, source?: string): Named {
+  if (source !== undefined) return { skill, provider: source === 'plugin' ? source : 'other' };
+  return BUILT_IN_COMMANDS.has(skill ?? '') ? { skill, provider: 'maybe_builtin' } : { skill };
+}
 
 export const isShellTool = (tool: string | undefined): boolean => SHELL_TOOLS.has(tool ?? '');
 
-export function describeCall(
-  tool: string | undefined,
-  input: Fields,
-  cwd: string | undefined,
-): Pick<FactOf<'tool.started'>, 'tool' | 'steps' | 'opaque'> {
+type Call = Pick<FactOf<'tool.started'>, 'tool' | 'steps' | 'opaque' | 'subagent' | 'question' | 'todo'>;
+
+const dispatch = (input: Fields): Call => ({
+  subagent: subagentOf({
+    type: text(input.subagent_type),
+    description: text(input.description),
+    prompt: text(input.prompt),
+  }),
+});
+
+/** `Task` is the earlier name of `Agent`. `ExitPlanMode` shows a plan and waits for the user to approve it. */
+const PROCESS_TOOLS = new Map<unknown, (input: Fields) => Call>([
+  ['Agent', dispatch],
+  ['Task', dispatch],
+  ['AskUserQuestion', () => ({ question: true })],
+  ['ExitPlanMode', () => ({ question: true })],
+  ['TodoWrite', (input) => ({ todo: todoChangeOf(input.todos) })],
+  ['TaskCreate', () => ({ todo: 'updated' })],
+  ['TaskUpdate', (input) => ({ todo: todoChangeOf([input]) })],
+]);
+
+export function describeCall(tool: string | undefined, input: Fields, cwd: string | undefined): Call {
   if (isShellTool(tool)) {
     const command = text(input.command);
-    return command === undefined ? { tool, opaque: true } : { tool, steps: parseCommand(command, cwd) };
+    // Claude Code ends each PowerShell command with an exit that prefers `$LASTEXITCODE` to `$?`.
+    const shell = tool === 'PowerShell' ? 'powershell-last-exit-code' : 'bash';
+    return command === undefined ? { tool, opaque: true } : { tool, steps: parseCommand(command, cwd, shell) };
   }
   const effect = FILE_TOOLS.get(tool ?? '');
-  if (effect === undefined) return { tool };
+  if (effect === undefined) return { tool, ...PROCESS_TOOLS.get(tool)?.(input) };
   const file = text(input.file_path) ?? text(input.notebook_path);
   return file === undefined ? { tool, opaque: true } : { tool, steps: [{ [effect]: [resolvePath(file, cwd)] }] };
 }
@@ -61,8 +92,20 @@ const REFUSAL =
 
 export const isRefusal = (message: string): boolean => REFUSAL.test(message);
 
+/** A refusal cancels the calls that wait behind it, with the same text. Only the user's own words show a second one. */
+export const isUserRefusal = (message: string, refusedBefore: boolean): boolean =>
+  /^(Error: )?The user doesn't want to proceed/.test(message) && (!refusedBefore || message.includes('the user said:'));
+
+/** Of the sources of a decision to reject a call, these are the user. The others are settings and hooks. */
+export const isUserDecision = (source: unknown): boolean => source === 'user_reject' || source === 'user_abort';
+
+/** A command that a skill runs as it loads, written !`like this`, was refused or failed. */
+export const isInlineFailure = (message: string): boolean =>
+  /\b(Shell|Bash) command [\w ]{1,40} for pattern "/.test(message.slice(0, 200));
+
 export function loadFailure(message: string, refused: boolean): FailureReason {
   const start = message.slice(0, 400);
+  if (isInlineFailure(start)) return start.includes('permission check failed for') ? 'denied' : 'error';
   if (start.includes('Unknown skill')) return 'unknown_skill';
   if (start.includes('disable-model-invocation')) return 'barred';
   if (start.includes('InputValidationError')) return 'malformed';
@@ -72,11 +115,11 @@ export function loadFailure(message: string, refused: boolean): FailureReason {
 type Result = Pick<FactOf<'tool.completed'>, 'status' | 'exit_code' | 'unreadable'>;
 
 function unreadable(output: string): Pick<Result, 'unreadable'> {
-  const hints = unreadableHints(output);
-  return hints.length > 0 ? { unreadable: hints } : {};
+  const hashes = missingFileHashes(output);
+  return hashes.length > 0 ? { unreadable: hashes } : {};
 }
 
-/** Calls that never ran: malformed ones, and those dropped because a parallel one failed or the user broke in. */
+/** Calls that never ran: malformed ones, and those dropped because a parallel one failed or the user interrupted. */
 const NOT_RUN = /^(<tool_use_error>(InputValidationError|Sibling tool call|Cancelled)|\[Request interrupted by user)/;
 /** The code of a command that the user cut short is the signal's. */
 const CUT_SHORT = /^(Error: )?Exit code \d+\s+\[Request interrupted by user/;

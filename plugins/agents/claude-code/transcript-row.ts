@@ -1,8 +1,6 @@
 // One row of a transcript or of `claude -p --output-format stream-json`, which spells the same fields in snake_case.
-import type { Draft } from '../../../core/model/event.js';
-import type { Fact } from '../../../core/model/facts.js';
-import { type Fields, instant, text } from '../../../core/util/json.js';
-import type { ReadContext } from '../../../core/plugin/adapter.js';
+import { type Draft, type Fact, type Fields, type ReadContext, instant, text } from '../../../core/index.js';
+import type { ArgumentMarks } from './skill-body.js';
 
 export interface TranscriptState {
   session?: string;
@@ -15,11 +13,23 @@ export interface TranscriptState {
   /** Within the copy of its parent that a fork begins with. */
   replaying?: boolean;
   parent?: string;
-  /** The load whose text is still to come. */
-  loading?: { skill?: string; call?: string };
+  /** The load whose text is still to come. `next`: the next injected row is that text, even if it names no folder. */
+  loading?: { skill?: string; call?: string; next?: boolean };
+  /** The slash command that opened the turn, until the model answers. */
+  typed?: string;
+  /** A worktree that a row without a time named. The next row reports it. */
+  worktree?: { path: string; repository: string };
+  /** The arguments of the loads whose text is still to come, by call. */
+  arguments?: Record<string, ArgumentMarks>;
   /** Calls that await their result: Skill calls with the name asked for, and shell calls. */
   skillCalls: Record<string, string>;
   shellCalls: string[];
+  /** Those shell calls that test, lint or build. Only their output is searched for summary lines. */
+  checkCalls?: string[];
+  /** The main thread's last message asks the user something, and no call has come since. */
+  asked?: boolean;
+  /** The user has refused a call of the latest response. */
+  refused?: boolean;
   /** The response last counted, with its output tokens. */
   response?: string;
   /** The latest time in a stream so far. */

@@ -1,18 +1,17 @@
-import { type Fields, fields, text, texts } from '../../../core/util/json.js';
-import { STAGES } from '../../../core/model/vocabulary.js';
-import type { Format } from '../../../core/plugin/adapter.js';
+// The format of Claude Code's session transcripts.
+import { PROCESS_FACTS, STAGES, texts } from '../../../core/agents.js';
+import { type Fields, type Format, fields, resolvePath, text } from '../../../core/index.js';
 import { isTaskNotification, textsOf } from './tools.js';
-import { readAssistantRow } from './transcript-assistant.js';
+import { completedTurn, readAssistantRow } from './transcript-assistant.js';
+import { listingFact } from './transcript-listing.js';
 import { type Row, type TranscriptState, rowOf } from './transcript-row.js';
-import { readNotificationText, readUserRow } from './transcript-user.js';
+import { readLocalOutput, readNotificationText, readUserRow } from './transcript-user.js';
 
 /** Known kinds of row that say nothing about skills. Some hold copies of the messages, and most of a file's bytes. */
 const IGNORED =
   `api-request api-request-blob api-request-route api-request-shape call-started tools-used atis-latch last-prompt
   queue-operation cost-state mode permission-mode summary progress file-history-snapshot file-history-delta agent-name
-  custom-title ai-title frame-link pr-link started relocated worktree-state bridge-session stream_event rate_limit_event`.split(
-    /\s+/,
-  );
+  custom-title ai-title frame-link pr-link started relocated bridge-session stream_event rate_limit_event`.split(/\s+/);
 const READ_ATTACHMENTS = 'skill_listing|dynamic_skill|queued_command';
 const SKIPPED = new RegExp(
   `^\\{"type":"(?:${IGNORED.join('|')})"|^\\{"parentUuid":[^,]*,"isSidechain":\\w+,(?:"agentId":[^,]*,)?"attachment":\\{"type":"(?!${READ_ATTACHMENTS})`,
@@ -20,15 +19,7 @@ const SKIPPED = new RegExp(
 
 function readAttachment(row: Row, attachment: Fields): void {
   if (attachment.type === 'skill_listing') {
-    const lines = (text(attachment.content) ?? '').split('\n');
-    // Older versions have no `names`. When descriptions overrun their budget, a skill is listed by name alone.
-    const listed = lines.flatMap((line) => /^- (\S+?)(?::\s|$)/.exec(line)?.[1] ?? []);
-    const bare = new Set(lines.map((line) => line.slice(2)));
-    const names = Array.isArray(attachment.names) ? texts(attachment.names) : listed;
-    row.emit({
-      type: 'skills.offered',
-      skills: names.map((name) => (bare.has(name) ? { name, undescribed: true } : { name })),
-    });
+    row.emit(listingFact(attachment));
   } else if (attachment.type === 'dynamic_skill') {
     row.emit({ type: 'skills.offered', skills: texts(attachment.skillNames).map((name) => ({ name })) });
   } else if (attachment.type === 'queued_command') {
@@ -36,39 +27,50 @@ function readAttachment(row: Row, attachment: Fields): void {
   }
 }
 
-function readSystemRow({ record, state, emit }: Row): void {
+function readSystemRow(row: Row): void {
+  const { record, state, emit } = row;
   if (record.subtype === 'init') {
-    // A stream has no prompt and no turn ids. It begins again for each turn.
+    // A stream has no prompt and no turn ids. Each turn starts with an `init` row.
+    state.asked = undefined;
     emit({ type: 'turn.started' }, { grade: 'derived' });
     if (Array.isArray(record.skills))
       emit({ type: 'skills.offered', skills: texts(record.skills).map((name) => ({ name })) });
   } else if (record.subtype === 'stop_hook_summary' || record.subtype === 'turn_duration') {
-    emit({ type: 'turn.ended', status: 'completed' });
+    emit(completedTurn(row));
   } else if (record.subtype === 'local_command') {
-    state.turn = state.turnBefore ?? state.turn;
+    readLocalOutput(row, text(record.content) ?? '');
   } else if (record.subtype === 'task_notification' && (record.status === 'completed' || record.status === 'failed')) {
     const call_id = text(record.tool_use_id);
     if (call_id) emit({ type: 'tool.completed', status: record.status === 'failed' ? 'failed' : 'ok' }, { call_id });
   }
 }
 
-function readResultRow({ record, streamed, emit }: Row): void {
+function readResultRow(row: Row): void {
+  const { record, streamed, emit } = row;
   if (!streamed) return;
   const cutOff = record.subtype === 'error_max_turns' || record.subtype === 'error_max_budget_usd';
-  emit({ type: 'turn.ended', status: cutOff ? 'interrupted' : record.is_error === true ? 'failed' : 'completed' });
+  if (cutOff || record.is_error === true) emit({ type: 'turn.ended', status: cutOff ? 'interrupted' : 'failed' });
+  else emit(completedTurn(row));
+}
+
+/** A hook may put a worktree anywhere. In Claude Code's own folder, its path already shows the repository. */
+function worktreeIn({ worktreePath, originalCwd }: Fields): TranscriptState['worktree'] {
+  const [path, repository] = [worktreePath, originalCwd].map((each) => text(each) && resolvePath(each as string));
+  return path && repository && !path.includes('/.claude/worktrees/') ? { path, repository } : undefined;
 }
 
 const READ = new Set<unknown>(['user', 'assistant', 'attachment', 'system', 'result']);
 
 export const claudeTranscript: Format<TranscriptState> = {
   name: 'claude-code',
-  version: 2,
+  version: 4,
   agent: 'claude-code',
   channel: 'transcript',
   capabilities: {
     stages: STAGES,
     exit_codes: true,
     turn_ends: true,
+    process: { shows: PROCESS_FACTS, since: 3 },
     blind_spots: ['A stream from `claude -p` does not show a skill that was typed as a slash command.'],
   },
   begin: () => ({ skillCalls: {}, shellCalls: [] }),
@@ -85,6 +87,10 @@ export const claudeTranscript: Format<TranscriptState> = {
   ],
 
   read(record, context) {
+    if (record.type === 'worktree-state') {
+      context.state.worktree = worktreeIn(fields(record.worktreeSession));
+      return;
+    }
     if (!READ.has(record.type)) {
       if (!IGNORED.includes(record.type as string)) context.unknown(record.type);
       return;
@@ -92,8 +98,14 @@ export const claudeTranscript: Format<TranscriptState> = {
     const row = rowOf(record, context);
     if (!row) return;
     const { state, thread } = row;
-    const speaks = record.type === 'user' || record.type === 'assistant';
-    const opensThread = speaks && thread !== undefined && thread !== state.thread;
+    if (state.worktree) {
+      // With no project, the event's paths decide whether the session is of an excluded one.
+      const more = { key: `${state.session}/${state.worktree.path}`, project: undefined };
+      row.emit({ type: 'session.started', worktree: state.worktree }, more);
+      state.worktree = undefined;
+    }
+    const isMessage = record.type === 'user' || record.type === 'assistant';
+    const opensThread = isMessage && thread !== undefined && thread !== state.thread;
     if (opensThread) {
       state.thread = thread;
       row.emit(

@@ -1,7 +1,7 @@
 // In code mode the model calls one tool, `exec`, whose input is JavaScript that calls the real tools.
 import { type AnyNode, parse } from 'acorn';
 import { simple } from 'acorn-walk';
-import { patchPaths } from '../../../core/shell/programs/patch.js';
+import { patchPaths } from '../../../core/agents.js';
 import { describeCall, isShellTool } from './tools.js';
 
 /** The files that the script's patches name. A refused patch leaves no other trace. */
@@ -28,6 +28,8 @@ function constant(node: AnyNode | null | undefined, constants: ReadonlyMap<strin
           quasi.tail ? '' : constant(node.expressions[at], constants),
         ]),
       );
+    case 'ArrayExpression':
+      return node.elements.map((element) => constant(element, constants));
     case 'ObjectExpression':
       return Object.fromEntries(
         node.properties.flatMap((each) =>
@@ -46,7 +48,7 @@ function constant(node: AnyNode | null | undefined, constants: ReadonlyMap<strin
   }
 }
 
-/** The commands and patches that a script spells out, for rollouts that have no record of the calls inside it. */
+/** The calls that a script spells out, for rollouts that have no record of them. */
 export function scriptedCalls(script: string, cwd: string | undefined): ReturnType<typeof describeCall>[] {
   const constants = new Map<string, unknown>();
   const calls: ReturnType<typeof describeCall>[] = [];
@@ -60,7 +62,7 @@ export function scriptedCalls(script: string, cwd: string | undefined): ReturnTy
         CallExpression({ callee, arguments: [argument] }) {
           if (callee.type !== 'MemberExpression' || callee.property.type !== 'Identifier') return;
           const tool = callee.property.name;
-          if (isShellTool(tool) || tool === 'apply_patch')
+          if (isShellTool(tool) || /^(apply_patch|update_plan|request_user_input\w*|\w*spawn_agent)$/.test(tool))
             calls.push(describeCall(tool, constant(argument, constants), cwd));
         },
       },

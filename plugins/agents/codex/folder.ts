@@ -1,5 +1,5 @@
+// Locates the folder where Codex keeps its config, sessions, skills and plugins.
 import path from 'node:path';
-import { expandHome, type Host } from '../../../core/plugin/host.js';
+import { type Host, expandHome } from '../../../core/agents.js';
 
-/** Where Codex keeps its config, sessions, skills and plugins. */
 export const codexFolder = (host: Host): string => path.resolve(expandHome(host.env.CODEX_HOME || '~/.codex', host));

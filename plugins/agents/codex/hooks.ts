@@ -1,22 +1,25 @@
-import { fields, integer, text } from '../../../core/util/json.js';
+// The format of Codex's hook payloads.
 import {
   type Hook,
   type HookReader,
   callIdOf,
   endSession,
   endTurn,
-  SUBAGENT_READERS,
+  hasPurpose,
   hookFormat,
   startSession,
-} from '../../../core/plugin/hook-format.js';
+  SUBAGENT_READERS,
+  summaryField,
+} from '../../../core/agents.js';
+import { fields, integer, text } from '../../../core/index.js';
 import {
   type Result,
   describeCall,
   isShellTool,
-  outputSigns,
+  outputFacts,
   outputText,
   readModelOutput,
-  showsOneSkill,
+  skillShownBy,
 } from './tools.js';
 
 /** The events to register. PostModelRequest has the tokens, and is the only sign of a turn that a model error ended. */
@@ -36,7 +39,7 @@ export const CODEX_HOOK_EVENTS = [
 function callOf({ payload, cwd }: Hook): ReturnType<typeof describeCall> & { cwd_assumed?: true } {
   // Hooks call the shell `Bash`, and run a tool's namespace into its name.
   const tool = payload.tool_name === 'Bash' ? 'exec_command' : text(payload.tool_name)?.replace(/^collaboration/, '');
-  // They leave out a command's `workdir`.
+  // Hooks leave out a command's `workdir`.
   return { ...describeCall(tool, payload.tool_input, cwd), cwd_assumed: isShellTool(tool) || undefined };
 }
 
@@ -48,7 +51,12 @@ function readCallStart(hook: Hook): void {
 /** A command's response is its bare output, the same for every exit code. A patch's has Codex's own header. */
 function resultOf({ tool, steps }: ReturnType<typeof describeCall>, output: string): Result {
   if (tool === 'apply_patch') return readModelOutput(output).result;
-  return { status: 'unknown', ...(isShellTool(tool) && outputSigns(output, showsOneSkill(steps))) };
+  if (!isShellTool(tool)) return { status: 'unknown' };
+  return {
+    status: 'unknown',
+    ...outputFacts(output, skillShownBy(steps)),
+    ...(hasPurpose(steps) && summaryField(output)),
+  };
 }
 
 function readCallEnd(hook: Hook): void {
@@ -91,11 +99,13 @@ const READERS: Record<(typeof CODEX_HOOK_EVENTS)[number], HookReader> = {
 
 export const codexHooks = hookFormat({
   agent: 'codex',
-  version: 1,
+  version: 2,
   capabilities: {
     stages: ['request', 'activation', 'instructions', 'resources', 'execution', 'artifacts', 'outcome'],
     exit_codes: false,
     turn_ends: true,
+    // No recording shows whether hooks fire for the plan and question tools.
+    process: { shows: ['subagents', 'closing_questions', 'command_purposes'], since: 2 },
     blind_spots: [
       'A command looks the same whether it failed or not.',
       'A skill that the user names with `$name` leaves no event.',

@@ -1,10 +1,11 @@
+// The Codex plugin: its formats, session folders, skill rules and installer.
 import path from 'node:path';
-import { z } from 'zod';
-import type { AgentTraits } from '../../../core/plugin/agent.js';
-import { definePlugin } from '../../../core/plugin/plugin.js';
+import { type AgentTraits, configuredPath } from '../../../core/agents.js';
+import { definePlugin, z } from '../../../core/index.js';
 import { codexFolder } from './folder.js';
+import { codexHooks } from './hooks.js';
 import { codexInstaller } from './install.js';
-import { codexLiveFormats } from './live.js';
+import { codexOtel } from './otel.js';
 import { codexRollout } from './rollout.js';
 import { codexSkillInFolder } from './skills-layout.js';
 import { codexSkills } from './skills.js';
@@ -13,7 +14,7 @@ const SHELL = ['exec_command', 'shell', 'shell_command', 'local_shell', 'Bash'];
 
 const traits: AgentTraits = {
   skillInFolder: codexSkillInFolder,
-  // Many skills are written in another agent's words.
+  // Many skills use another agent's tool names.
   tools: {
     bash: SHELL,
     read: SHELL,
@@ -32,25 +33,37 @@ const traits: AgentTraits = {
   },
 };
 
-export const codexAdapter = definePlugin({
+export default definePlugin({
   kind: 'adapter',
   type: 'codex',
   description: 'Reads Codex. Its folder is CODEX_HOME, or ~/.codex.',
-  config: z.strictObject({}),
-  create: (_, { host }) => ({
-    formats: [codexRollout, ...codexLiveFormats],
-    agent: {
-      name: 'codex',
-      title: 'Codex',
-      traits,
-      sessionFolders: () =>
-        ['sessions', 'archived_sessions'].map((name) => ({
-          path: path.join(codexFolder(host), name),
-          format: codexRollout,
-          includes: (file) => /\.jsonl(\.zst)?$/.test(file),
-        })),
-      skills: codexSkills(host),
-      installer: codexInstaller(host),
-    },
+  config: z.strictObject({
+    folders: z
+      .array(z.string().min(1))
+      .default([])
+      .describe('More folders like CODEX_HOME whose sessions and skills are read.'),
   }),
+  variables: { CODEX_HOME: 'path' },
+  create({ folders }, services) {
+    const { host } = services;
+    const homes = [...new Set([codexFolder(host), ...folders.map((folder) => configuredPath(folder, services))])];
+    return {
+      formats: [codexRollout, codexHooks, codexOtel],
+      agent: {
+        name: 'codex',
+        title: 'Codex',
+        traits,
+        sessionFolders: () =>
+          homes.flatMap((home) =>
+            ['sessions', 'archived_sessions'].map((name) => ({
+              path: path.join(home, name),
+              format: codexRollout,
+              includes: (file) => /\.jsonl(\.zst)?$/.test(file),
+            })),
+          ),
+        skills: codexSkills(host, undefined, homes),
+        installer: codexInstaller(host),
+      },
+    };
+  },
 });

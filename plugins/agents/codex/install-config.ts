@@ -1,14 +1,15 @@
-// Codex's config.toml. It is edited by whole lines, each marked, because Codex adds tables of its own around them.
+// Edits Codex's config.toml by whole lines, each marked, because Codex adds tables of its own around them.
 import { parse } from 'smol-toml';
-import { readExactly } from '../../../core/install/write.js';
-import { UserError } from '../../../core/util/errors.js';
-import { type Fields, fields, integer, text } from '../../../core/util/json.js';
 import {
   type ChannelSetup,
   type FileChange,
   type InstallPlan,
   MANAGED_MARKER,
-} from '../../../core/plugin/installer.js';
+  readExactly,
+  UserError,
+  telemetrySetup,
+} from '../../../core/agents.js';
+import { type Fields, fields, integer, text } from '../../../core/index.js';
 
 export interface CodexConfig {
   file: string;
@@ -33,7 +34,7 @@ export function readConfig(file: string): CodexConfig {
   } catch (error) {
     // The parser's own message quotes the file, which may hold credentials.
     const place = `${file}:${integer(fields(error).line) ?? 1}`;
-    throw new UserError(`${place}: it is not valid TOML.`, 'It was left alone. Mend it, and run this again.');
+    throw new UserError(`${place}: it is not valid TOML.`, 'The file was not changed. Fix it, and run this again.');
   }
 }
 
@@ -83,13 +84,5 @@ export function removeTelemetry({ file, text: before }: CodexConfig): FileChange
 }
 
 export function inspectTelemetry({ text: toml = '', values }: CodexConfig, url: string): ChannelSetup {
-  const endpoint = endpointOf(values);
-  const here = endpoint?.replace('//localhost:', '//127.0.0.1:') === `${url}/v1/logs`;
-  const moved = !here && MANAGED_EXPORTER.test(toml);
-  const problem = `Telemetry goes to ${endpoint}, but the service's address is ${url}.`;
-  return {
-    channel: 'otel',
-    configured: here || moved,
-    problems: moved ? [{ problem, fix: 'Run `sri install --otel`.' }] : [],
-  };
+  return telemetrySetup(endpointOf(values), url, MANAGED_EXPORTER.test(toml));
 }

@@ -1,12 +1,18 @@
+// Plans the hooks and telemetry that `sri install` adds to Codex's settings.
 import fs from 'node:fs';
 import path from 'node:path';
-import { isInstalled } from '../../../core/install/detect.js';
-import { hookCommand } from '../../../core/install/hook-command.js';
-import { addHooks, inspectHooks, managedHooks, removeHooks } from '../../../core/install/hook-entries.js';
-import { JsonSettings } from '../../../core/install/json-settings.js';
-import { fields, list } from '../../../core/util/json.js';
-import type { Host } from '../../../core/plugin/host.js';
-import type { Installer } from '../../../core/plugin/installer.js';
+import {
+  type Host,
+  type Installer,
+  addHooks,
+  hookCommand,
+  inspectHooks,
+  isInstalled,
+  JsonSettings,
+  managedHooks,
+  removeHooks,
+} from '../../../core/agents.js';
+import { fields, list } from '../../../core/index.js';
 import { codexFolder } from './folder.js';
 import { CODEX_HOOK_EVENTS } from './hooks.js';
 import { type CodexConfig, addTelemetry, inspectTelemetry, readConfig, removeTelemetry } from './install-config.js';

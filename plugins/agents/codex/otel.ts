@@ -1,13 +1,18 @@
 // Codex's OpenTelemetry log events. Its spans are internal. Each thread is a conversation of its own here,
 // and the store moves a subagent's events under its session.
-import { Rejection } from '../../../core/util/errors.js';
-import type { Draft } from '../../../core/model/event.js';
-import type { Fact } from '../../../core/model/facts.js';
-import { type Fields, embedded, fields, integer, text } from '../../../core/util/json.js';
-import { isAbsolute } from '../../../core/util/paths.js';
-import type { Format } from '../../../core/plugin/adapter.js';
-import { timeOfLog } from '../telemetry-log.js';
-import { type Result, describeCall, isShellTool, readModelOutput, showsOneSkill } from './tools.js';
+import { hasPurpose, isAbsolute, timeOfLog } from '../../../core/agents.js';
+import {
+  type Draft,
+  type Fact,
+  type Fields,
+  type Format,
+  embedded,
+  fields,
+  integer,
+  Rejection,
+  text,
+} from '../../../core/index.js';
+import { type Result, describeCall, isShellTool, readModelOutput, skillShownBy } from './tools.js';
 
 interface Log {
   attributes: Fields;
@@ -37,7 +42,7 @@ function readStreamEvent({ attributes, time, emit }: Log): void {
   });
 }
 
-/** `implicit` is Codex's guess from a command. It also fires when SKILL.md is read in order to be edited. */
+/** `implicit` is Codex's guess from a command. The guess is also made when SKILL.md is read in order to be edited. */
 function readInvocation({ attributes, time, emit }: Log): void {
   const [skill, turn_id] = [text(attributes['skill.name']), text(attributes['turn.id'])];
   if (skill === undefined) return;
@@ -53,7 +58,11 @@ function resultOf(attributes: Fields, { tool, steps }: ReturnType<typeof describ
   const failed = String(attributes.success) === 'false';
   if (!isShellTool(tool) && tool !== 'apply_patch') return { status: failed ? 'failed' : 'unknown' };
   const whole = String(attributes.output_truncated) !== 'true';
-  const { result } = readModelOutput(text(attributes.output) ?? '', whole && showsOneSkill(steps));
+  const { result } = readModelOutput(
+    text(attributes.output) ?? '',
+    whole ? skillShownBy(steps) : undefined,
+    whole && hasPurpose(steps),
+  );
   return failed && tool === 'apply_patch' && result.status === 'unknown' ? { status: 'failed' } : result;
 }
 
@@ -71,8 +80,9 @@ function readResult({ attributes, time, emit }: Log): void {
 
 function readDecision({ attributes, emit }: Log): void {
   const call_id = text(attributes.call_id);
+  const refused = text(attributes.source)?.toLowerCase() === 'user' || undefined;
   if (call_id !== undefined && (attributes.decision === 'denied' || attributes.decision === 'abort'))
-    emit(`${call_id}/refused`, { type: 'tool.completed', status: 'denied' }, { call_id });
+    emit(`${call_id}/refused`, { type: 'tool.completed', status: 'denied', refused }, { call_id });
 }
 
 function readCommunication({ attributes, emit }: Log): void {
@@ -92,13 +102,14 @@ const READERS = new Map<unknown, (log: Log) => void>([
 
 export const codexOtel: Format<null> = {
   name: 'codex-otel',
-  version: 1,
+  version: 2,
   agent: 'codex',
   channel: 'otel',
   capabilities: {
     stages: ['request', 'activation', 'instructions', 'resources', 'execution', 'artifacts', 'outcome'],
     exit_codes: true,
     turn_ends: false,
+    process: { shows: ['subagents', 'question_tools', 'todos', 'command_purposes'], since: 2 },
     blind_spots: [
       'A command that outlives its call has no exit code.',
       'The project folder, the skills on offer and the end of a turn are not reported.',

@@ -1,13 +1,15 @@
-import type { Draft } from '../../../core/model/event.js';
-import type { Fact } from '../../../core/model/facts.js';
-import { type Fields, fields, instant, text } from '../../../core/util/json.js';
-import type { ReadContext } from '../../../core/plugin/adapter.js';
+// One line of a rollout, and the state that is carried from line to line.
+import { type Draft, type Fact, type Fields, type ReadContext, fields, instant, text } from '../../../core/index.js';
 
 /** A call of the model's that awaits its output. */
 export interface OpenCall {
-  kind: 'command' | 'skill_read' | 'other' | 'script' | 'poll';
+  kind: 'command' | 'other' | 'script' | 'poll';
+  /** The folder of the one SKILL.md that the call shows. */
+  skill?: string;
   /** For a script, the calls read from its text. For a poll, the call that started the process. */
   calls?: string[];
+  /** The call tests, lints or builds, so its output is searched for summary lines. */
+  checks?: boolean;
 }
 
 export interface RolloutState {
@@ -28,6 +30,10 @@ export interface RolloutState {
   open: Record<string, OpenCall>;
   /** Processes that outlived their call, by id. */
   running: Record<string, string>;
+  /** The ids of the running processes that test, lint or build. */
+  runningChecks?: string[];
+  /** The last message asks the user something, and no call has come since. */
+  asked?: boolean;
 }
 
 export interface Line {

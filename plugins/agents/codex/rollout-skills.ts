@@ -1,8 +1,6 @@
 // The two messages in which Codex itself speaks of skills: the list on offer, and a skill that the user named.
-import { stableId } from '../../../core/model/ids.js';
-import { fields, list, text, texts } from '../../../core/util/json.js';
-import { folderOf, resolvePath } from '../../../core/util/paths.js';
-import { fingerprintOf } from '../../../core/skills/fingerprint.js';
+import { skillTextFacts, folderOf, listedDescription, stableId, texts } from '../../../core/agents.js';
+import { fields, list, resolvePath, text } from '../../../core/index.js';
 import type { Line } from './rollout-line.js';
 
 const ROOT = /^- `(\w+)` = `(.+)`$/gm;
@@ -12,28 +10,30 @@ const INJECTED_KIND = 'skills.selected_skill_instructions';
 
 function readOffer({ state, emit }: Line, offer: string): void {
   const roots = new Map([...offer.matchAll(ROOT)].map(([, alias, root]) => [alias, root]));
-  const skills = [...offer.matchAll(LISTED)].map(([, name = '', description, file = '']) => ({
+  const skills = [...offer.matchAll(LISTED)].map(([, name = '', description = '', file = '']) => ({
     name,
     dir: folderOf(
       resolvePath(
-        file.replace(/^\w+(?=\/)/, (alias) => roots.get(alias) ?? alias),
+        file.replace(/^\w+(?=[/\\])/, (alias) => roots.get(alias) ?? alias),
         state.cwd,
       ),
     ),
-    undescribed: description?.trim() === '' || undefined,
+    undescribed: description.trim() === '' || undefined,
+    // Codex cuts descriptions to its budget without a mark, so only the skill's file can show the cut.
+    description: listedDescription(description),
   }));
   // A list that is cut short shows nothing.
   if (skills.length > 0 || offer.includes('</skills_instructions>'))
-    emit(stableId(offer), { type: 'skills.offered', skills });
+    emit(stableId(offer), { type: 'skills.offered', skills, characters: offer.length });
 }
 
 function readInjection({ emit }: Line, message: string): void {
   const [head, skill, file] = INJECTED.exec(message) ?? [];
   if (head === undefined || skill === undefined || file === undefined) return;
   const dir = folderOf(resolvePath(file));
-  const fingerprint = fingerprintOf(message.slice(head.length).replace(/<\/skill>\s*$/, ''));
+  const shown = message.slice(head.length).replace(/<\/skill>\s*$/, '');
   emit(skill, { type: 'skill.activated', skill, mode: 'user', dir });
-  emit(skill, { type: 'instruction.loaded', skill, dir, fingerprint });
+  emit(skill, { type: 'instruction.loaded', skill, dir, ...skillTextFacts(shown, dir) });
 }
 
 export function readMessage(line: Line): void {

@@ -1,11 +1,19 @@
-import { Rejection } from '../../../core/util/errors.js';
-import { type Fields, fields, integer, isFields, list, text } from '../../../core/util/json.js';
-import { STAGES } from '../../../core/model/vocabulary.js';
-import type { Format } from '../../../core/plugin/adapter.js';
+// The format of Codex's session files, which Codex calls rollouts.
+import { isFields, PROCESS_FACTS, STAGES } from '../../../core/agents.js';
+import {
+  type Fields,
+  type Format,
+  endsOnQuestion,
+  fields,
+  integer,
+  list,
+  Rejection,
+  text,
+} from '../../../core/index.js';
 import { readModelCall, readModelCallOutput, readRanCall } from './rollout-calls.js';
 import { type Line, type RolloutState, lineOf } from './rollout-line.js';
 import { readMessage } from './rollout-skills.js';
-import { folderFrom } from './tools.js';
+import { folderFrom, outputText } from './tools.js';
 
 /** Known kinds of record, and of payload, that say nothing about skills. */
 const IGNORED = `world_state compacted inter_agent_communication_metadata reasoning agent_message agent_reasoning
@@ -18,9 +26,9 @@ const IGNORED = `world_state compacted inter_agent_communication_metadata reason
 const IGNORED_KINDS = new Set<unknown>(IGNORED);
 const KIND =
   /^\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(?:(?:response_item|event_msg)","payload":\{"type":")?(\w+)"/;
-/** What the model said or thought, as a message or as an item. */
-const SPEECH =
-  /"payload":\{"type":"(?:message",(?:"id":"[^"]*",)?"role":"assistant"|item_completed",[^{]*"item":\{"type":"(?:AgentMessage|Reasoning)")/;
+/** What the model said or thought, as an item. */
+const SPEECH = /"payload":\{"type":"item_completed",[^{]*"item":\{"type":"(?:AgentMessage|Reasoning)"/;
+const ANSWER = /"payload":\{"type":"message",(?:"id":"[^"]*",)?"role":"assistant"/;
 
 function skips(lineStart: string, state: RolloutState): boolean {
   const kind = KIND.exec(lineStart)?.[1];
@@ -29,11 +37,11 @@ function skips(lineStart: string, state: RolloutState): boolean {
   if (kind === 'token_count') return state.usageRecords === true;
   // Where commands have items of their own, no call awaits the copy of their output that the model is shown.
   if (kind.endsWith('_call_output') && READERS.has(kind)) return Object.keys(state.open).length === 0;
-  return SPEECH.test(lineStart);
+  return SPEECH.test(lineStart) || (state.itemized === true && ANSWER.test(lineStart));
 }
 
 function readSessionMeta({ payload, state, emit }: Line): void {
-  // Forks and subagents repeat their parent's, after their own.
+  // Forks and subagents repeat their parent's `session_meta` after their own.
   if (state.session !== undefined) return;
   const id = text(payload.id);
   const parent =
@@ -61,6 +69,7 @@ function readTurnContext({ payload, state }: Line): void {
 function startTurn({ payload, state, emit }: Line): void {
   state.turn = text(payload.turn_id);
   state.open = {};
+  state.asked = undefined;
   if (state.turn !== undefined) emit('', { type: 'turn.started' });
 }
 
@@ -85,7 +94,7 @@ function readUsageRecord(line: Line): void {
   emitUsage(line, text(line.payload.response_id) ?? String(line.context.position), fields(line.payload.usage));
 }
 
-/** Older versions have only this event. It repeats, so only a change in the running total is a new response. */
+/** Older versions have only this event, which repeats, so only a change in the running total is a new response. */
 function readTokenCount(line: Line): void {
   const info = fields(line.payload.info);
   const total = integer(fields(info.total_token_usage).total_tokens);
@@ -107,9 +116,19 @@ function readItem(line: Line): void {
   else readRanCall(line, item);
 }
 
-/** A turn that a model error ended is written as complete, with the error beside it. */
-const completeTurn = ({ payload, emit }: Line): void =>
-  emit('complete', { type: 'turn.ended', status: payload.error ? 'failed' : 'completed' });
+/** Versions that write items always repeat the last message at the turn's end, so theirs need not be read here. */
+function readAnswer({ payload, state }: Line): void {
+  if (!state.itemized) state.asked = endsOnQuestion(outputText(payload.content)) || undefined;
+}
+
+function completeTurn({ payload, state, emit }: Line): void {
+  // A turn that a model error ended is written as complete, with the error beside it.
+  if (payload.error) return emit('complete', { type: 'turn.ended', status: 'failed' });
+  const last = text(payload.last_agent_message);
+  // A subagent's last message goes to its parent, so it asks the user nothing.
+  const asks = state.thread === undefined && (last === undefined ? state.asked : endsOnQuestion(last));
+  emit('complete', { type: 'turn.ended', status: 'completed', ...(asks && { question: true }) });
+}
 
 const READERS = new Map<unknown, (line: Line) => void>([
   ['session_meta', readSessionMeta],
@@ -121,7 +140,7 @@ const READERS = new Map<unknown, (line: Line) => void>([
   ['user_message', (line) => readPrompt(line, text(line.payload.message) ?? '')],
   ['token_count', readTokenCount],
   ['item_completed', readItem],
-  ['message', readMessage],
+  ['message', (line) => (line.payload.role === 'assistant' ? readAnswer(line) : readMessage(line))],
   ['function_call', readModelCall],
   ['custom_tool_call', readModelCall],
   ['local_shell_call', readModelCall],
@@ -136,13 +155,14 @@ const READERS = new Map<unknown, (line: Line) => void>([
 
 export const codexRollout: Format<RolloutState> = {
   name: 'codex',
-  version: 1,
+  version: 3,
   agent: 'codex',
   channel: 'transcript',
   capabilities: {
     stages: STAGES,
     exit_codes: true,
     turn_ends: true,
+    process: { shows: PROCESS_FACTS, since: 2 },
     blind_spots: ['A `$name` that names no skill leaves no record.'],
   },
   begin: () => ({ open: {}, running: {} }),

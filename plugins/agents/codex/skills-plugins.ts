@@ -1,11 +1,15 @@
+// Finds the skill folders of Codex's installed plugins.
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Fields, fields, text, texts } from '../../../core/util/json.js';
-import type { SkillRoot } from '../../../core/skills/agent-rules.js';
-import type { SettingsReader } from '../../../core/skills/settings-files.js';
-import type { WalkRule } from '../../../core/skills/walk.js';
+import { type SettingsReader, type SkillRoot, texts } from '../../../core/agents.js';
+import { type Fields, fields, text } from '../../../core/index.js';
 
-export const CODEX_WALK: WalkRule = { depth: 6, self: true, links: true, skips: (name) => name.startsWith('.') };
+export const CODEX_WALK: SkillRoot['walk'] = {
+  depth: 6,
+  self: true,
+  links: true,
+  skips: (name) => name.startsWith('.'),
+};
 
 const MANIFESTS = ['.codex-plugin', '.claude-plugin'];
 
@@ -20,7 +24,7 @@ function foldersIn(folder: string): string[] {
   }
 }
 
-/** Of the versions in the cache, it loads `local` if that is there, else the highest. */
+/** Of the versions in the cache, Codex loads `local` if that is there, else the highest. */
 const activeVersion = (versions: string[]): string | undefined =>
   versions.includes('local') ? 'local' : versions.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })).at(-1);
 
@@ -34,7 +38,7 @@ export function codexPluginRoots(home: string, config: Fields, settings: Setting
     const file = MANIFESTS.map((inside) => path.join(folder, inside, 'plugin.json')).find(fs.existsSync);
     const manifest = file === undefined ? {} : settings(file);
     const entry = fields(config.plugins)[`${name}@${market}`];
-    // Installing writes to `plugins`, so without that table the config is not to be seen.
+    // Installing writes to `plugins`, so without that table sri cannot be seeing the real config.
     const listed = config.plugins === undefined || (entry !== undefined && fields(entry).enabled !== false);
     const plugin = { name: text(manifest.name) ?? name, enabled: listed && fields(config.features).plugins !== false };
     const named = texts([manifest.skills].flat());
@@ -43,6 +47,7 @@ export function codexPluginRoots(home: string, config: Fields, settings: Setting
       scope: 'plugin',
       project: null,
       plugin,
+      profile: home,
       walk: CODEX_WALK,
     }));
   };

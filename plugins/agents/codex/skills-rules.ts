@@ -1,18 +1,22 @@
-// How Codex reads one skill. It skips any whose frontmatter it cannot take.
+// How Codex reads one skill. Codex skips a skill whose frontmatter it cannot parse.
 import { existsSync, realpathSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { type Fields, fields, list, text } from '../../../core/util/json.js';
-import type { Problem } from '../../../core/model/skill.js';
-import type { Offer, SkillRoot } from '../../../core/skills/agent-rules.js';
-import type { SkillFolder } from '../../../core/skills/finder-types.js';
-import { skippedBy, warning } from '../../../core/skills/problems.js';
+import {
+  type Offer,
+  type SkillFolder,
+  type SkillProblem,
+  type SkillRoot,
+  skillWarning,
+  skippedBy,
+} from '../../../core/agents.js';
+import { type Fields, fields, list, text } from '../../../core/index.js';
 
 export const AGENT = 'codex';
 
 const POLICY_FILE = 'agents/openai.yaml';
 
-/** It mends an unquoted value on one line, names a nameless skill after its folder, and takes a long description. */
+/** Codex repairs an unquoted one-line value, names a nameless skill after its folder, and takes a long description. */
 const FATAL = new Set([
   'file_name_case',
   'not_utf8',
@@ -31,9 +35,9 @@ const FATAL = new Set([
   'metadata_not_map',
 ]);
 
-export function lintForCodex(folder: SkillFolder): Problem[] {
+export function lintForCodex(folder: SkillFolder): SkillProblem[] {
   const { name, description, metadata } = folder.frontmatter.lines;
-  const isFatal = ({ code, line }: Problem): boolean =>
+  const isFatal = ({ code, line }: SkillProblem): boolean =>
     FATAL.has(code) || (code === 'yaml_duplicate_key' && [name, description, metadata].includes(line ?? 0));
   return folder.problems
     .filter((problem) => problem.file === folder.file_name && isFatal(problem))
@@ -51,7 +55,7 @@ async function readPolicy(folder: SkillFolder): Promise<Pick<Offer, 'state' | 'p
     return { state: policy.allow_implicit_invocation === false ? 'user_only' : 'active' };
   } catch {
     const message = 'The file is not readable YAML, so Codex ignores it and offers the skill to the model.';
-    return { state: 'active', problems: [{ ...warning('policy_ignored', null, message), file: POLICY_FILE }] };
+    return { state: 'active', problems: [{ ...skillWarning('policy_ignored', null, message), file: POLICY_FILE }] };
   }
 }
 
@@ -90,7 +94,7 @@ export async function codexOffer(
   }
   const policy = policies.get(folder.version) ?? readPolicy(folder);
   policies.set(folder.version, policy);
-  // Its listing gives the path under a short alias of the root, and no description.
+  // Codex's listing gives the path under a short alias of the root, and no description.
   const file = path.join('r0', path.relative(root.path, folder.path), folder.file_name);
   return { name, ...(await policy), entry: (listed) => `- ${listed}: (file: ${file})\n` };
 }

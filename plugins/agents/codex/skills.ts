@@ -1,12 +1,17 @@
+// Where Codex looks for skills.
 import path from 'node:path';
 import { parse } from 'smol-toml';
-import { texts } from '../../../core/util/json.js';
-import type { SkillScope } from '../../../core/model/skill.js';
-import type { Host } from '../../../core/plugin/host.js';
-import type { SkillRoot } from '../../../core/skills/agent-rules.js';
-import type { SkillFinder } from '../../../core/skills/finder-types.js';
-import { skillFinder } from '../../../core/skills/skill-finder.js';
-import { foldersUpToRepository } from '../../../core/skills/walk.js';
+import {
+  type Host,
+  type SkillFinder,
+  type SkillRoot,
+  type SkillScope,
+  type SkillView,
+  type SettingsReader,
+  foldersUpToRepository,
+  texts,
+} from '../../../core/agents.js';
+import { skillFinder } from '../../../core/index.js';
 import { codexFolder } from './folder.js';
 import { CODEX_WALK, codexPluginRoots } from './skills-plugins.js';
 import { AGENT, codexOffer, lintForCodex, switchesIn } from './skills-rules.js';
@@ -20,10 +25,35 @@ const skillsIn = (folder: string, scope: SkillScope, project: string | null = nu
   walk: CODEX_WALK,
 });
 
-export function codexSkills(host: Host, admin = '/etc/codex'): SkillFinder {
-  const home = codexFolder(host);
-  const user = [skillsIn(home, 'user'), skillsIn(path.join(host.home, '.agents'), 'user')];
-  const builtIn = { ...skillsIn(home, 'builtin'), path: path.join(home, 'skills', '.system') };
+export function codexSkills(
+  host: Host,
+  admin = '/etc/codex',
+  homes: readonly string[] = [codexFolder(host)],
+): SkillFinder {
+  function viewOf(home: string, cwd: string | undefined, settings: SettingsReader): SkillView {
+    const user = [{ ...skillsIn(home, 'user'), profile: home }, skillsIn(path.join(host.home, '.agents'), 'user')];
+    const builtIn = { ...skillsIn(home, 'builtin'), path: path.join(home, 'skills', '.system'), profile: home };
+    const config = settings(path.join(home, 'config.toml'), TOML);
+    const switches = switchesIn(config);
+    const markers = config.project_root_markers === undefined ? undefined : texts(config.project_root_markers);
+    // Outside a repository Codex looks in the session's own folder alone.
+    const projects = cwd === undefined ? [] : (foldersUpToRepository(cwd, markers) ?? [cwd]);
+    const inProjects = (name: string): SkillRoot[] =>
+      projects
+        .map((folder) => skillsIn(path.join(folder, name), 'project', folder))
+        .filter((root) => !user.some((own) => own.path === root.path));
+    return {
+      roots: [
+        ...inProjects('.codex'),
+        ...user,
+        builtIn,
+        skillsIn(admin, 'admin'),
+        ...codexPluginRoots(home, config, settings),
+        ...inProjects('.agents'),
+      ],
+      offer: (folder, root) => codexOffer(folder, root, switches),
+    };
+  }
   return skillFinder({
     agent: AGENT,
     title: 'Codex',
@@ -31,27 +61,7 @@ export function codexSkills(host: Host, admin = '/etc/codex'): SkillFinder {
     linkedFiles: false,
     keys: [],
     lint: lintForCodex,
-    view(cwd, settings) {
-      const config = settings(path.join(home, 'config.toml'), TOML);
-      const switches = switchesIn(config);
-      const markers = config.project_root_markers === undefined ? undefined : texts(config.project_root_markers);
-      // Outside a repository it looks in the session's own folder alone.
-      const projects = cwd === undefined ? [] : (foldersUpToRepository(cwd, markers) ?? [cwd]);
-      const inProjects = (name: string): SkillRoot[] =>
-        projects
-          .map((folder) => skillsIn(path.join(folder, name), 'project', folder))
-          .filter((root) => !user.some((own) => own.path === root.path));
-      return {
-        roots: [
-          ...inProjects('.codex'),
-          ...user,
-          builtIn,
-          skillsIn(admin, 'admin'),
-          ...codexPluginRoots(home, config, settings),
-          ...inProjects('.agents'),
-        ],
-        offer: (folder, root) => codexOffer(folder, root, switches),
-      };
-    },
+    profiles: homes,
+    view: (cwd, settings) => homes.map((home) => viewOf(home, cwd, settings)),
   });
 }

@@ -1,9 +1,6 @@
-// Heddle calls the user's consent to a skill its "activation". That is no run.
-import { z } from 'zod';
-import { instant } from '../../../core/util/json.js';
-import type { Consent, SkillScope } from '../../../core/model/skill.js';
-import { settingsReader } from '../../../core/skills/settings-files.js';
-import type { Skipped } from '../../../core/skills/walk.js';
+// Reads which skills the user has enabled. Heddle calls that "activation", but it is not a run.
+import { type InstalledSkill, type ReportingSearch, type SkillScope, settingsReader } from '../../../core/agents.js';
+import { instant, z } from '../../../core/index.js';
 import { type Workspace, activationFile } from './workspaces.js';
 
 const word = z.string().min(1);
@@ -27,11 +24,11 @@ export interface ActivationRecord {
   name: string;
   scope: SkillScope;
   file: string;
-  consent: Consent;
+  consent: NonNullable<InstalledSkill['consent']>;
 }
 
 /** In the order in which the model is shown them. One bad record makes Heddle ignore the whole file. */
-export function activationRecords(workspace: Workspace, skipped?: Skipped): ActivationRecord[] {
+export function activationRecords(workspace: Workspace, skipped?: ReportingSearch['skipped']): ActivationRecord[] {
   const file = activationFile(workspace);
   const content = settingsReader(skipped)(file);
   const parsed = activations.safeParse(content);

@@ -1,6 +1,6 @@
-import { z } from 'zod';
-import type { AgentTraits } from '../../../core/plugin/agent.js';
-import { definePlugin } from '../../../core/plugin/plugin.js';
+// The Heddle plugin: its format, session folders and skill rules.
+import type { AgentTraits } from '../../../core/agents.js';
+import { definePlugin, z } from '../../../core/index.js';
 import { heddleSessionFolders } from './sessions.js';
 import { heddleSkills } from './skills.js';
 import { SHELL_TOOLS } from './tools.js';
@@ -23,13 +23,13 @@ const traits: AgentTraits = {
     webfetch: [],
     task: [],
     agent: [],
-    // Its calls are activations, which belong to the skill that they load.
+    // Skill calls are activations, which belong to the skill that they load.
     skill: [],
     read_agent_skill: [],
   },
 };
 
-export const heddleAdapter = definePlugin({
+export default definePlugin({
   kind: 'adapter',
   type: 'heddle',
   description: 'Reads Heddle, in the workspaces that ~/.heddle/daemon-registry.json lists.',

@@ -1,4 +1,4 @@
-// The block that Heddle adds to the model's context.
+// Builds the list of skills that Heddle adds to the model's context.
 
 export interface Entry {
   name: string;

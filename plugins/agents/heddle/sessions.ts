@@ -1,13 +1,18 @@
 // Joins traces to sessions. Each trace is a source of its own, read once, by whichever of the two files is seen last.
 import fs from 'node:fs';
 import path from 'node:path';
-import { causeOf, codeOf } from '../../../core/util/errors.js';
-import { type Fields, fields, integer, list, text } from '../../../core/util/json.js';
-import type { SessionFolder } from '../../../core/plugin/agent.js';
-import type { Host } from '../../../core/plugin/host.js';
-import type { Intake } from '../../../core/plugin/receiver.js';
-import { isUpToDate, stampOf } from '../../../core/files/cursor.js';
-import { UnreadableFile, parseLine, wholeFile } from '../../../core/files/json-lines.js';
+import {
+  type Host,
+  type SessionFolder,
+  causeOf,
+  codeOf,
+  isUpToDate,
+  parseLine,
+  stampOf,
+  UnreadableFile,
+  wholeFile,
+} from '../../../core/agents.js';
+import { type Fields, type Intake, fields, integer, list, text } from '../../../core/index.js';
 import { SKILL_TOOL } from './tools.js';
 import { heddleTrace as format } from './trace.js';
 import { type Workspace, registryFile, workspacesIn } from './workspaces.js';
@@ -32,7 +37,7 @@ function readJson(file: string): unknown {
   return value;
 }
 
-/** For a file whose faults are reported when its own turn comes. */
+/** Ignores errors, for a file whose errors are reported when that file itself is read. */
 function quietly<Value>(read: () => Value): Value | undefined {
   try {
     return read();
@@ -46,7 +51,7 @@ const statOf = (file: string): fs.Stats | undefined => quietly(() => fs.statSync
 /** The recorded path is absolute, and goes stale when a workspace is moved. */
 const traceOf = (turn: unknown): string => path.win32.basename(text(fields(turn).traceFile) ?? '');
 
-/** One look at one workspace. */
+/** Reads one workspace during one scan. */
 class WorkspaceReader {
   readonly sessions: string;
   readonly traces: string;
@@ -65,7 +70,7 @@ class WorkspaceReader {
     this.#clock = clock;
   }
 
-  /** The highest first. */
+  /** The highest revision first. */
   get #revisions(): { file: string; id: string; revision: number }[] {
     this.#listing ??= (quietly(() => fs.readdirSync(this.sessions)) ?? [])
       .flatMap((name) => {
@@ -152,7 +157,7 @@ export function heddleSessionFolders(host: Host, clock: () => number): SessionFo
   const home: SessionFolder = {
     ...common,
     path: path.dirname(registry),
-    // The registry holds no session. It is read as one only to report its damage.
+    // The registry holds no session. The file is read only to report damage.
     includes: (file) => content === undefined && file === registry,
     read: async (file) => void readJson(file),
   };

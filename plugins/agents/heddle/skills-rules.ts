@@ -1,8 +1,6 @@
-// How Heddle reads one skill. It mends nothing, and takes only the six fields of the specification.
-import { fields } from '../../../core/util/json.js';
-import type { Problem } from '../../../core/model/skill.js';
-import type { SkillFolder } from '../../../core/skills/finder-types.js';
-import { error, skippedBy } from '../../../core/skills/problems.js';
+// How Heddle reads one skill. Heddle repairs nothing, and takes only the six fields of the specification.
+import { type SkillFolder, type SkillProblem, skillError, skippedBy } from '../../../core/agents.js';
+import { fields } from '../../../core/index.js';
 import { AGENT } from './workspaces.js';
 
 const FATAL =
@@ -10,9 +8,9 @@ const FATAL =
 
 const TEXT_FIELDS = ['name', 'description', 'license', 'compatibility', 'allowed-tools'];
 
-export function lintForHeddle({ problems, frontmatter, file_name, version }: SkillFolder): Problem[] {
+export function lintForHeddle({ problems, frontmatter, file_name, version }: SkillFolder): SkillProblem[] {
   const { values, lines } = frontmatter;
-  const isFatal = ({ code }: Problem): boolean =>
+  const isFatal = ({ code }: SkillProblem): boolean =>
     FATAL.test(code) ||
     (code === 'not_utf8' && version.name === null) ||
     (code === 'file_name_case' && file_name !== 'skill.md');
@@ -20,7 +18,7 @@ export function lintForHeddle({ problems, frontmatter, file_name, version }: Ski
   const nested = Object.values(fields(values.metadata)).some((value) => typeof value === 'object');
   const own = [
     ...TEXT_FIELDS.filter((key) => key in values && typeof values[key] !== 'string').map((key) =>
-      error(
+      skillError(
         'field_not_text',
         lines[key] ?? null,
         `Heddle takes only text for \`${key}\`. Write it on one line, in quotes.`,
@@ -28,7 +26,7 @@ export function lintForHeddle({ problems, frontmatter, file_name, version }: Ski
     ),
     ...(nested
       ? [
-          error(
+          skillError(
             'metadata_nested',
             lines.metadata ?? null,
             'Heddle takes only plain values under `metadata`. Flatten them.',
@@ -36,5 +34,7 @@ export function lintForHeddle({ problems, frontmatter, file_name, version }: Ski
         ]
       : []),
   ].filter(({ line }) => !fatal.some((problem) => problem.line === line));
-  return [...fatal, ...own.map((fault) => ({ ...fault, file: file_name }))].map((problem) => skippedBy(AGENT, problem));
+  return [...fatal, ...own.map((problem) => ({ ...problem, file: file_name }))].map((problem) =>
+    skippedBy(AGENT, problem),
+  );
 }

@@ -1,15 +1,22 @@
 // Heddle's skill model: the first valid skill of each name wins, and the workspace's records give it its state.
 import fs from 'node:fs';
 import path from 'node:path';
-import { folderOf } from '../../../core/util/paths.js';
-import type { InstalledSkill, SkillScope } from '../../../core/model/skill.js';
-import type { Host } from '../../../core/plugin/host.js';
-import { changeTime } from '../../../core/skills/bundled-files.js';
-import type { Listing, SkillFinder } from '../../../core/skills/finder-types.js';
-import { mergeProblems, skippedBy, unreadableProblem } from '../../../core/skills/problems.js';
-import type { ReportingSearch } from '../../../core/skills/skill-finder.js';
-import { tokensIn } from '../../../core/skills/tokens.js';
-import { foldersUp, walkSkills } from '../../../core/skills/walk.js';
+import {
+  type Host,
+  type InstalledSkill,
+  type Listing,
+  type ReportingSearch,
+  type SkillFinder,
+  type SkillScope,
+  changeTime,
+  folderOf,
+  foldersUp,
+  mergeProblems,
+  skippedBy,
+  tokensIn,
+  unreadableProblem,
+  walkSkills,
+} from '../../../core/agents.js';
 import { type ActivationRecord, activationRecords } from './activation.js';
 import { type Entry, entryText, listingText } from './listing.js';
 import { lintForHeddle } from './skills-rules.js';
@@ -17,7 +24,7 @@ import { AGENT, type Workspace, activationFile, workspacesOf } from './workspace
 
 type Found = InstalledSkill & Entry;
 
-/** Its text is inside Heddle, not on disk. */
+/** This skill's text is inside Heddle, not on disk. */
 const BUILT_IN: Entry = {
   name: 'browser-automation',
   description: "[Heddle's own description]",
@@ -45,13 +52,13 @@ function found(entry: Entry, scope: SkillScope, { root }: Workspace): Found {
   };
 }
 
-/** Strongest first. */
+/** Highest priority first. */
 async function discover(workspace: Workspace, host: Host, search: ReportingSearch): Promise<Found[]> {
   const skills: Found[] = [];
   for (const base of new Set([workspace.root, host.home])) {
     for (const place of await walkSkills(skillsIn(base), { depth: 1, self: false, links: false }, search.skipped)) {
       const folder = await search.read(place.path);
-      const faults = folder ? lintForHeddle(folder) : [skippedBy(AGENT, unreadableProblem(place))];
+      const errors = folder ? lintForHeddle(folder) : [skippedBy(AGENT, unreadableProblem(place))];
       const entry = {
         name: folder?.version.name ?? path.basename(place.path),
         description: folder?.version.description ?? '',
@@ -60,10 +67,10 @@ async function discover(workspace: Workspace, host: Host, search: ReportingSearc
       skills.push({
         ...found(entry, base === workspace.root ? 'project' : 'user', workspace),
         real_path: place.real_path,
-        state: faults.length > 0 ? 'invalid' : 'available',
+        state: errors.length > 0 ? 'invalid' : 'available',
         digest: folder?.version.digest ?? null,
         changed_at: folder?.changed_at ?? 0,
-        problems: mergeProblems([...(folder?.problems ?? []), ...faults]),
+        problems: mergeProblems([...(folder?.problems ?? []), ...errors]),
       });
     }
   }
@@ -74,7 +81,7 @@ async function discover(workspace: Workspace, host: Host, search: ReportingSearc
 function lost(record: ActivationRecord, workspace: Workspace, others: readonly Found[]): Found {
   const skill = found({ name: record.name, description: '', file: record.file }, record.scope, workspace);
   const place = others.some((other) => other.path === skill.path) ? record.file : skill.path;
-  // It has been gone at least since the last change to what is left around it.
+  // The file has been gone at least since the last change to what is left around it.
   const left = foldersUp(record.file).find(fs.existsSync);
   return { ...skill, path: place, real_path: place, changed_at: left ? changeTime(fs.statSync(left)) : 0 };
 }
@@ -84,7 +91,7 @@ async function skillsOf(workspace: Workspace, host: Host, search: ReportingSearc
   const skills = await discover(workspace, host, search);
   const winnerOf = (name: string): Found | undefined =>
     skills.find((skill) => skill.name === name && skill.state !== 'invalid');
-  const settled = new Set<Found | undefined>();
+  const claimed = new Set<Found | undefined>();
   const recorded = activationRecords(workspace, search.skipped).map((record): Found => {
     const { name, consent } = record;
     const own = skills.find(
@@ -95,7 +102,7 @@ async function skillsOf(workspace: Workspace, host: Host, search: ReportingSearc
     );
     const winner = winnerOf(name);
     // A record stands for its name: the skill that took that name is not listed until it is enabled.
-    settled.add(own).add(winner);
+    claimed.add(own).add(winner);
     if (own && (own === winner || own.scope === 'builtin')) {
       const listing_tokens = consent.enabled ? tokensIn(entryText(own)) : 0;
       return { ...own, consent, state: consent.enabled ? 'active' : 'disabled', listing_tokens };
@@ -104,7 +111,7 @@ async function skillsOf(workspace: Workspace, host: Host, search: ReportingSearc
     return { ...skill, name, consent, state: 'missing', shadowed_by: winner?.path ?? null };
   });
   const others = skills
-    .filter((skill) => !settled.has(skill))
+    .filter((skill) => !claimed.has(skill))
     .map((skill): Found => {
       const winner = winnerOf(skill.name);
       if (skill.state === 'invalid' || !winner || winner === skill) return skill;
@@ -138,7 +145,7 @@ export function heddleSkills(host: Host): SkillFinder {
     find: async (search) =>
       (await inEach(search)).flatMap(([, skills]) => skills.map(({ description, file, ...skill }) => skill)),
     listings: async (search) => (await inEach(search)).map(([workspace, skills]) => listingOf(workspace, skills)),
-    // Its rules are the strictest of all, and would only be noise to those who do not use it.
+    // Heddle's rules are the strictest of all, and would only be noise to those who do not use it.
     lint: (folder) => (workspacesOf(host, foldersUp(folder.path)).length > 0 ? lintForHeddle(folder) : []),
   };
 }

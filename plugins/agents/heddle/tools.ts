@@ -1,9 +1,6 @@
 // What Heddle's tools do and how they answer.
-import type { FactOf, FailureReason } from '../../../core/model/facts.js';
-import { type Fields, fields, integer, text } from '../../../core/util/json.js';
-import { resolvePath } from '../../../core/util/paths.js';
-import { parseCommand } from '../../../core/shell/parse-command.js';
-import { unreadableHints } from '../../../core/shell/missing-files.js';
+import { type FactOf, type FailureReason, hasPurpose, missingFileHashes, summaryField } from '../../../core/agents.js';
+import { type Fields, fields, integer, parseCommand, resolvePath, text, todoChangeOf } from '../../../core/index.js';
 
 export const SKILL_TOOL = 'read_agent_skill';
 export const SHELL_TOOLS = ['run_shell_inspect', 'run_shell_mutate'];
@@ -16,7 +13,7 @@ const FILE_TOOLS = new Map<string, [argument: string, effect: 'reads' | 'writes'
   ['delete_file', ['path', 'uses']],
 ]);
 
-type Described = Pick<FactOf<'tool.started'>, 'tool' | 'steps' | 'opaque'>;
+type Described = Pick<FactOf<'tool.started'>, 'tool' | 'steps' | 'opaque' | 'todo'>;
 
 /** Every command starts in the workspace's root. Of a browser tool's input, nothing is read. */
 export function describeCall(tool: string, input: Fields, root: string | undefined): Described {
@@ -24,6 +21,7 @@ export function describeCall(tool: string, input: Fields, root: string | undefin
     const command = text(input.command);
     return command === undefined ? { tool } : { tool, steps: parseCommand(command, root) };
   }
+  if (tool === 'update_plan') return { tool, todo: todoChangeOf(input.plan) };
   const [argument = '', effect] = FILE_TOOLS.get(tool) ?? [];
   const file = text(input[argument]);
   return effect && file ? { tool, steps: [{ [effect]: [resolvePath(file, root)] }] } : { tool };
@@ -36,7 +34,7 @@ const isRefusal = (result: Fields): boolean =>
   /^(Approval denied|Command not allowed)/.test(errorOf(result)) ||
   /^(blocked|approval)/.test(text(fields(result.output).status) ?? '');
 
-type Result = Pick<FactOf<'tool.completed'>, 'status' | 'exit_code' | 'unreadable' | 'steps'>;
+type Result = Pick<FactOf<'tool.completed'>, 'status' | 'exit_code' | 'unreadable' | 'steps' | 'refused' | 'summaries'>;
 
 function shellResult(result: Fields): Result {
   const output = fields(result.output);
@@ -44,8 +42,8 @@ function shellResult(result: Fields): Result {
   // A call that is turned away before it runs says nothing about the script that it named.
   if (code === undefined && result.ok !== true && !errorOf(result).startsWith('Shell command'))
     return { status: 'denied' };
-  const hints = unreadableHints(text(output.stderr) ?? '');
-  const unreadable = hints.length > 0 ? hints : undefined;
+  const hashes = missingFileHashes(text(output.stderr) ?? '');
+  const unreadable = hashes.length > 0 ? hashes : undefined;
   if (result.ok === true) return { status: 'ok', exit_code: code, unreadable };
   // A command that was killed, at the time limit or by the user, is reported with the code 0.
   return {
@@ -55,9 +53,18 @@ function shellResult(result: Fields): Result {
   };
 }
 
-export function resultOf(tool: string, result: Fields, root: string | undefined): Result {
-  if (result.ok !== true && isRefusal(result)) return { status: 'denied' };
-  if (SHELL_TOOLS.includes(tool)) return shellResult(result);
+/** An approval is the user's to deny, unless the reason names a policy. */
+const isUserRefusal = (result: Fields): boolean =>
+  errorOf(result).startsWith('Approval denied') && !/polic|autonom|autopilot/i.test(errorOf(result));
+
+export function resultOf({ tool = '', steps }: Described, result: Fields, root: string | undefined): Result {
+  if (result.ok !== true && isRefusal(result))
+    return { status: 'denied', ...(isUserRefusal(result) && { refused: true }) };
+  if (SHELL_TOOLS.includes(tool)) {
+    const [ended, { stdout, stderr }] = [shellResult(result), fields(result.output)];
+    if (!hasPurpose(steps)) return ended;
+    return { ...ended, ...summaryField(`${text(stdout) ?? ''}\n${text(stderr) ?? ''}`, ended.exit_code !== undefined) };
+  }
   if (result.ok !== true) return { status: 'failed' };
   const screenshot = tool === 'browser_screenshot' ? text(fields(result.output).path) : undefined;
   return screenshot ? { status: 'ok', steps: [{ writes: [resolvePath(screenshot, root)] }] } : { status: 'ok' };

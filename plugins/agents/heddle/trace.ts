@@ -1,10 +1,23 @@
 // One event of a trace. A trace names no session or turn, so the reader of its file wraps each event in both.
-import { Rejection } from '../../../core/util/errors.js';
-import type { Ending, Fact } from '../../../core/model/facts.js';
-import { type Fields, fields, instant, integer, isFields, text } from '../../../core/util/json.js';
-import { UNKNOWN_FOLDER, folderOf } from '../../../core/util/paths.js';
-import type { Format, ReadContext } from '../../../core/plugin/adapter.js';
-import { fingerprintOf } from '../../../core/skills/fingerprint.js';
+import {
+  type Ending,
+  closingQuestion,
+  skillTextFacts,
+  folderOf,
+  isFields,
+  UNKNOWN_FOLDER,
+} from '../../../core/agents.js';
+import {
+  type Fact,
+  type Fields,
+  type Format,
+  type ReadContext,
+  fields,
+  instant,
+  integer,
+  Rejection,
+  text,
+} from '../../../core/index.js';
 import { SKILL_TOOL, describeCall, loadFailure, resourcePath, resultOf } from './tools.js';
 import { AGENT } from './workspaces.js';
 
@@ -30,7 +43,7 @@ function loadFacts(input: Fields, result: Fields | undefined, state: State): Fac
   if (skill && dir) state.folders.push([skill, dir]);
   return [
     { type: 'skill.activated', skill, mode: 'tool', dir },
-    { type: 'instruction.loaded', skill, dir, fingerprint: fingerprintOf(text(output.body) ?? '') },
+    { type: 'instruction.loaded', skill, dir, ...skillTextFacts(text(output.body) ?? '', dir) },
   ];
 }
 
@@ -42,7 +55,7 @@ function resourceFacts(input: Fields, result: Fields | undefined, state: State):
   if (!result) return [{ type: 'tool.started', ...call }];
   const file = name && resourcePath(input, result);
   const steps = file ? [{ reads: [`${folder ?? `${UNKNOWN_FOLDER}/${name}`}/${file}`] }] : undefined;
-  return [{ type: 'tool.completed', ...call, ...resultOf(SKILL_TOOL, result, undefined), steps }];
+  return [{ type: 'tool.completed', ...call, ...resultOf(call, result, undefined), steps }];
 }
 
 function callFacts(event: Fields, project: string | undefined, state: State): Fact[] {
@@ -53,15 +66,17 @@ function callFacts(event: Fields, project: string | undefined, state: State): Fa
   if (tool === SKILL_TOOL) return (text(input.resource) ? resourceFacts : loadFacts)(input, result, state);
   const described = describeCall(tool, input, project);
   if (!result) return [{ type: 'tool.started', ...described }];
-  return [{ type: 'tool.completed', ...described, ...resultOf(tool, result, project) }];
+  return [{ type: 'tool.completed', ...described, ...resultOf(described, result, project) }];
 }
 
 function factsOf(event: Fields, project: string | undefined, context: ReadContext<State>): Fact[] {
   switch (event.type) {
     case 'run.started':
       return [{ type: 'turn.started', prompt_hash: context.hashPrompt(text(event.goal) ?? '') }];
-    case 'run.finished':
-      return [{ type: 'turn.ended', status: ENDINGS.get(event.outcome) ?? 'interrupted' }];
+    case 'run.finished': {
+      const status = ENDINGS.get(event.outcome) ?? 'interrupted';
+      return [{ type: 'turn.ended', status, ...(status === 'completed' && closingQuestion(text(event.summary))) }];
+    }
     case 'tool.calling':
     case 'tool.completed':
       return callFacts(event, project, context.state);
@@ -111,13 +126,15 @@ function read(record: Fields, context: ReadContext<State>): void {
 
 export const heddleTrace: Format<State> = {
   name: 'heddle-trace',
-  version: 1,
+  version: 2,
   agent: AGENT,
   channel: 'transcript',
   capabilities: {
     stages: ['request', 'discovery', 'activation', 'instructions', 'resources', 'execution', 'artifacts', 'outcome'],
     exit_codes: true,
     turn_ends: true,
+    // Heddle has no tool for subagents or questions.
+    process: { shows: ['closing_questions', 'todos', 'command_purposes'], since: 2 },
     blind_spots: [
       'A turn is written only when it ends.',
       'The list of skills on offer is not recorded: it is derived from their states.',

@@ -1,8 +1,8 @@
+// Finds Heddle's workspaces, each of which holds its own sessions and skill states.
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Fields, fields, list, text } from '../../../core/util/json.js';
-import type { Host } from '../../../core/plugin/host.js';
-import { settingsReader } from '../../../core/skills/settings-files.js';
+import { type Host, settingsReader } from '../../../core/agents.js';
+import { type Fields, fields, list, text } from '../../../core/index.js';
 
 export const AGENT = 'heddle';
 
@@ -26,7 +26,7 @@ export function workspacesIn(registry: Fields): Workspace[] {
   return [...new Map(found.map((workspace) => [workspace.state, workspace])).values()];
 }
 
-/** Those of the registry that still exist, and any of `projects` in which Heddle has left its state. */
+/** The registered workspaces that still exist, and any of `projects` in which Heddle has left its state. */
 export function workspacesOf(host: Host, projects: readonly string[]): Workspace[] {
   const registered = workspacesIn(settingsReader()(registryFile(host))).filter(({ root }) => fs.existsSync(root));
   const others = projects

@@ -1,10 +1,8 @@
-// Read-only access to OpenCode's SQLite file. It also holds credentials: only `session`, `message` and `part` are read.
+// Reads OpenCode's SQLite file. The file also holds credentials, so only `session`, `message` and `part` are read.
 import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import type Libsql from 'libsql';
-import { causeOf, codeOf, messageOf } from '../../../core/util/errors.js';
-import { stampOf } from '../../../core/files/cursor.js';
-import { UnreadableFile } from '../../../core/files/json-lines.js';
+import { causeOf, codeOf, stampOf, UnreadableFile } from '../../../core/agents.js';
 
 export interface SessionRow {
   id: string;
@@ -37,7 +35,7 @@ const SESSIONS = `
 const MESSAGES = `
   select id, rowid as position, time_created, data from message
   where session_id = ? and (time_created, id) > (?, ?) order by time_created, id`;
-// Of an assistant's parts only the calls matter, and the others need not be copied and parsed.
+// Until its last message, only the calls among an assistant's parts matter, and the others need not be copied and parsed.
 const PARTS = `select data from part where message_id = ? and (? or instr(data, '"tool"')) order by id`;
 
 function statOf(file: string): fs.Stats | undefined {
@@ -51,8 +49,8 @@ function statOf(file: string): fs.Stats | undefined {
 /** While OpenCode runs, its writes go to the write-ahead log beside the file. */
 export const filesOf = (file: string): fs.Stats[] => [file, `${file}-wal`].flatMap((each) => statOf(each) ?? []);
 
-function faultOf(error: unknown): UnreadableFile {
-  const [code, message] = [codeOf(error) ?? '', messageOf(error)];
+function unreadableFile(error: unknown): UnreadableFile {
+  const [code, message] = [codeOf(error) ?? '', causeOf(error)];
   if (/NOTADB|CORRUPT/.test(code) || /not a database|malformed/.test(message))
     return new UnreadableFile(`it is damaged, or no SQLite database (${message})`);
   if (/no such (table|column)/.test(message))
@@ -64,7 +62,7 @@ export class Database {
   readonly #connection: Libsql.Database;
   readonly #statements = new Map<string, Libsql.Statement>();
   readonly #file: string;
-  /** Set when it is read without locks, which holds only while the file stays as it is. */
+  /** Set when the file is read without locks, which holds only while the file stays as it is. */
   #stamp: string | undefined;
 
   private constructor(connection: Libsql.Database, file: string) {
@@ -75,7 +73,7 @@ export class Database {
   /** The file is attached, not opened: libsql closes a connection only when its statements have been collected. */
   static async open(file: string): Promise<Database> {
     const { default: Connection } = await import('libsql').catch((error: unknown) => {
-      throw new UnreadableFile(`libsql, which reads SQLite files, did not load (${messageOf(error).split('\n')[0]})`);
+      throw new UnreadableFile(`libsql, which reads SQLite files, did not load (${causeOf(error).split('\n')[0]})`);
     });
     const database = new Database(new Connection(':memory:'), file);
     database.#connection.exec(`pragma busy_timeout = ${BUSY_MS}`);
@@ -92,20 +90,20 @@ export class Database {
     if (!main) throw new UnreadableFile('no such file or folder');
     const logged = log !== undefined || statOf(`${this.#file}-journal`) !== undefined;
     if (!logged) this.#stamp = stampOf(main);
-    let fault: unknown;
+    let lastError: unknown;
     for (const options of logged ? ['mode=ro&readonly_shm=1', 'mode=ro'] : ['mode=ro&immutable=1']) {
       try {
         this.#connection.prepare('attach ? as opencode').run([`${pathToFileURL(this.#file).href}?${options}`]);
         return;
       } catch (error) {
-        fault = error;
+        lastError = error;
       }
     }
-    throw faultOf(fault);
+    throw unreadableFile(lastError);
   }
 
   /** Whether OpenCode has rewritten the file under a reading without locks. What was just read is then not to be used. */
-  get overtaken(): boolean {
+  get rewritten(): boolean {
     const now = this.#stamp === undefined ? undefined : statOf(this.#file);
     return (now && stampOf(now)) !== this.#stamp;
   }
@@ -117,7 +115,9 @@ export class Database {
   /** Parts are read after their message, so those of a completed message are complete too. */
   messages(session: string, after: After): MessageRow[] {
     return this.#all<Omit<MessageRow, 'parts'>>(MESSAGES, [session, ...after]).map((message) => {
-      const all = Number(!String(message.data).includes('"role":"assistant"'));
+      const all = Number(
+        !String(message.data).includes('"role":"assistant"') || /"finish":"(stop|other)"/.test(message.data),
+      );
       return { ...message, parts: this.#all<{ data: string }>(PARTS, [message.id, all]).map((part) => part.data) };
     });
   }
@@ -126,7 +126,7 @@ export class Database {
     try {
       this.#connection.exec('detach opencode');
     } catch {
-      // After a failed query it is left for the collector.
+      // After a failed query the database is left to the garbage collector.
     }
     this.#connection.close();
   }
@@ -137,7 +137,7 @@ export class Database {
       this.#statements.set(sql, statement);
       return statement.all(values) as Row[];
     } catch (error) {
-      throw faultOf(error);
+      throw unreadableFile(error);
     }
   }
 }

@@ -1,9 +1,9 @@
+// Locates OpenCode's folders, which follow the XDG layout on every system.
 import path from 'node:path';
-import type { Host } from '../../../core/plugin/host.js';
+import type { Host } from '../../../core/agents.js';
 
 export const AGENT = 'opencode';
 
-// OpenCode follows the XDG layout on every system.
 export const configFolder = ({ home, env }: Host): string =>
   path.resolve(env.XDG_CONFIG_HOME || path.join(home, '.config'), 'opencode');
 

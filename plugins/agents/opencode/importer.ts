@@ -1,9 +1,15 @@
 // `sri import --profile opencode`: a copy of opencode.db, or the JSON that `opencode export` prints.
 import fs from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { fields, list } from '../../../core/util/json.js';
-import type { ImportContext, Importer } from '../../../core/plugin/importer.js';
-import { UnreadableFile, orUnreadable, parseLine, wholeFile } from '../../../core/files/json-lines.js';
+import {
+  type ImportContext,
+  type Importer,
+  orUnreadable,
+  parseLine,
+  UnreadableFile,
+  wholeFile,
+} from '../../../core/agents.js';
+import { fields, list } from '../../../core/index.js';
 import { readStore } from './read-store.js';
 import { opencodeStored } from './stored.js';
 

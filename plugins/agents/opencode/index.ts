@@ -1,8 +1,7 @@
+// The OpenCode plugin: its formats, importer, session store, skill rules and installer.
 import path from 'node:path';
-import { z } from 'zod';
-import type { AgentTraits, SessionFolder } from '../../../core/plugin/agent.js';
-import type { Host } from '../../../core/plugin/host.js';
-import { definePlugin } from '../../../core/plugin/plugin.js';
+import type { AgentTraits, Host, SessionFolder } from '../../../core/agents.js';
+import { definePlugin, z } from '../../../core/index.js';
 import { AGENT, dataFolder } from './folders.js';
 import { opencodeHooks } from './hooks.js';
 import { opencodeImporter } from './importer.js';
@@ -23,7 +22,7 @@ const traits: AgentTraits = {
     multiedit: ['edit', 'multiedit', 'apply_patch'],
     apply_patch: ['apply_patch', 'edit', 'write'],
     notebookedit: [],
-    // Its calls are activations, which belong to the skill that they load.
+    // Skill calls are activations, which belong to the skill that they load.
     skill: [],
   },
 };
@@ -44,11 +43,21 @@ function storeFolders(host: Host): SessionFolder[] {
   }));
 }
 
-export const opencodeAdapter = definePlugin({
+export default definePlugin({
   kind: 'adapter',
   type: 'opencode',
   description: 'Reads OpenCode. Its store is in XDG_DATA_HOME/opencode, or ~/.local/share/opencode.',
   config: z.strictObject({}),
+  variables: {
+    OPENCODE_CONFIG: 'path',
+    OPENCODE_CONFIG_DIR: 'path',
+    // A relative OPENCODE_DB starts at OpenCode's data folder.
+    OPENCODE_DB: 'verbatim',
+    OPENCODE_DISABLE_CLAUDE_CODE: 'verbatim',
+    OPENCODE_DISABLE_CLAUDE_CODE_SKILLS: 'verbatim',
+    OPENCODE_DISABLE_EXTERNAL_SKILLS: 'verbatim',
+    OPENCODE_DISABLE_PROJECT_CONFIG: 'verbatim',
+  },
   create: (_, { host }) => ({
     formats: [opencodeStored, opencodeHooks, opencodeTelemetry],
     importers: [opencodeImporter],

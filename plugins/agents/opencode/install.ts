@@ -1,10 +1,14 @@
 // OpenCode loads every script in its global `plugins` folder, so installing is one file and no change to its config.
 import path from 'node:path';
-import { isInstalled } from '../../../core/install/detect.js';
-import { readExactly } from '../../../core/install/write.js';
-import { UserError } from '../../../core/util/errors.js';
-import type { Host } from '../../../core/plugin/host.js';
-import { type ChannelSetup, type Installer, MANAGED_MARKER } from '../../../core/plugin/installer.js';
+import {
+  type ChannelSetup,
+  type Host,
+  type Installer,
+  isInstalled,
+  MANAGED_MARKER,
+  readExactly,
+  UserError,
+} from '../../../core/agents.js';
 import { configFolder } from './folders.js';
 import { opencodeHooks } from './hooks.js';
 import { observer } from './observer.js';

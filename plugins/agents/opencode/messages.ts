@@ -1,10 +1,6 @@
 // OpenCode's sessions, messages and parts. Its plugin events, its store and its exports all carry these same objects.
-import type { Draft } from '../../../core/model/event.js';
-import type { Ending, Fact } from '../../../core/model/facts.js';
-import { type Fields, fields, integer, text } from '../../../core/util/json.js';
-import { baseName } from '../../../core/util/paths.js';
-import type { ReadContext } from '../../../core/plugin/adapter.js';
-import { fingerprintOf } from '../../../core/skills/fingerprint.js';
+import { type Ending, baseName, skillTextFacts } from '../../../core/agents.js';
+import { type Draft, type Fact, type Fields, type ReadContext, fields, integer, text } from '../../../core/index.js';
 import { callIdOf, failureOf, returnOf, skillText, startOf, stopsTurn } from './tools.js';
 
 export interface Session {
@@ -27,13 +23,13 @@ export const sessionOf = (id: string, info: Fields): Session => ({
 });
 
 /** Where a record belongs, and the way to report on it. */
-export interface Place {
+export interface MessageLocation {
   session: Session;
   emit(this: void, fact: Fact, key: string, time: number | undefined, more?: Partial<Draft>): void;
   hashPrompt(this: void, prompt: string): string;
 }
 
-export function placeOf(session: Session, turn: string | undefined, context: ReadContext<unknown>): Place {
+export function locationOf(session: Session, turn: string | undefined, context: ReadContext<unknown>): MessageLocation {
   const { id, parent, root, directory, version, created = 0 } = session;
   return {
     session,
@@ -57,14 +53,14 @@ export function placeOf(session: Session, turn: string | undefined, context: Rea
 }
 
 /** A subagent's start is told with its first request instead, as a part of that turn. */
-export function readSessionStart({ session, emit }: Place): void {
+export function readSessionStart({ session, emit }: MessageLocation): void {
   if (session.parent === undefined)
     emit({ type: 'session.started' }, session.id, session.created, { turn_id: undefined });
 }
 
 const createdAt = (message: Fields): number | undefined => integer(fields(message.time).created);
 
-/** Compaction speaks in the user's name in the middle of a turn, and again to carry that turn on. */
+/** Compaction writes a user message in the middle of a turn, and again to carry that turn on. */
 export const isCompaction = (parts: readonly Fields[]): boolean =>
   parts.some((part) => part.type === 'compaction' || fields(part.metadata).compaction_continue === true);
 
@@ -72,7 +68,13 @@ export const isCompaction = (parts: readonly Fields[]): boolean =>
 export type Typed = { command: string | undefined } | 'unseen';
 
 /** A user's message opens a turn. A skill typed as a command makes no call: its text becomes the message. */
-export function readRequest(place: Place, id: string, message: Fields, parts: readonly Fields[], typed: Typed): void {
+export function readRequest(
+  place: MessageLocation,
+  id: string,
+  message: Fields,
+  parts: readonly Fields[],
+  typed: Typed,
+): void {
   const { session, emit } = place;
   const time = createdAt(message);
   const own = parts.filter((part) => part.synthetic !== true);
@@ -93,7 +95,7 @@ export function readRequest(place: Place, id: string, message: Fields, parts: re
   const more = { turn_id: id, call_id: id, grade: command ? 'observed' : 'derived' } as const;
   const named = { skill: command, dir: skill.dir };
   emit({ type: 'skill.activated', ...named, mode: 'user' }, id, time, more);
-  emit({ type: 'instruction.loaded', ...named, fingerprint: fingerprintOf(skill.body) }, id, time, more);
+  emit({ type: 'instruction.loaded', ...named, ...skillTextFacts(skill.body, skill.dir) }, id, time, more);
 }
 
 const ENDINGS = new Map<unknown, Ending>([
@@ -112,8 +114,8 @@ function endingOf(message: Fields): Ending | undefined {
   return error === 'MessageAbortedError' ? 'interrupted' : 'failed';
 }
 
-/** An assistant's message is one response of the model. It is written many times, and is final once `completed`. */
-export function readResponse({ emit }: Place, id: string, message: Fields): void {
+/** A message is one model response, rewritten until it is `completed`. `asks`: its last text ends on a question. */
+export function readResponse({ session, emit }: MessageLocation, id: string, message: Fields, asks: boolean): void {
   const completed = integer(fields(message.time).completed);
   if (completed === undefined) return;
   const tokens = fields(message.tokens);
@@ -127,14 +129,16 @@ export function readResponse({ emit }: Place, id: string, message: Fields): void
     emit({ type: 'model.responded', response_id: id, model: text(message.modelID), ...usage }, id, createdAt(message));
   }
   const status = endingOf(message);
-  if (status) emit({ type: 'turn.ended', status }, id, completed);
+  // A subagent's last message goes to its parent, so it asks the user nothing.
+  const question = asks && status === 'completed' && session.parent === undefined;
+  if (status) emit({ type: 'turn.ended', status, ...(question && { question }) }, id, completed);
 }
 
-export const isUnderWay = (part: Fields): boolean =>
+export const isRunning = (part: Fields): boolean =>
   part.type === 'tool' && ['pending', 'running'].includes(text(fields(part.state).status) ?? '');
 
 /** A tool's part is written once while its arguments stream in, at least once while it runs, and once at its end. */
-export function readToolPart({ session, emit }: Place, messageId: string, part: Fields): void {
+export function readToolPart({ session, emit }: MessageLocation, messageId: string, part: Fields): void {
   const [tool, call, state] = [text(part.tool), text(part.callID) ?? text(part.id), fields(part.state)];
   if (tool === undefined || call === undefined || state.status === 'pending') return;
   const call_id = callIdOf(messageId, call);
@@ -142,7 +146,7 @@ export function readToolPart({ session, emit }: Place, messageId: string, part: 
   const [start, end] = [integer(times.start), integer(times.end)];
   emit(startOf(tool, input, session.directory), call_id, start, { call_id });
   if (state.status === 'completed')
-    for (const fact of returnOf(tool, input, state)) emit(fact, call_id, end, { call_id });
+    for (const fact of returnOf(tool, input, state, session.directory)) emit(fact, call_id, end, { call_id });
   if (state.status !== 'error') return;
   for (const fact of failureOf(tool, input, state)) emit(fact, call_id, end, { call_id });
   if (stopsTurn(text(state.error) ?? ''))

@@ -12,6 +12,8 @@ interface Item {
   role?: string;
   type?: string;
   tool?: string;
+  text?: string;
+  finish?: string;
   time?: { created?: number; completed?: number };
   state?: { status?: string };
   metadata?: { compaction_continue?: boolean };
@@ -30,6 +32,8 @@ interface Memory {
   bridge?: string;
   command?: string;
   listing?: string;
+  /** The latest text in the session. */
+  said?: Pick<Item, 'messageID' | 'text'>;
 }
 
 type Hooks = Record<string, (input: never, output: never) => Promise<void>>;
@@ -86,6 +90,7 @@ export function observer(command: readonly string[]): (context?: { directory?: s
     if (type !== 'message.part.updated') return undefined;
     if (part.type === 'compaction' || part.metadata?.compaction_continue)
       memoryOf(part.sessionID).bridge = part.messageID;
+    if (part.type === 'text') memoryOf(part.sessionID).said = { messageID: part.messageID, text: part.text };
     if (part.type !== 'tool' || part.state?.status === 'pending') return undefined;
     // A running command is reported again with each piece of its output.
     if (part.state?.status !== 'running') running.delete(part.id);
@@ -116,7 +121,11 @@ export function observer(command: readonly string[]): (context?: { directory?: s
     return {
       event: quietly((input: { event: BusEvent }) => {
         const memory = follow(input.event);
-        if (memory) send('event', memory, { input }, input.event.properties.part?.tool);
+        if (!memory) return;
+        const { info, part } = input.event.properties;
+        // Only a turn's last message is sent, for sri to tell whether it asks the user something.
+        const isLast = info?.finish !== undefined && info.finish !== 'tool-calls' && memory.said?.messageID === info.id;
+        send('event', memory, { input, answer: isLast ? memory.said?.text : undefined }, part?.tool);
       }),
       'command.execute.before': quietly((input: { sessionID: string; command: string }) => {
         memoryOf(input.sessionID).command = input.command;

@@ -1,13 +1,10 @@
 // Feeds what is new in OpenCode's store to the adapter. Each session is a source of its own, with its own checkpoint,
 // so that its evidence stays when OpenCode deletes it.
 import { setImmediate } from 'node:timers/promises';
-import { stableId } from '../../../core/model/ids.js';
-import { type Fields, embedded, fields } from '../../../core/util/json.js';
-import { type Intake, partOf } from '../../../core/plugin/receiver.js';
-import { stampOf } from '../../../core/files/cursor.js';
-import { type LineReading, UnreadableFile } from '../../../core/files/json-lines.js';
+import { type LineReading, partOf, stableId, stampOf, UnreadableFile } from '../../../core/agents.js';
+import { type Fields, type Intake, embedded, fields } from '../../../core/index.js';
 import { type After, Database, type MessageRow, type SessionRow, filesOf } from './database.js';
-import { isUnderWay } from './messages.js';
+import { isRunning } from './messages.js';
 import { opencodeStored } from './stored.js';
 
 type SessionCursor = {
@@ -35,7 +32,7 @@ const digestOf = (rows: readonly MessageRow[]): string | undefined =>
 const parse = (row: MessageRow): Message => ({ row, info: embedded(row.data), parts: row.parts.map(embedded) });
 
 const isFinal = ({ info, parts }: Message): boolean =>
-  fields(info.time).completed !== undefined && !parts.some(isUnderWay);
+  fields(info.time).completed !== undefined && !parts.some(isRunning);
 
 function rootOf(session: SessionRow, all: ReadonlyMap<string, SessionRow>): string {
   const lineage = new Set([session.id]);
@@ -82,13 +79,13 @@ class StoreReading {
     const feed = this.#intake.open(opencodeStored, partOf(this.#file, row.id), whole ? 'reread' : 'resume');
     const from = (feed.resumed && this.#cursorOf(row)?.after) || START;
     const rows = this.#database.messages(row.id, from);
-    if (this.#database.overtaken) throw new UnreadableFile('OpenCode kept rewriting it. Try again');
+    if (this.#database.rewritten) throw new UnreadableFile('OpenCode kept rewriting it. Try again');
     const messages = rows.map(parse);
 
     // A request is written part by part, so it is read once a response has begun. A response that another has followed
     // will not change, even if a crash left it unfinished.
     const due = messages.slice(0, messages.findLastIndex(({ info }) => info.role !== 'user') + 1);
-    const settled = due.length > 0 && !isFinal(due.at(-1) as Message) ? due.length - 1 : due.length;
+    const finalCount = due.length > 0 && !isFinal(due.at(-1) as Message) ? due.length - 1 : due.length;
     const { id, parent_id: parentID, directory, version, time_created: created } = row;
     const session = { id, parentID, directory, version, time: { created } };
     for (const { row: message, info, parts } of due) {
@@ -103,9 +100,9 @@ class StoreReading {
       if (reason !== undefined) onRejected?.(message.position, reason);
       onBytes?.(message.parts.reduce((sum, part) => sum + part.length, message.data.length));
     }
-    const last = rows[settled - 1];
+    const last = rows[finalCount - 1];
     const after: After = last ? [last.time_created, last.id] : from;
-    await feed.advance({ mark: row.mark, after, tail: digestOf(rows.slice(settled)) } satisfies SessionCursor);
+    await feed.advance({ mark: row.mark, after, tail: digestOf(rows.slice(finalCount)) } satisfies SessionCursor);
     await setImmediate();
   }
 }
@@ -116,7 +113,7 @@ async function readSessions(file: string, intake: Intake, reading: LineReading):
     try {
       return await new StoreReading(file, database, intake, reading).all();
     } catch (error) {
-      if (!(error instanceof UnreadableFile) || !database.overtaken || attempt === ATTEMPTS) throw error;
+      if (!(error instanceof UnreadableFile) || !database.rewritten || attempt === ATTEMPTS) throw error;
     } finally {
       database.close();
     }

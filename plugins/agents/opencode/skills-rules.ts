@@ -1,13 +1,10 @@
-// How OpenCode reads one skill. It skips, without a word, any whose frontmatter gives it no name.
+// How OpenCode reads one skill. OpenCode silently skips a skill whose frontmatter gives it no name.
 import path from 'node:path';
-import { type Fields, fields, text } from '../../../core/util/json.js';
-import type { Problem } from '../../../core/model/skill.js';
-import type { Offer } from '../../../core/skills/agent-rules.js';
-import type { SkillFolder } from '../../../core/skills/finder-types.js';
-import { skippedBy, warning } from '../../../core/skills/problems.js';
+import { type Offer, type SkillFolder, type SkillProblem, skillWarning, skippedBy } from '../../../core/agents.js';
+import { type Fields, fields, text } from '../../../core/index.js';
 import { AGENT } from './folders.js';
 
-/** It mends an unquoted value with a colon, takes a byte order mark, and minds no length or spelling of a name. */
+/** OpenCode repairs an unquoted value with a colon, and accepts a byte order mark and any name. */
 const FATAL = new Set([
   'file_name_case',
   'line_ends',
@@ -23,14 +20,14 @@ const FATAL = new Set([
   'description_not_text',
 ]);
 
-export function lintForOpencode(folder: SkillFolder): Problem[] {
+export function lintForOpencode(folder: SkillFolder): SkillProblem[] {
   const { values, lines } = folder.frontmatter;
   const valueAt = (line: number | null): string =>
     text(values[Object.keys(lines).find((key) => lines[key] === line) ?? '']) ?? '';
-  const isFatal = ({ code, line }: Problem): boolean =>
+  const isFatal = ({ code, line }: SkillProblem): boolean =>
     FATAL.has(code) ||
     (code === 'yaml_unquoted' && !valueAt(line).includes(':')) ||
-    // It takes a skill with no `description` key, but not one whose key has no value.
+    // OpenCode accepts a skill with no `description` key, but not one whose key has no value.
     (code === 'description_missing' && values.description === null);
   return folder.problems
     .filter((problem) => problem.file === folder.file_name && isFatal(problem))
@@ -58,15 +55,15 @@ function isDenied(name: string, configs: readonly Fields[]): boolean {
   return rules.findLast(([pattern]) => matches(pattern, name))?.[1] === 'deny';
 }
 
-/** Every skill is also a slash command, even one that is kept from the model. `configs` come weakest first. */
+/** Every skill is also a slash command, even one that is kept from the model. `configs` come lowest priority first. */
 export function opencodeOffer(folder: SkillFolder, configs: readonly Fields[]): Offer {
   const name = folder.version.name ?? path.basename(folder.path);
   const { description } = folder.frontmatter.values;
   if (isDenied(name, configs)) return { name, state: 'user_only' };
   if (typeof description !== 'string') {
     const message = 'OpenCode does not offer the model a skill that has no description. Add one.';
-    const problems = lintForOpencode(folder).length === 0 ? [warning('not_offered', null, message)] : [];
-    return { name, state: 'user_only', problems: problems.map((fault) => ({ ...fault, file: folder.file_name })) };
+    const problems = lintForOpencode(folder).length === 0 ? [skillWarning('not_offered', null, message)] : [];
+    return { name, state: 'user_only', problems: problems.map((problem) => ({ ...problem, file: folder.file_name })) };
   }
   const location = path.join(folder.path, folder.file_name);
   const entry = (listed: string): string =>

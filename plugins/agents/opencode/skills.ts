@@ -1,21 +1,25 @@
 // Where OpenCode looks for skills.
 import path from 'node:path';
 import { parse, type ParseError } from 'jsonc-parser';
-import { fields, texts } from '../../../core/util/json.js';
-import type { SkillScope } from '../../../core/model/skill.js';
-import { type Host, expandHome } from '../../../core/plugin/host.js';
-import type { SkillRoot } from '../../../core/skills/agent-rules.js';
-import type { SkillFinder } from '../../../core/skills/finder-types.js';
-import type { Syntax } from '../../../core/skills/settings-files.js';
-import { skillFinder } from '../../../core/skills/skill-finder.js';
-import { foldersUp, foldersUpToRepository } from '../../../core/skills/walk.js';
+import {
+  type Host,
+  type SettingsReader,
+  type SkillFinder,
+  type SkillRoot,
+  type SkillScope,
+  expandHome,
+  foldersUp,
+  foldersUpToRepository,
+  texts,
+} from '../../../core/agents.js';
+import { fields, skillFinder } from '../../../core/index.js';
 import { AGENT, configFolder } from './folders.js';
 import { lintForOpencode, opencodeOffer } from './skills-rules.js';
 
 /** OpenCode sets no limit. */
 const DEPTH = 12;
 
-const JSONC: Syntax = {
+const JSONC: Parameters<SettingsReader>[1] = {
   name: 'JSON',
   parse(source) {
     const errors: ParseError[] = [];
@@ -27,7 +31,7 @@ const JSONC: Syntax = {
 
 const isHidden = (name: string): boolean => name.startsWith('.');
 
-/** Hidden folders are entered only in the folders that it shares with other agents. */
+/** Hidden folders are entered only in the folders that OpenCode shares with other agents. */
 const rootAt = (folder: string, scope: SkillScope, project: string | null, shared = false): SkillRoot => ({
   path: folder,
   scope,
@@ -41,7 +45,7 @@ const ownRoots = (folder: string, scope: SkillScope, project: string | null): Sk
 const configsIn = (folder: string): string[] =>
   ['opencode.json', 'opencode.jsonc'].map((name) => path.join(folder, name));
 
-/** Its one built-in skill is inside its program, and those of `skills.urls` are in its cache. Neither is listed. */
+/** OpenCode's built-in skill is in its program, and those of `skills.urls` in its cache. Neither is listed. */
 export function opencodeSkills(host: Host): SkillFinder {
   const { env, home } = host;
   const isSet = (name: string): boolean => /^(1|true)$/i.test(env[`OPENCODE_DISABLE_${name}`] ?? '');
@@ -63,7 +67,7 @@ export function opencodeSkills(host: Host): SkillFinder {
       const above = cwd === undefined ? [] : (foldersUpToRepository(cwd) ?? foldersUp(cwd));
       const projects = above.filter((folder) => folder !== path.resolve(home));
       const configured = isSet('PROJECT_CONFIG') ? [] : projects;
-      // Weakest first.
+      // Lowest priority first.
       const layers = [
         { project: null, files: [path.join(global, 'config.json'), ...configsIn(global)] },
         { project: null, files: env.OPENCODE_CONFIG ? [env.OPENCODE_CONFIG] : [] },

@@ -1,12 +1,10 @@
 // One session as OpenCode keeps it. A record is a message with its parts: `{session, root, info, parts}`, in order.
-import { Rejection } from '../../../core/util/errors.js';
-import { fields, list, text } from '../../../core/util/json.js';
-import { STAGES } from '../../../core/model/vocabulary.js';
-import type { Format } from '../../../core/plugin/adapter.js';
+import { PROCESS_FACTS, STAGES } from '../../../core/agents.js';
+import { type Format, endsOnQuestion, fields, list, Rejection, text } from '../../../core/index.js';
 import { AGENT } from './folders.js';
 import {
   isCompaction,
-  placeOf,
+  locationOf,
   readRequest,
   readResponse,
   readSessionStart,
@@ -16,13 +14,14 @@ import {
 
 export const opencodeStored: Format<{ turn?: string }> = {
   name: 'opencode',
-  version: 1,
+  version: 2,
   agent: AGENT,
   channel: 'transcript',
   capabilities: {
     stages: STAGES.filter((stage) => stage !== 'discovery'),
     exit_codes: true,
     turn_ends: true,
+    process: { shows: PROCESS_FACTS, since: 2 },
     blind_spots: [
       'The list of skills that the model was offered is not stored.',
       'A skill typed as a command is known only by the footer that OpenCode puts under its text.',
@@ -38,10 +37,11 @@ export const opencodeStored: Format<{ turn?: string }> = {
     const [id, sessionId] = [text(info.id), text(fields(record.session).id)];
     if (id === undefined || sessionId === undefined) throw new Rejection('the message or its session has no `id`');
     const session = { ...sessionOf(sessionId, fields(record.session)), root: text(record.root) };
-    const place = placeOf(session, state.turn, context);
+    const place = locationOf(session, state.turn, context);
     if (info.role === 'assistant') {
       for (const part of parts) if (part.type === 'tool') readToolPart(place, id, part);
-      readResponse(place, id, info);
+      const answer = text(parts.findLast((part) => part.type === 'text')?.text);
+      readResponse(place, id, info, endsOnQuestion(answer ?? ''));
     } else if (info.role !== 'user') context.unknown(info.role);
     else if (!isCompaction(parts)) {
       if (state.turn === undefined) readSessionStart(place);

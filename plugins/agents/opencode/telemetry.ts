@@ -1,10 +1,8 @@
-// OpenCode's OTLP. All of it is claimed, though of a thousand spans a turn only those of tool calls tell anything.
-import type { Fact } from '../../../core/model/facts.js';
-import { type Fields, embedded, fields, text } from '../../../core/util/json.js';
-import type { Format } from '../../../core/plugin/adapter.js';
-import type { TelemetryRecord } from '../../../core/plugin/telemetry.js';
+// The format of OpenCode's OTLP. All spans are recognised, but of a thousand a turn few give events.
+import type { TelemetryRecord } from '../../../core/agents.js';
+import { type Fact, type Fields, type Format, embedded, fields, text } from '../../../core/index.js';
 import { AGENT } from './folders.js';
-import { SHELL_TOOL, SKILL_TOOL, TASK_TOOL, callIdOf, returnOf, startOf } from './tools.js';
+import { SHELL_TOOL, SKILL_TOOL, TASK_TOOL, callIdOf, isQuestionTool, returnOf, startOf } from './tools.js';
 
 interface SpanState {
   /** The latest calls, each as its session, its own id and its message. */
@@ -15,26 +13,28 @@ const REMEMBERED_CALLS = 64;
 
 const millisOf = (nanos: string | undefined): number | undefined => (nanos ? Number(nanos.slice(0, -6)) : undefined);
 
-/** `Tool.execute` has no arguments. It is OK for a command that exits non-zero, and does not tell a refusal from a fault. */
+/** `Tool.execute` has no arguments. Its status is OK for a non-zero exit, and shows a refusal as an error. */
 function bareCall(tool: string, status: TelemetryRecord['status']): [start: Fact, end?: Fact] {
   if (tool === SKILL_TOOL)
     return [{ type: 'skill.requested' }, status === 'ok' ? { type: 'skill.activated', mode: 'tool' } : undefined];
   const succeeded = status === 'ok' && tool !== SHELL_TOOL && tool !== TASK_TOOL;
   return [
-    { type: 'tool.started', tool, opaque: true },
+    { type: 'tool.started', tool, opaque: true, question: isQuestionTool(tool) || undefined },
     { type: 'tool.completed', tool, opaque: true, status: succeeded ? 'ok' : 'unknown' },
   ];
 }
 
 export const opencodeTelemetry: Format<SpanState> = {
   name: 'opencode-otel',
-  version: 1,
+  version: 2,
   agent: AGENT,
   channel: 'otel',
   capabilities: {
     stages: ['activation', 'instructions', 'resources', 'execution', 'artifacts'],
     exit_codes: true,
     turn_ends: false,
+    // The other facts depend on `experimental.openTelemetry`.
+    process: { shows: ['question_tools'], since: 2 },
     blind_spots: [
       'Without `experimental.openTelemetry` in its config, no span names a skill or shows an argument.',
       'It shows no turns, no tokens and no skill that was typed as a command.',
@@ -62,7 +62,7 @@ export const opencodeTelemetry: Format<SpanState> = {
       const [first, last] = bareCall(tool, status);
       report(callIdOf(message, call), first, last ? [last] : []);
     } else if (name === 'ai.toolCall') {
-      // This span has the arguments but no message. It encloses `Tool.execute`, and so is sent just after it.
+      // This span has the arguments but no message. The span encloses `Tool.execute`, and so is sent just after it.
       const [tool, call] = [text(attributes['ai.toolCall.name']), text(attributes['ai.toolCall.id'])];
       const message = state.calls.findLast(([session, id]) => session === session_id && id === call)?.[2];
       if (!tool || !call || !message || attributes['ai.toolCall.args'] === undefined) return;

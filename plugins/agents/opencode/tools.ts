@@ -1,15 +1,32 @@
 // What OpenCode's tools do and how they answer. Every channel reports the same names, arguments and results.
-import type { Fact, FactOf, FailureReason } from '../../../core/model/facts.js';
-import { type Fields, fields, integer, text } from '../../../core/util/json.js';
-import { isAbsolute, resolvePath } from '../../../core/util/paths.js';
-import { parseCommand } from '../../../core/shell/parse-command.js';
-import { patchPaths } from '../../../core/shell/programs/patch.js';
-import { unreadableHints } from '../../../core/shell/missing-files.js';
-import { fingerprintOf } from '../../../core/skills/fingerprint.js';
+import {
+  type FactOf,
+  type FailureReason,
+  skillTextFacts,
+  hasPurpose,
+  isAbsolute,
+  missingFileHashes,
+  patchPaths,
+  summaryField,
+} from '../../../core/agents.js';
+import {
+  type Fact,
+  type Fields,
+  fields,
+  integer,
+  parseCommand,
+  resolvePath,
+  subagentOf,
+  text,
+  todoChangeOf,
+} from '../../../core/index.js';
 
 export const SKILL_TOOL = 'skill';
 export const SHELL_TOOL = 'bash';
 export const TASK_TOOL = 'task';
+
+/** `plan_exit` asks the user to approve a plan. */
+export const isQuestionTool = (tool: string): boolean => tool === 'question' || tool === 'plan_exit';
 
 const FILE_TOOLS = new Map([
   ['read', 'reads'],
@@ -28,6 +45,12 @@ function describeCall(tool: string, input: Fields, cwd?: string): Omit<FactOf<'t
     // Each command gets a shell of its own, so no `cd` carries over.
     return { tool, steps: parseCommand(command, workdir === undefined ? cwd : resolvePath(workdir, cwd)) };
   }
+  if (tool === TASK_TOOL) {
+    const [type, description, prompt] = [input.subagent_type, input.description, input.prompt].map(text);
+    return { tool, subagent: subagentOf({ type, description, prompt }) };
+  }
+  if (isQuestionTool(tool)) return { tool, question: true };
+  if (tool === 'todowrite') return { tool, todo: todoChangeOf(input.todos) };
   const patch = text(input.patchText);
   if (tool === 'apply_patch' && patch) return { tool, steps: [{ writes: patchPaths(patch, cwd) }] };
   const [effect, file] = [FILE_TOOLS.get(tool), text(input.filePath)];
@@ -58,7 +81,7 @@ function loadOf(input: Fields, output: string, metadata: Fields): Fact[] {
   const body = skillText(output)?.body.replace(/^<skill_content .*\n# Skill: .*\n/, '');
   return [
     { type: 'skill.activated', skill, mode: 'tool', dir },
-    { type: 'instruction.loaded', skill, dir, fingerprint: body === undefined ? undefined : fingerprintOf(body) },
+    { type: 'instruction.loaded', skill, dir, ...(body !== undefined && skillTextFacts(body, dir)) },
   ];
 }
 
@@ -70,14 +93,15 @@ function shellResult(output: string, metadata: Fields): Pick<FactOf<'tool.comple
 }
 
 /** `result` has the `output` and `metadata` of a call that returned. */
-export function returnOf(tool: string, input: Fields, result: Fields): Fact[] {
+export function returnOf(tool: string, input: Fields, result: Fields, cwd?: string): Fact[] {
   const [output, metadata] = [text(result.output) ?? '', fields(result.metadata)];
   if (tool === SKILL_TOOL) return loadOf(input, output, metadata);
   if (tool === SHELL_TOOL) {
-    const unreadable = unreadableHints(output);
-    return [
-      { type: 'tool.completed', tool, ...shellResult(output, metadata), ...(unreadable.length > 0 && { unreadable }) },
-    ];
+    const unreadable = missingFileHashes(output);
+    const ended = shellResult(output, metadata);
+    const summaries =
+      hasPurpose(describeCall(tool, input, cwd).steps) && summaryField(output, ended.exit_code !== undefined);
+    return [{ type: 'tool.completed', tool, ...ended, ...(unreadable.length > 0 && { unreadable }), ...summaries }];
   }
   if (tool !== TASK_TOOL) return [{ type: 'tool.completed', tool, status: 'ok' }];
   const status = metadata.background === true ? 'unknown' : 'ok';
@@ -85,6 +109,7 @@ export function returnOf(tool: string, input: Fields, result: Fields): Fact[] {
 }
 
 const REFUSAL = /^(\w*Error: )?The user (rejected permission|has specified a rule|dismissed this question)/;
+const USER_REFUSAL = /^(\w*Error: )?The user (rejected permission|dismissed this question)/;
 
 /** A refusal with feedback, or by a rule, goes back to the model. A bare one stops the turn. */
 export const stopsTurn = (error: string): boolean =>
@@ -107,5 +132,13 @@ export function failureOf(tool: string, input: Fields, state: Fields): Fact[] {
   // The shell tool throws only before the command runs, which says nothing about the script that it named.
   const status = cutOff ? 'unknown' : REFUSAL.test(error) || tool === SHELL_TOOL ? 'denied' : 'failed';
   const child_thread_id = tool === TASK_TOOL ? text(metadata.sessionId) : undefined;
-  return [{ type: 'tool.completed', tool, status, child_thread_id }];
+  return [
+    {
+      type: 'tool.completed',
+      tool,
+      status,
+      child_thread_id,
+      ...(!cutOff && USER_REFUSAL.test(error) && { refused: true }),
+    },
+  ];
 }

@@ -1,19 +1,21 @@
-// Written from Qoder's documents and package. It does not run without a login, so no skill run has been recorded.
-import { fields, integer, text } from '../../../core/util/json.js';
-import { unreadableHints } from '../../../core/shell/missing-files.js';
-// Qoder names its tools and their arguments as Claude Code does.
-import { SKILL_TOOL, describeCall, failureOf, isShellTool, loadFailure, requestedSkill } from '../claude-code/tools.js';
-import type { FactOf } from '../../../core/model/facts.js';
+// The format of Qoder's hooks, written from its documents and package. Qoder needs a login, so no run was recorded.
 import {
+  type FactOf,
   type Hook,
   type HookReader,
   callIdOf,
   endSession,
   endTurn,
-  SUBAGENT_READERS,
+  hasPurpose,
   hookFormat,
+  missingFileHashes,
   startSession,
-} from '../../../core/plugin/hook-format.js';
+  SUBAGENT_READERS,
+  summaryField,
+} from '../../../core/agents.js';
+import { fields, integer, text } from '../../../core/index.js';
+// Qoder names its tools and their arguments as Claude Code does.
+import { SKILL_TOOL, describeCall, failureOf, isShellTool, loadFailure, requestedSkill } from '../claude-code/tools.js';
 
 /** The events to register. The IDE plugin shares the settings file, and fires five of them. */
 export const QODER_HOOK_EVENTS = [
@@ -48,10 +50,11 @@ function readCallStart(hook: Hook): void {
   else hook.emit(call_id, { type: 'tool.started', ...callOf(hook) }, { call_id });
 }
 
-function endCall(hook: Hook, result: Result): void {
+function endCall(hook: Hook, result: Result, output = ''): void {
   const [call_id, call] = [callIdOf(hook.payload), callOf(hook)];
   const cwd_assumed = isShellTool(call.tool) || undefined;
-  hook.emit(call_id, { type: 'tool.completed', ...call, cwd_assumed, ...result }, { call_id });
+  const summaries = hasPurpose(call.steps) && summaryField(output, result.status !== 'unknown');
+  hook.emit(call_id, { type: 'tool.completed', ...call, cwd_assumed, ...result, ...summaries }, { call_id });
 }
 
 function failLoad(hook: Hook, reason: FactOf<'skill.failed'>['reason']): void {
@@ -69,17 +72,23 @@ function readCallSuccess(hook: Hook): void {
   }
   if (!isShellTool(tool)) return endCall(hook, { status: 'ok' });
   const exit_code = integer(details.exitCode);
-  const hints = unreadableHints(`${text(details.stdout) ?? ''}\n${text(details.stderr) ?? ''}`);
+  const output = `${text(details.stdout) ?? ''}\n${text(details.stderr) ?? ''}`;
+  const hashes = missingFileHashes(output);
   // Exit 1 from commands such as grep counts as success. Without a code, the command may still be running.
   const status = exit_code === undefined ? 'unknown' : exit_code === 0 || exit_code === 1 ? 'ok' : 'failed';
-  endCall(hook, { status, exit_code, unreadable: hints.length > 0 ? hints : undefined });
+  endCall(hook, { status, exit_code, unreadable: hashes.length > 0 ? hashes : undefined }, output);
 }
 
 function readCallFailure(hook: Hook): void {
   const { payload } = hook;
   const [tool, message] = [text(payload.tool_name), text(payload.error) ?? ''];
   if (tool === SKILL_TOOL) failLoad(hook, loadFailure(message, false));
-  else endCall(hook, payload.is_interrupt === true ? { status: 'unknown' } : failureOf(message, isShellTool(tool)));
+  else
+    endCall(
+      hook,
+      payload.is_interrupt === true ? { status: 'unknown' } : failureOf(message, isShellTool(tool)),
+      message,
+    );
 }
 
 const READERS: Record<(typeof QODER_HOOK_EVENTS)[number], HookReader> = {
@@ -99,11 +108,13 @@ const READERS: Record<(typeof QODER_HOOK_EVENTS)[number], HookReader> = {
 
 export const qoderHooks = hookFormat({
   agent: 'qoder',
-  version: 1,
+  version: 2,
   capabilities: {
     stages: ['request', 'activation', 'resources', 'execution', 'artifacts', 'outcome'],
     exit_codes: true,
     turn_ends: true,
+    // The names of its subagent, question and to-do tools are assumed, so their absence proves nothing.
+    process: { shows: ['closing_questions', 'command_purposes'], since: 2 },
     unverified: true,
     blind_spots: [
       'A skill that is typed as a slash command leaves no event.',

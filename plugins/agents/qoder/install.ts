@@ -1,10 +1,15 @@
+// Plans the hooks that `sri install` adds to Qoder's settings.
 import path from 'node:path';
-import { isInstalled } from '../../../core/install/detect.js';
-import { hookCommand } from '../../../core/install/hook-command.js';
-import { addHooks, inspectHooks, removeHooks } from '../../../core/install/hook-entries.js';
-import { JsonSettings } from '../../../core/install/json-settings.js';
-import type { Host } from '../../../core/plugin/host.js';
-import type { Installer } from '../../../core/plugin/installer.js';
+import {
+  type Host,
+  type Installer,
+  addHooks,
+  hookCommand,
+  inspectHooks,
+  isInstalled,
+  JsonSettings,
+  removeHooks,
+} from '../../../core/agents.js';
 import { qoderFolder } from './folder.js';
 import { QODER_HOOK_EVENTS, qoderHooks } from './hooks.js';
 

@@ -1,11 +1,8 @@
+// Where Qoder looks for skills, and how it names them.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { fields, text } from '../../../core/util/json.js';
-import type { SkillScope } from '../../../core/model/skill.js';
-import type { Host } from '../../../core/plugin/host.js';
-import type { Offer, SkillRoot } from '../../../core/skills/agent-rules.js';
-import type { SkillFinder, SkillFolder } from '../../../core/skills/finder-types.js';
-import { skillFinder } from '../../../core/skills/skill-finder.js';
+import type { Host, Offer, SkillFinder, SkillFolder, SkillRoot, SkillScope } from '../../../core/agents.js';
+import { fields, skillFinder, text } from '../../../core/index.js';
 import { qoderFolder } from './folder.js';
 
 const skillsIn = (folder: string, scope: SkillScope, project: string | null = null): SkillRoot => ({
@@ -15,7 +12,7 @@ const skillsIn = (folder: string, scope: SkillScope, project: string | null = nu
   walk: { depth: 1, self: false, links: true },
 });
 
-/** It takes any frontmatter, or none. */
+/** Qoder accepts any frontmatter, or none. */
 function offer(folder: SkillFolder): Offer {
   const description = text(folder.frontmatter.values.description) ?? '';
   const name = folder.version.name ?? path.basename(folder.path);
@@ -31,6 +28,7 @@ export function qoderSkills(host: Host): SkillFinder {
     linkedFiles: true,
     keys: [],
     lint: () => [],
+    profiles: [home],
     view(cwd, settings) {
       const projects = cwd === undefined || cwd === path.resolve(host.home) ? [] : [cwd];
       const layers = [
@@ -45,7 +43,7 @@ export function qoderSkills(host: Host): SkillFinder {
         roots: [
           ...projects.map((at) => skillsIn(path.join(at, '.qoder'), 'project', at)),
           ...(shared ? projects.map((at) => skillsIn(path.join(at, '.agents'), 'project', at)) : []),
-          skillsIn(home, 'user'),
+          { ...skillsIn(home, 'user'), profile: home },
           ...(shared ? [skillsIn(path.join(host.home, '.agents'), 'user')] : []),
         ],
         offer,

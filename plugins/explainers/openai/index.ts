@@ -1,3 +1,4 @@
+// The `openai` explainer, which asks a model about a run.
 import { z } from 'zod';
 import { definePlugin } from '../../../core/plugin/plugin.js';
 

@@ -1,7 +1,7 @@
-// Why the model chose this skill, or asked for one that is not there.
+// Rules that explain why the model chose this skill, or asked for one that does not exist.
 import type { Dossier, Inference, NearbySkill } from '../../../core/plugin/explainer.js';
 
-/** Words that most descriptions have, and that tell none from another. */
+/** Stop words, which are ignored when descriptions are compared. */
 const COMMON = new Set(
   `a about all also an and any are as ask asked asks at be by can do does each for from has have how if in include
    includes including into is it its like mention mentions need needs not of on or other should skill such that the their
@@ -10,10 +10,10 @@ const COMMON = new Set(
   ),
 );
 
-/** The part of two descriptions' words that both must have. */
+/** The share of their words that two descriptions must have in common. */
 const OVERLAP = 0.5;
-const FEWEST_SHARED_WORDS = 3;
-const MOST_RIVALS = 3;
+const MIN_SHARED_WORDS = 3;
+const MAX_SIMILAR_SKILLS = 3;
 
 function wordsOf(text: string | null): Set<string> {
   const segments = new Intl.Segmenter('en', { granularity: 'word' }).segment((text ?? '').replaceAll('_', ' '));
@@ -31,7 +31,7 @@ function overlapOf(a: Set<string>, b: Set<string>): { share: number; words: stri
 
 const bareName = (name: string): string => name.slice(name.lastIndexOf(':') + 1).toLowerCase();
 
-/** A description that sends some requests to the other skill has drawn the line already. */
+/** A description that sends some requests to the other skill already separates the two. */
 const pointsTo = ({ description }: NearbySkill, other: NearbySkill): boolean =>
   /[-_]/.test(bareName(other.name)) && (description ?? '').toLowerCase().includes(bareName(other.name));
 
@@ -44,9 +44,9 @@ export function overlappingDescriptions({ run, skills }: Dossier): Inference[] {
   return skills
     .filter((other) => other.name !== own.name && !pointsTo(own, other) && !pointsTo(other, own))
     .map((other) => ({ other, ...overlapOf(words, wordsOf(other.description)) }))
-    .filter((each) => each.share >= OVERLAP && each.words.length >= FEWEST_SHARED_WORDS)
+    .filter((each) => each.share >= OVERLAP && each.words.length >= MIN_SHARED_WORDS)
     .sort((a, b) => b.share - a.share)
-    .slice(0, MOST_RIVALS)
+    .slice(0, MAX_SIMILAR_SKILLS)
     .map(({ other, share, words: shared }) => ({
       code: 'descriptions_overlap',
       message: `${own.name} and ${other.name} may take each other's requests: their descriptions share ${Math.round(share * 100)}% of their words (${shared.slice(0, 6).join(', ')}).`,

@@ -1,16 +1,21 @@
+// The `rules` explainer, which applies a list of offline rules to a run.
 import { z } from 'zod';
 import type { Dossier, Inference } from '../../../core/plugin/explainer.js';
 import { definePlugin } from '../../../core/plugin/plugin.js';
 import { misnamedSkill, overlappingDescriptions } from './choice.js';
+import { passedOver, verificationChanged, waitsForUser } from './process.js';
 import { beganWithVersion, cannotStart, failsSometimes } from './scripts.js';
 import { habituallySkipped } from './steps.js';
 
-/** A new kind of explanation is a new entry. Those about what went wrong come first. */
+/** The rules about what went wrong come first. */
 const RULES: readonly ((dossier: Dossier) => Inference[])[] = [
   beganWithVersion,
   cannotStart,
   failsSometimes,
+  verificationChanged,
   habituallySkipped,
+  passedOver,
+  waitsForUser,
   misnamedSkill,
   overlappingDescriptions,
 ];

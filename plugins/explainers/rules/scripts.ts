@@ -1,4 +1,4 @@
-// Why a bundled script failed.
+// Rules that explain why a bundled script failed.
 import { shortVersion } from '../../../core/model/short-ids.js';
 import { plural, unique } from '../../../core/util/lists.js';
 import type { ResourceUse, Run } from '../../../core/model/run.js';
@@ -61,7 +61,7 @@ export function beganWithVersion({ run, history }: Dossier): Inference[] {
 }
 
 /** The codes with which a POSIX shell reports that it could not start a command. */
-const NOT_STARTED: Record<number, [cause: string, cure: string]> = {
+const NOT_STARTED: Record<number, [cause: string, fix: string]> = {
   126: ['it is not executable', 'Make it executable, or have SKILL.md name its interpreter.'],
   127: [
     'it, its interpreter or a program that it calls was not found',
@@ -71,10 +71,10 @@ const NOT_STARTED: Record<number, [cause: string, cure: string]> = {
 
 export const cannotStart = ({ run }: Dossier): Inference[] =>
   failedScripts(run).flatMap(({ path, exit_code, event_id }) => {
-    const [cause, cure] = NOT_STARTED[exit_code ?? 0] ?? [];
-    if (!cause || !cure) return [];
+    const [cause, fix] = NOT_STARTED[exit_code ?? 0] ?? [];
+    if (!cause || !fix) return [];
     const message = `${path} exited ${exit_code}, which usually means that ${cause}.`;
-    return { code: 'script_cannot_start', message, next_step: cure, evidence: [event_id], missing: [NO_OUTPUT] };
+    return { code: 'script_cannot_start', message, next_step: fix, evidence: [event_id], missing: [NO_OUTPUT] };
   });
 
 export function failsSometimes({ run, history }: Dossier): Inference[] {

@@ -1,3 +1,4 @@
+// Reads the token and the CA certificate that forwarding uses.
 import fs from 'node:fs';
 import { UserError, causeOf } from '../../../core/util/errors.js';
 

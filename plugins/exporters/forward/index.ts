@@ -1,12 +1,13 @@
+// The `forward` exporter, which sends a workstation's events to a team server.
 import { z } from 'zod';
 import type { Forwarder } from '../../../core/plugin/exporter.js';
 import { configuredPath } from '../../../core/plugin/host.js';
 import { definePlugin } from '../../../core/plugin/plugin.js';
 import { readAuthority, readToken } from './credentials.js';
-import { preferredFirst, serverFault, serverName } from './servers.js';
+import { preferredFirst, serverError, serverName } from './servers.js';
 
 const server = z.string().superRefine((text, context) => {
-  const message = serverFault(text);
+  const message = serverError(text);
   if (message) context.addIssue({ code: 'custom', message });
 });
 
@@ -22,10 +23,10 @@ export const forwardExporter = definePlugin({
   }),
   create: (config, services): Forwarder => ({
     servers: preferredFirst(config.servers.map(serverName), services.paths.state),
-    async forward(to, parcels, signal, timeoutMs = Infinity) {
+    async forward(to, sessions, signal, timeoutMs = Infinity) {
       const { post } = await import('./post.js');
       // Read for each request, so that a new token needs no restart.
-      return post(to, parcels, {
+      return post(to, sessions, {
         token: readToken(configuredPath(config.token_file, services)),
         ca: config.ca_file && readAuthority(configuredPath(config.ca_file, services)),
         timeoutMs: Math.min(config.timeout_ms, timeoutMs),

@@ -1,15 +1,14 @@
-// One request to a team server. A failure never quotes the answer, which a proxy may have filled with the headers.
-import http, { type IncomingMessage, STATUS_CODES } from 'node:http';
-import https from 'node:https';
-import { text as readText } from 'node:stream/consumers';
+// Sends one request to a team server. A failure never quotes the answer, which a proxy may have filled with the headers.
+import { STATUS_CODES } from 'node:http';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import { codeOf } from '../../../core/util/errors.js';
 import { embedded, integer, text } from '../../../core/util/json.js';
-import type { Parcel } from '../../../core/model/forwarded.js';
+import type { ForwardedSession } from '../../../core/model/forwarded.js';
 import { ExportFailure, type Receipt } from '../../../core/plugin/exporter.js';
 import { FORWARD_PATH, FORWARD_VERSION } from '../../adapters/forwarded/index.js';
 import { RETRYABLE_STATUSES, connectionFailure, retryAfterMs } from '../http-failures.js';
+import { type HttpReply, request } from '../http-request.js';
 
 export interface PostOptions {
   token: string;
@@ -32,7 +31,7 @@ const ADVICE: Record<number, string> = {
   413: " Raise its proxy's limit on the size of a request.",
 };
 
-function answerOf(server: string, { statusCode = 0, headers }: IncomingMessage, body: string): Answer {
+function answerOf(server: string, { status: statusCode, headers, body }: HttpReply): Answer {
   if (statusCode !== 200) {
     const status = `${statusCode} ${STATUS_CODES[statusCode] ?? ''}`.trim();
     throw new ExportFailure(
@@ -41,39 +40,29 @@ function answerOf(server: string, { statusCode = 0, headers }: IncomingMessage, 
       retryAfterMs(headers['retry-after']),
     );
   }
-  const answer = embedded(body);
+  const answer = embedded(body.toString());
   // A sign-in page answers 200 to anything, and must not move the cursor.
   if (integer(answer.new_events) === undefined)
     throw new ExportFailure('permanent', `${server} did not answer as an sri server does. Check the URL.`);
   return { sender: text(answer.sender) ?? null, rejected: integer(answer.rejected) ?? 0, message: text(answer.reason) };
 }
 
-/** Resolves once the server has stored the parcels durably. Redirects are not followed, so the token goes nowhere else. */
-export async function post(server: string, parcels: readonly Parcel[], options: PostOptions): Promise<Answer> {
-  const body = await promisify(gzip)(JSON.stringify({ version: FORWARD_VERSION, parcels }));
-  options.signal?.throwIfAborted();
-  const request = (server.startsWith('https:') ? https : http).request(server + FORWARD_PATH, {
-    method: 'POST',
-    ca: options.ca,
-    signal: options.signal,
-    headers: {
-      authorization: `Bearer ${options.token}`,
-      'content-type': 'application/json',
-      'content-encoding': 'gzip',
+/** Resolves once the server has stored the sessions durably. Redirects are not followed, so the token goes nowhere else. */
+export async function post(
+  server: string,
+  sessions: readonly ForwardedSession[],
+  options: PostOptions,
+): Promise<Answer> {
+  const body = await promisify(gzip)(JSON.stringify({ version: FORWARD_VERSION, parcels: sessions }));
+  const { token, ca, timeoutMs, signal } = options;
+  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json', 'content-encoding': 'gzip' };
+  const url = new URL(server + FORWARD_PATH);
+  const reply = await request(url, { method: 'POST', headers, body, tls: { ca }, timeoutMs, signal }).catch(
+    (error: unknown) => {
+      throw connectionFailure(codeOf(error), server, {
+        untrusted: " (give its authority's with --ca-file, or ca_file)",
+      });
     },
-  });
-  const late = Object.assign(new Error('late'), { code: 'ETIMEDOUT' });
-  const timer = setTimeout(() => request.destroy(late), options.timeoutMs);
-  let reply: [IncomingMessage, string];
-  try {
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      request.on('response', resolve).on('error', reject).end(body);
-    });
-    reply = [response, await readText(response)];
-  } catch (error) {
-    throw connectionFailure(codeOf(error), server, { untrusted: " (give its authority's with --ca-file, or ca_file)" });
-  } finally {
-    clearTimeout(timer);
-  }
-  return answerOf(server, ...reply);
+  );
+  return answerOf(server, reply);
 }

@@ -1,11 +1,12 @@
+// Validates team servers' URLs, and orders the servers by preference.
 import os from 'node:os';
 import { stableId } from '../../../core/model/ids.js';
 import { httpUrl } from '../otlp/endpoint.js';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
-/** Why a text cannot name a team server, if it cannot. */
-export function serverFault(text: string): string | undefined {
+/** Returns why `text` is not a valid server URL, or undefined. */
+export function serverError(text: string): string | undefined {
   const url = httpUrl(text);
   if (!url) return 'it is not a URL like https://sri.example.com';
   if (url.username || url.password || url.search) return 'it must hold no credentials and no query';
@@ -13,7 +14,7 @@ export function serverFault(text: string): string | undefined {
   return undefined;
 }
 
-/** One spelling for each server. A path is kept, for a proxy that serves sri below one. */
+/** Normalizes a server's URL. A path is kept, for a proxy that serves sri below one. */
 export function serverName(text: string): string {
   const { origin, pathname } = new URL(text);
   return origin + pathname.replace(/\/+$/, '');

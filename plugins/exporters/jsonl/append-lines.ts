@@ -1,3 +1,4 @@
+// Appends lines to a file durably, for the `jsonl` exporter.
 import fs, { type FileHandle } from 'node:fs/promises';
 import path from 'node:path';
 

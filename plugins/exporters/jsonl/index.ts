@@ -1,3 +1,4 @@
+// The `jsonl` exporter, which appends runs to a file.
 import path from 'node:path';
 import { z } from 'zod';
 import { causeOf, UserError } from '../../../core/util/errors.js';

@@ -1,7 +1,8 @@
+// Resolves the OTLP endpoint from the config and the standard variables.
 import { UserError } from '../../../core/util/errors.js';
 import type { Host } from '../../../core/plugin/host.js';
 
-/** The variable for traces, else the general one. */
+/** Reads the OTLP variable for traces, or else the general one. */
 export const otlpVariable = (env: Host['env'], name: string): string | undefined =>
   env[`OTEL_EXPORTER_OTLP_TRACES_${name}`]?.trim() || env[`OTEL_EXPORTER_OTLP_${name}`]?.trim() || undefined;
 
@@ -10,7 +11,7 @@ export function httpUrl(text: string): URL | undefined {
   return url?.protocol === 'http:' || url?.protocol === 'https:' ? url : undefined;
 }
 
-/** Fit to show and to store: a user name, a password or a query may be a credential. */
+/** The URL as it may be shown and stored: a user name, a password or a query may be a credential. */
 export const publicName = (url: URL): string => url.origin + url.pathname;
 
 /** Where the spans go: the given endpoint, else that of the standard variables. */

@@ -1,3 +1,4 @@
+// The `otlp` exporter, which sends runs as traces.
 import { z } from 'zod';
 import type { Exporter } from '../../../core/plugin/exporter.js';
 import type { Host } from '../../../core/plugin/host.js';
@@ -45,7 +46,7 @@ export function createOtlpExporter(options: OtlpOptions, { env }: Host): Exporte
 export const otlpExporter = definePlugin({
   kind: 'exporter',
   type: 'otlp',
-  description: 'Sends each settled run as a trace, in OTLP over HTTP.',
+  description: 'Sends each finished run as a trace, in OTLP over HTTP.',
   config,
   create: (options, { host }) => createOtlpExporter(options, host),
 });

@@ -1,4 +1,4 @@
-// Spans in the form that the SDK's exporter takes. Made directly, they keep our own ids and past times.
+// Builds the spans that the SDK's serializer takes. A tracer would replace our ids and past times.
 import {
   type Attributes,
   type HrTime,
@@ -10,15 +10,15 @@ import {
 } from '@opentelemetry/api';
 import { type Resource, detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
 import type { ReadableSpan } from '@opentelemetry/sdk-trace-base';
-import { hint } from '../../../core/model/ids.js';
+import { shortHash } from '../../../core/model/ids.js';
 import type { Run } from '../../../core/model/run.js';
 import { EXPORT_MARK } from '../../../core/plugin/telemetry.js';
 import { LAYOUT_VERSION } from '../../adapters/exported-runs/packing.js';
 
 type Values = Record<string, Attributes[string] | null>;
 
-/** A span in brief. Times are milliseconds since 1970, and attributes without a value are left out. */
-export interface Sketch {
+/** The fields that vary between spans. Times are milliseconds since 1970, and attributes without a value are left out. */
+export interface SpanData {
   id: string;
   parent?: string;
   name: string;
@@ -47,10 +47,10 @@ function resourceOf(agent: string): Resource {
   return resource;
 }
 
-export function readableSpans(run: Run, sketches: readonly Sketch[]): ReadableSpan[] {
-  const traceId = hint(run.id, 32);
+export function readableSpans(run: Run, spans: readonly SpanData[]): ReadableSpan[] {
+  const traceId = shortHash(run.id, 32);
   const contextOf = (spanId: string): SpanContext => ({ traceId, spanId, traceFlags: TraceFlags.SAMPLED });
-  return sketches.map(({ id, parent, name, start, end, status, attributes, events = [] }) => ({
+  return spans.map(({ id, parent, name, start, end, status, attributes, events = [] }) => ({
     name,
     kind: SpanKind.INTERNAL,
     spanContext: () => contextOf(id),

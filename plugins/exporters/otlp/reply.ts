@@ -1,18 +1,14 @@
-// What a backend's answer means, by the OTLP specification. A failure never quotes the answer, which may echo a header.
-import { type IncomingHttpHeaders, type OutgoingHttpHeaders, STATUS_CODES } from 'node:http';
-import { JsonTraceSerializer, ProtobufTraceSerializer } from '@opentelemetry/otlp-transformer';
+// Interprets a backend's reply by the OTLP specification. The reply's own words may echo a header, so none is stored.
+import { STATUS_CODES } from 'node:http';
+import protobuf from 'protobufjs/light.js';
+import { type Fields, fields, text } from '../../../core/util/json.js';
 import { ExportFailure, type Receipt } from '../../../core/plugin/exporter.js';
 import { RETRYABLE_STATUSES, retryAfterMs } from '../http-failures.js';
-
-export interface Reply {
-  status: number;
-  headers: IncomingHttpHeaders;
-  body: Buffer[];
-  /** The request's headers. */
-  sent: OutgoingHttpHeaders;
-}
+import type { HttpReply } from '../http-request.js';
 
 const ABOUT_THE_DATA = new Set([400, 413, 422]);
+/** The reasons for these are the likeliest to quote a credential. */
+const ABOUT_CREDENTIALS = new Set([401, 403, 407]);
 const SHOWN_CHARACTERS = 300;
 const SHORTEST_SECRET = 6;
 
@@ -21,40 +17,71 @@ const ADVICE: Record<number, string> = {
   403: ' Check the headers.',
   404: ' Check the URL.',
   405: ' Check the URL.',
+  407: " Put the proxy's user and password in its URL.",
 };
 
-function partialSuccessOf({ headers, body }: Reply): { rejectedSpans?: number; errorMessage?: string } {
-  const serializer = headers['content-type']?.includes('json') ? JsonTraceSerializer : ProtobufTraceSerializer;
+const MESSAGES = protobuf.Root.fromJSON({
+  nested: {
+    Status: { fields: { code: { id: 1, type: 'int32' }, message: { id: 2, type: 'string' } } },
+    Partial: { fields: { rejectedSpans: { id: 1, type: 'int64' }, errorMessage: { id: 2, type: 'string' } } },
+    Response: { fields: { partialSuccess: { id: 1, type: 'Partial' } } },
+  },
+});
+/** The tags that each message can begin with. */
+const FIRST_BYTES = { Status: [0x08, 0x12], Response: [0x0a] };
+
+/** Goes by the content, as backends mislabel it. Empty for a body of the backend's own, and undefined for a broken one. */
+function decode({ headers, body }: HttpReply, message: keyof typeof FIRST_BYTES): Fields | undefined {
   try {
-    return serializer.deserializeResponse(Buffer.concat(body)).partialSuccess ?? {};
+    if (/^\s*\{\s*("|\}|$)/.test(body.toString('latin1', 0, 100))) return fields(JSON.parse(body.toString()));
+    if (/^text\/|json/.test(headers['content-type'] ?? '') || !FIRST_BYTES[message].includes(body[0] ?? 0)) return {};
+    const type = MESSAGES.lookupType(message);
+    return type.toObject(type.decode(body), { longs: Number });
   } catch {
-    // Some backends answer 200 with a body of their own.
-    return {};
+    return undefined;
   }
 }
 
-function withoutHeaders(message: string, sent: OutgoingHttpHeaders): string {
-  const words = Object.values(sent).flatMap((value) => String(value).split(/\s+/));
-  return words
+function shown(message: string | undefined, secrets: readonly string[]): string | undefined {
+  const masked = secrets
+    .flatMap((secret) => secret.split(/\s+/))
     .filter((word) => word.length >= SHORTEST_SECRET)
-    .reduce((text, word) => text.replaceAll(word, '***'), message)
-    .slice(0, SHOWN_CHARACTERS);
+    .reduce((rest, word) => rest.replaceAll(word, '***'), message ?? '');
+  return (
+    masked
+      .replace(/[\s\p{Cc}]+/gu, ' ')
+      .trim()
+      .slice(0, SHOWN_CHARACTERS) || undefined
+  );
 }
 
-export function receiptOf(reply: Reply, name: string): Receipt {
+/** The specification asks for a google.rpc.Status. Backends also answer in plain text, or in their web framework's JSON. */
+function reasonOf(reply: HttpReply): string | undefined {
+  const { message, detail, error } = decode(reply, 'Status') ?? {};
+  const plain = reply.headers['content-type']?.startsWith('text/plain') ? reply.body.toString() : undefined;
+  const given = message ?? detail ?? fields(error).message ?? error;
+  return given === undefined ? plain : (text(given) ?? JSON.stringify(given));
+}
+
+function failureOf(reply: HttpReply, name: string, secrets: readonly string[]): ExportFailure {
   const { status, headers } = reply;
-  if (status >= 300) {
-    const message = `${name} answered ${`${status} ${STATUS_CODES[status] ?? ''}`.trim()}.${ADVICE[status] ?? ''}`;
-    if (RETRYABLE_STATUSES.has(status))
-      throw new ExportFailure('retryable', message, retryAfterMs(headers['retry-after']));
-    throw new ExportFailure(ABOUT_THE_DATA.has(status) ? 'refused' : 'permanent', message);
-  }
+  const message = `${name} answered ${`${status} ${STATUS_CODES[status] ?? ''}`.trim()}.${ADVICE[status] ?? ''}`;
+  const failure = RETRYABLE_STATUSES.has(status)
+    ? new ExportFailure('retryable', message, retryAfterMs(headers['retry-after']))
+    : new ExportFailure(ABOUT_THE_DATA.has(status) ? 'refused' : 'permanent', message);
+  if (!ABOUT_CREDENTIALS.has(status)) failure.reason = shown(reasonOf(reply), secrets);
+  return failure;
+}
+
+/** `secrets` are the values that the request carried, which are masked in the backend's words. */
+export function receiptOf(reply: HttpReply, name: string, secrets: readonly string[]): Receipt {
+  if (reply.status >= 300) throw failureOf(reply, name, secrets);
   // A backend's own pages, and sign-in proxies, answer 200 to anything.
-  if (headers['content-type']?.includes('text/html') && reply.body.length > 0)
+  if (reply.headers['content-type']?.includes('text/html') && reply.body.length > 0)
     throw new ExportFailure('permanent', `${name} answered with a web page, not as an OTLP receiver. Check the URL.`);
-  const { rejectedSpans, errorMessage } = partialSuccessOf(reply);
-  return {
-    rejected: Math.max(0, Number(rejectedSpans) || 0),
-    message: typeof errorMessage === 'string' && errorMessage ? withoutHeaders(errorMessage, reply.sent) : undefined,
-  };
+  const response = decode(reply, 'Response');
+  if (!response)
+    throw new ExportFailure('retryable', `The reply of ${name} was cut off, so it may have dropped spans.`);
+  const { rejectedSpans, errorMessage } = fields(response.partialSuccess);
+  return { rejected: Math.max(0, Number(rejectedSpans) || 0), message: shown(text(errorMessage), secrets) };
 }

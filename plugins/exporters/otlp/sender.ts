@@ -1,3 +1,4 @@
+// Splits a batch of runs into OTLP requests, and sends them in order.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ReadableSpan } from '@opentelemetry/sdk-trace-base';
 import type { RunDetail } from '../../../core/model/run-detail.js';
@@ -7,7 +8,7 @@ import type { Host } from '../../../core/plugin/host.js';
 import { otlpVariable } from './endpoint.js';
 import type { OtlpOptions } from './index.js';
 import { readableSpans } from './readable.js';
-import { sketchRun } from './trace.js';
+import { spansOfRun } from './trace.js';
 import { post } from './transport.js';
 
 /** Well below the 4 MiB at which a gRPC hop behind a collector refuses a message. */
@@ -18,7 +19,7 @@ async function requestsOf(runs: readonly RunDetail[], context: ExportContext): P
   const requests: ReadableSpan[][] = [];
   let bytes = Infinity;
   for (const run of runs) {
-    for (const span of readableSpans(run, sketchRun(run, context))) {
+    for (const span of readableSpans(run, spansOfRun(run, context))) {
       const size = JSON.stringify([span.attributes, span.events]).length;
       if (bytes + size > REQUEST_BYTES) {
         requests.push([]);
@@ -37,11 +38,11 @@ export function otlpSender(url: URL, options: OtlpOptions, env: Host['env']): Ex
   const fromEnv = Number(otlpVariable(env, 'TIMEOUT'));
   const usualTimeout = timerDelay(options.timeout_ms ?? (fromEnv > 0 ? fromEnv : DEFAULT_TIMEOUT_MS));
   // A retry goes on from the request that failed, or a rate limit could refuse the same one for ever.
-  const underWay = new WeakMap<readonly RunDetail[], { requests: ReadableSpan[][]; receipt: Receipt }>();
+  const inProgress = new WeakMap<readonly RunDetail[], { requests: ReadableSpan[][]; receipt: Receipt }>();
   return {
     async export(runs, signal, context) {
-      const batch = underWay.get(runs) ?? { requests: await requestsOf(runs, context), receipt: { rejected: 0 } };
-      underWay.set(runs, batch);
+      const batch = inProgress.get(runs) ?? { requests: await requestsOf(runs, context), receipt: { rejected: 0 } };
+      inProgress.set(runs, batch);
       const timeoutMs = Math.min(usualTimeout, context.timeout_ms ?? Infinity);
       for (let spans = batch.requests[0]; spans; spans = batch.requests[0]) {
         signal.throwIfAborted();
@@ -49,7 +50,7 @@ export function otlpSender(url: URL, options: OtlpOptions, env: Host['env']): Ex
         batch.receipt = { rejected: batch.receipt.rejected + rejected, message: message ?? batch.receipt.message };
         batch.requests.shift();
       }
-      underWay.delete(runs);
+      inProgress.delete(runs);
       return batch.receipt;
     },
   };

@@ -5,8 +5,8 @@ import { groupBy } from '../../../core/util/lists.js';
 import type { RunDetail, TimelineEntry } from '../../../core/model/run-detail.js';
 import type { ExportContext } from '../../../core/plugin/exporter.js';
 import { pack } from '../../adapters/exported-runs/packing.js';
-import type { Sketch } from './readable.js';
-import { ours, rootSpan } from './root-span.js';
+import type { SpanData } from './readable.js';
+import { prefixed, rootSpan } from './root-span.js';
 
 /** Viewers slow down, and backends refuse a trace, somewhere beyond this. */
 const MAX_STEPS = 1000;
@@ -21,11 +21,11 @@ const isLoad = ({ stage }: TimelineEntry): boolean => stage === 'activation' || 
 const isCall = ({ evidence }: TimelineEntry): boolean => evidence.some(({ type }) => type.startsWith('tool.'));
 const isStep = (entry: TimelineEntry): boolean => isLoad(entry) || isCall(entry);
 
-/** In a run too long to show whole: loads, then failures, then the skill's own files and outputs, then the rest. */
+/** In a run too long to show whole: loads and highlights, then failures, then the skill's own files and outputs, then the rest. */
 const weightOf = (entry: TimelineEntry): number =>
-  isLoad(entry) ? 0 : hasFailed(entry) ? 1 : entry.stage === 'execution' ? 3 : 2;
+  isLoad(entry) || entry.highlight ? 0 : hasFailed(entry) ? 1 : entry.stage === 'execution' ? 3 : 2;
 
-function stepSpan(entry: TimelineEntry, run: RunDetail, parent: string): Sketch {
+function stepSpan(entry: TimelineEntry, run: RunDetail, parent: string): SpanData {
   const { label, stage, status, exit_code, grade, link, evidence } = entry;
   const start = Date.parse(entry.at);
   const byTool = isCall(entry) || (stage === 'activation' && run.activation.mode === 'tool');
@@ -45,10 +45,11 @@ function stepSpan(entry: TimelineEntry, run: RunDetail, parent: string): Sketch 
       'gen_ai.skill.resource.name': resource?.path,
       'process.exit.code': exit_code,
       'error.type': hasFailed(entry) ? status : null,
-      ...ours({
+      ...prefixed({
         stage,
         status,
         grade,
+        highlight: entry.highlight,
         link_basis: link.basis,
         link_grade: link.grade,
         channels: [...new Set(evidence.map((cited) => cited.channel))].join(','),
@@ -58,7 +59,7 @@ function stepSpan(entry: TimelineEntry, run: RunDetail, parent: string): Sketch 
   };
 }
 
-function subagentSpan(thread: string, entries: readonly TimelineEntry[], run: RunDetail, root: Sketch): Sketch {
+function subagentSpan(thread: string, entries: readonly TimelineEntry[], run: RunDetail, root: SpanData): SpanData {
   const first = entries.reduce((time, { at }) => Math.min(time, Date.parse(at)), root.end);
   const start = Math.max(first, root.start);
   const last = entries.reduce((time, entry) => Math.max(time, Date.parse(entry.at) + (entry.duration_ms ?? 0)), start);
@@ -68,11 +69,15 @@ function subagentSpan(thread: string, entries: readonly TimelineEntry[], run: Ru
     name: 'subagent',
     start,
     end: Math.min(last, root.end),
-    attributes: { 'gen_ai.operation.name': 'invoke_agent', 'gen_ai.agent.id': thread, ...ours({ stage: 'execution' }) },
+    attributes: {
+      'gen_ai.operation.name': 'invoke_agent',
+      'gen_ai.agent.id': thread,
+      ...prefixed({ stage: 'execution' }),
+    },
   };
 }
 
-export function sketchRun(run: RunDetail, { revisions, evidence }: ExportContext): Sketch[] {
+export function spansOfRun(run: RunDetail, { revisions, evidence }: ExportContext): SpanData[] {
   const steps = run.timeline.filter(isStep);
   const shown = new Set(steps.toSorted((a, b) => weightOf(a) - weightOf(b)).slice(0, MAX_STEPS));
   const root = rootSpan(
@@ -84,16 +89,16 @@ export function sketchRun(run: RunDetail, { revisions, evidence }: ExportContext
       evidence_omitted: evidence[run.id] ? null : true,
     },
   );
-  const subagents = new Map<string | null, Sketch>();
+  const subagents = new Map<string | null, SpanData>();
   for (const [thread, entries] of groupBy(run.timeline, (entry) => entry.thread_id))
     if (thread !== null && thread !== run.thread_id) subagents.set(thread, subagentSpan(thread, entries, run, root));
   const children = steps
     .filter((entry) => shown.has(entry))
     .map((entry) => stepSpan(entry, run, (subagents.get(entry.thread_id) ?? root).id));
-  const parcel = evidence[run.id];
+  const session = evidence[run.id];
   // Other evidence makes another span, so that a backend that keeps only the first copy of a span loses none.
-  const carriers = (parcel ? pack(parcel) : []).map(
-    ({ digest, attributes }): Sketch => ({
+  const evidenceSpans = (session ? pack(session) : []).map(
+    ({ digest, attributes }): SpanData => ({
       id: stableId(run.id, digest),
       parent: root.id,
       name: 'evidence for sri import',
@@ -102,5 +107,5 @@ export function sketchRun(run: RunDetail, { revisions, evidence }: ExportContext
       attributes,
     }),
   );
-  return [root, ...subagents.values(), ...children, ...carriers];
+  return [root, ...subagents.values(), ...children, ...evidenceSpans];
 }

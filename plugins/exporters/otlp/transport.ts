@@ -1,17 +1,22 @@
-// One request through OpenTelemetry's own exporter. It reports a partial success as a success, hides Retry-After,
-// and can neither be stopped nor told not to retry, so its request is watched through the HTTP agent that it is given.
+// Sends one OTLP request, serialized by OpenTelemetry's SDK. The SDK's exporter is not used: it hides partial success
+// and Retry-After, cannot be stopped, and retries by itself.
 import fs from 'node:fs';
-import http, { type ClientRequest, type IncomingMessage } from 'node:http';
-import https from 'node:https';
-import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-proto';
+import { unescape } from 'node:querystring';
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
+import { parseKeyPairsIntoRecord } from '@opentelemetry/core';
+import { ProtobufTraceSerializer } from '@opentelemetry/otlp-transformer';
 import type { ReadableSpan } from '@opentelemetry/sdk-trace-base';
 import { causeOf, codeOf } from '../../../core/util/errors.js';
+import { packageVersion } from '../../../core/util/package-files.js';
 import { ExportFailure, type Receipt } from '../../../core/plugin/exporter.js';
 import type { Host } from '../../../core/plugin/host.js';
 import { connectionFailure } from '../http-failures.js';
+import { type HttpRequest, request } from '../http-request.js';
+import { proxyFor } from '../proxy.js';
 import { otlpVariable, publicName } from './endpoint.js';
 import type { OtlpOptions } from './index.js';
-import { type Reply, receiptOf } from './reply.js';
+import { receiptOf } from './reply.js';
 
 interface PostOptions extends Pick<OtlpOptions, 'headers' | 'compression'> {
   url: URL;
@@ -19,10 +24,6 @@ interface PostOptions extends Pick<OtlpOptions, 'headers' | 'compression'> {
   timeoutMs: number;
   signal: AbortSignal;
 }
-
-type SdkOptions = NonNullable<ConstructorParameters<typeof OTLPTraceExporter>[0]>;
-
-const LONGER_THAN_ANY_TIMEOUT_S = '999999999';
 
 function pem(env: Host['env'], variable: string): Buffer | undefined {
   const file = otlpVariable(env, variable);
@@ -33,72 +34,49 @@ function pem(env: Host['env'], variable: string): Buffer | undefined {
   }
 }
 
-function watchingAgent({ url, env }: PostOptions, watch: (request: ClientRequest) => void): http.Agent {
-  const agent = (
-    url.protocol === 'http:'
-      ? new http.Agent()
-      : new https.Agent({
-          ca: pem(env, 'CERTIFICATE'),
-          cert: pem(env, 'CLIENT_CERTIFICATE'),
-          key: pem(env, 'CLIENT_KEY'),
-        })
-  ) as http.Agent & { addRequest(request: ClientRequest, options: unknown): void };
-  const add = agent.addRequest.bind(agent);
-  agent.addRequest = (request, options) => {
-    watch(request);
-    add(request, options);
-  };
-  return agent;
+const tlsOptions = (env: Host['env']): HttpRequest['tls'] => ({
+  ca: pem(env, 'CERTIFICATE'),
+  cert: pem(env, 'CLIENT_CERTIFICATE'),
+  key: pem(env, 'CLIENT_KEY'),
+});
+
+const headersOf = ({ env, headers }: PostOptions): Record<string, string> => ({
+  ...parseKeyPairsIntoRecord(env.OTEL_EXPORTER_OTLP_HEADERS),
+  ...parseKeyPairsIntoRecord(env.OTEL_EXPORTER_OTLP_TRACES_HEADERS),
+  ...headers,
+});
+
+/** Each form in which a URL's credentials and query are sent. */
+function secretsOf(url: URL | undefined): string[] {
+  if (!url) return [];
+  const login = [url.username, url.password].map((part) => unescape(part));
+  const query = url.search.split('&').map((pair) => pair.slice(pair.indexOf('=') + 1));
+  return [Buffer.from(login.join(':')).toString('base64'), ...login, ...query, ...url.searchParams.values()];
 }
 
-function replyOf(response: IncomingMessage, request: ClientRequest): Reply {
-  const { statusCode = 0, headers } = response;
-  const reply: Reply = { status: statusCode, headers: { ...headers }, body: [], sent: request.getHeaders() };
-  response.on('data', (chunk: Buffer) => reply.body.push(chunk));
-  // The SDK gives up when it is asked to wait beyond its time-out.
-  headers['retry-after'] = LONGER_THAN_ANY_TIMEOUT_S;
-  return reply;
-}
-
-/** Throws an `ExportFailure` unless the backend took the spans. */
+/** Throws an `ExportFailure` unless the backend accepted the spans. */
 export async function post(spans: ReadableSpan[], options: PostOptions): Promise<Receipt> {
-  const { url, headers, timeoutMs, signal } = options;
-  let reply: Reply | undefined;
-  let fault: string | undefined;
-  let sent: ClientRequest | undefined;
-  const agent = watchingAgent(options, (request) => {
-    sent = request;
-    request.once('response', (response) => void (reply = replyOf(response, request)));
-    request.prependListener('error', (error: NodeJS.ErrnoException) => {
-      fault ??= error.code;
-      // The SDK retries only the codes that it knows.
-      error.code = undefined;
-    });
-  });
-  const stop = (): void => void sent?.destroy(new Error('stopped'));
-  // The SDK's time-out is one of silence, which a reply that trickles in would never reach.
-  const timer = setTimeout(() => {
-    fault ??= 'ETIMEDOUT';
-    stop();
-  }, timeoutMs);
-  signal.addEventListener('abort', stop);
-  const exporter = new OTLPTraceExporter({
-    url: url.href,
-    headers,
-    compression: options.compression as SdkOptions['compression'],
-    timeoutMillis: 2 * timeoutMs,
-    httpAgentOptions: () => agent,
-  });
-  try {
-    const { error } = await new Promise<{ error?: Error }>((resolve) => exporter.export(spans, resolve));
-    if (reply) return receiptOf(reply, publicName(url));
-    throw connectionFailure(fault ?? codeOf(error), publicName(url), {
-      untrusted: " (name its authority's in OTEL_EXPORTER_OTLP_CERTIFICATE)",
-      not_http: ', so it may be the gRPC port (try 4318)',
-    });
-  } finally {
-    clearTimeout(timer);
-    signal.removeEventListener('abort', stop);
-    agent.destroy();
-  }
+  const { url, env, timeoutMs, signal } = options;
+  const gzipped = (options.compression ?? otlpVariable(env, 'COMPRESSION')) === 'gzip';
+  const serialized = ProtobufTraceSerializer.serializeRequest(spans) ?? new Uint8Array();
+  const body = gzipped ? await promisify(gzip)(serialized) : serialized;
+  const tls = url.protocol === 'https:' ? tlsOptions(env) : undefined;
+  const proxy = proxyFor(url, env);
+  const name = publicName(url) + (proxy ? ` (through the proxy ${proxy.host})` : '');
+  const given = headersOf(options);
+  const headers = {
+    ...given,
+    'Content-Type': 'application/x-protobuf',
+    'User-Agent': `sri/${packageVersion()}`,
+    ...(gzipped && { 'Content-Encoding': 'gzip' }),
+  };
+  const reply = await request(url, { method: 'POST', headers, body, tls, proxy, timeoutMs, signal }).catch(
+    (error: unknown) => {
+      throw connectionFailure(codeOf(error), name, {
+        untrusted: " (name its authority's in OTEL_EXPORTER_OTLP_CERTIFICATE)",
+        not_http: ', so it may be the gRPC port (try 4318)',
+      });
+    },
+  );
+  return receiptOf(reply, name, [...Object.values(given), ...secretsOf(url), ...secretsOf(proxy)]);
 }

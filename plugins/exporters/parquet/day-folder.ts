@@ -1,4 +1,4 @@
-// One day of the lake. Files never change once they are visible, and a server merges only its own, so none needs a lock.
+// Writes and merges one day of the lake. No lock is needed: visible files never change, and a server merges only its own.
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
@@ -6,11 +6,11 @@ import { codeOf } from '../../../core/util/errors.js';
 import type { Transaction } from '../../../core/store/db/connection.js';
 
 const DAY_FOLDER = /^day=(\d{4}-\d\d-\d\d)$/;
-/** Readers pass over a name that starts with a dot. */
+/** Readers skip a name that starts with a dot. */
 const LAKE_FILE = /^(\.?)([\da-f]{8})-(batch|merged)-[\da-f]{16}\.(?:parquet|tmp)$/;
-const MOST_BATCHES = 64;
+const MAX_BATCHES = 64;
 
-const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
+export const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 const withoutWildcards = (file: string): string => file.replace(/[*?[]/g, '[$&]');
 
 async function flush(file: string, flags: string): Promise<void> {
@@ -18,7 +18,7 @@ async function flush(file: string, flags: string): Promise<void> {
   await handle.sync().finally(() => handle.close());
 }
 
-/** Another server may have expired it. */
+/** Another server may have deleted the folder. */
 const namesIn = (folder: string): Promise<string[]> =>
   fs.readdir(folder).catch((error: unknown) => (codeOf(error) === 'ENOENT' ? [] : Promise.reject(error)));
 
@@ -54,18 +54,34 @@ export class DayFolder {
     await flush(this.#folder, 'r').catch(() => undefined);
   }
 
-  /** For a day that is still being written. */
+  /** Merges a day that is still being written, once it has many files. */
   async mergeBatches(): Promise<void> {
     const batches = (await this.#files()).filter(({ own, hidden, kind }) => own && !hidden && kind === 'batch');
-    if (batches.length >= MOST_BATCHES) await this.#merge(batches.map(({ file }) => file));
+    if (batches.length >= MAX_BATCHES) await this.#merge(batches.map(({ file }) => file));
   }
 
-  /** For a day that is over. It also clears away what a crash left half written. */
+  /** Merges a finished day into one file, and deletes what a crash left half written. */
   async close(): Promise<void> {
     const own = (await this.#files()).filter((each) => each.own);
     for (const { file } of own.filter(({ hidden }) => hidden)) await fs.rm(file, { force: true });
     const visible = own.filter(({ hidden }) => !hidden).map(({ file }) => file);
     if (visible.length > 1) await this.#merge(visible);
+  }
+
+  /** Replaces each of this server's files that has rows which meet `condition`. Resolves to the ids of those rows. */
+  async erase(condition: string, dryRun: boolean): Promise<string[]> {
+    const ids: string[][] = [];
+    for (const { file, hidden, kind } of (await this.#files()).filter(({ own }) => own)) {
+      const rows = `read_parquet(${literal(withoutWildcards(file))}, hive_partitioning = false)`;
+      const found = hidden ? [] : await this.#db.all<{ id: string }>(`select id from ${rows} where ${condition}`);
+      ids.push(found.map(({ id }) => id));
+      if (dryRun || (!hidden && found.length === 0)) continue;
+      const rest = `from ${rows} where not ${condition}`;
+      if (!hidden && (await this.#db.all(`select id ${rest} limit 1`)).length > 0)
+        await this.publish(rest, kind === 'merged' ? kind : 'batch');
+      await fs.rm(file, { force: true });
+    }
+    return ids.flat();
   }
 
   /** Removes the files of every server, and nothing that someone else put here. */

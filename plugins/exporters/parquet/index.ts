@@ -1,3 +1,4 @@
+// The `parquet` exporter, which writes runs to a data lake.
 import { z } from 'zod';
 import { configuredPath } from '../../../core/plugin/host.js';
 import { definePlugin } from '../../../core/plugin/plugin.js';
@@ -28,6 +29,10 @@ export const parquetExporter = definePlugin({
   async create({ path, interval_seconds, retention_days }, services) {
     const { LakeWriter } = await import('./writer.js');
     const writer = new LakeWriter(configuredPath(path, services), retention_days, services);
-    return { restMs: interval_seconds * 1000, export: (runs, signal) => writer.write(runs, signal) };
+    return {
+      restMs: interval_seconds * 1000,
+      export: (runs, signal) => writer.write(runs, signal),
+      erase: (erasure) => writer.erase(erasure),
+    };
   },
 });

@@ -3,14 +3,14 @@
 import type { RunDetail } from '../../../core/model/run-detail.js';
 import { type Columns, type Reader, jsonRows, packRows, unpack } from '../../../core/store/db/connection.js';
 import { RUNS, packRuns } from '../../../core/store/write/findings.js';
-import { VIEWS, type View } from '../../../core/store/views.js';
+import type { View } from '../../../core/store/view-columns.js';
+import { VIEWS } from '../../../core/store/views.js';
 
 const columnsOf = (view: string): View['columns'] => (VIEWS[view] as View).columns;
 
-/** The views of a run's lists. */
 export const LISTS = ['checks', 'findings', 'resources', 'artifacts'] as const;
 
-/** What each of those repeats from its run, beside the id. */
+/** The columns that each list view repeats from its run, beside the id. */
 export const FROM_RUN = ['skill', 'version', 'agent', 'started_at'];
 export const EVENTS_FROM_RUN = ['agent', 'session_id', 'project'];
 

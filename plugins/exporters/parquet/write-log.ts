@@ -1,5 +1,5 @@
-// What one server has put in one lake, and on which day. With it, a run that has moved to another day, or that a
-// revision did away with, can be withdrawn without a search of the lake. It holds only hashes, dates and senders.
+// Records which runs this server wrote to which day of a lake, so that the writer can withdraw a moved or deleted run
+// without searching the lake. Holds only hashes, dates and senders.
 import { randomBytes } from 'node:crypto';
 import type { SessionKey } from '../../../core/model/event.js';
 import { stableId } from '../../../core/model/ids.js';
@@ -32,32 +32,32 @@ export const sessionsOf = (store: Reader, runs: readonly Run[]): Promise<Session
     [packRows(runs.map(({ agent, session_id }) => ({ agent, session_id })))],
   );
 
-/** This server's name in the lake, and a revision above all its earlier ones, even if the clock was set back. */
-export async function nextRevision(ledger: Transaction, now: number): Promise<{ writer: string; revision: number }> {
-  await ledger.run(`
+/** Returns this server's name in the lake, and a revision above all its earlier ones, even if the clock was set back. */
+export async function nextRevision(db: Transaction, now: number): Promise<{ writer: string; revision: number }> {
+  await db.run(`
     create table if not exists writer as select '${randomBytes(4).toString('hex')}' as writer, 0::double as revision;
     create table if not exists written (id varchar, day varchar, session varchar, sender varchar)`);
-  const [row] = await ledger.all<{ writer: string; revision: number }>(
+  const [row] = await db.all<{ writer: string; revision: number }>(
     'update writer set revision = greatest(revision + 1, $1::double) returning *',
     [String(now)],
   );
   return row as { writer: string; revision: number };
 }
 
-/** Notes runs that are about to be written, and gives the earlier entries of their sessions that no longer hold. */
-export async function enter(
-  ledger: Transaction,
+/** Records the runs about to be written, and returns their sessions' earlier entries that are now outdated. */
+export async function recordRuns(
+  db: Transaction,
   runs: readonly Run[],
   sessions: readonly SessionRuns[],
 ): Promise<Entry[]> {
   const entries = [
     packRows(runs.map((run) => ({ id: run.id, day: dayOf(run.started_at), session: hashOf(run), sender: run.sender }))),
   ];
-  const earlier = await ledger.all<Entry & { session: string }>(
+  const earlier = await db.all<Entry & { session: string }>(
     `from written where session in (select session from ${ENTRIES})`,
     entries,
   );
-  await ledger.run(`insert into written from ${ENTRIES} anti join written using (id, day)`, entries);
+  await db.run(`insert into written from ${ENTRIES} anti join written using (id, day)`, entries);
   const days = new Map(runs.map((run) => [run.id, dayOf(run.started_at)]));
   const current = new Map(sessions.map((session) => [hashOf(session), session]));
   return earlier.filter(({ id, day, session }) => {
@@ -68,8 +68,8 @@ export async function enter(
   });
 }
 
-export const strike = (ledger: Transaction, entries: readonly Entry[]): Promise<number> =>
-  ledger.run(`delete from written where (id, day) in (select id, day from ${ENTRIES})`, [packRows(entries)]);
+export const deleteEntries = (db: Transaction, entries: readonly Entry[]): Promise<number> =>
+  db.run(`delete from written where (id, day) in (select id, day from ${ENTRIES})`, [packRows(entries)]);
 
-export const strikeBefore = (ledger: Transaction, day: string): Promise<number> =>
-  ledger.run('delete from written where day < $1', [day]);
+export const deleteEntriesBefore = (db: Transaction, day: string): Promise<number> =>
+  db.run('delete from written where day < $1', [day]);

@@ -1,18 +1,28 @@
-// The lake is only added to. Each write has a higher revision, and the views show the highest of each run and day,
-// so neither a retry nor a revised run counts twice.
+// Appends batches of runs to the lake. Each write has a higher revision, and the views show the highest of each run
+// and day, so neither a retry nor a revised run counts twice.
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { causeOf } from '../../../core/util/errors.js';
 import { stableId } from '../../../core/model/ids.js';
 import { groupBy, unique } from '../../../core/util/lists.js';
-import { Queue } from '../../../core/util/serial-queue.js';
+import { SerialQueue } from '../../../core/util/serial-queue.js';
 import type { RunDetail } from '../../../core/model/run-detail.js';
-import { ExportFailure } from '../../../core/plugin/exporter.js';
+import { type Erasure, ExportFailure } from '../../../core/plugin/exporter.js';
 import type { Services } from '../../../core/plugin/plugin.js';
 import { type Transaction, packRows, sqlOver, unpack } from '../../../core/store/db/connection.js';
-import { DayFolder, daysIn } from './day-folder.js';
-import { DAY_MS, type Entry, dayOf, enter, nextRevision, sessionsOf, strike, strikeBefore } from './write-log.js';
+import { databasePath } from '../../../core/store/db/file-path.js';
+import { DayFolder, daysIn, literal } from './day-folder.js';
+import {
+  DAY_MS,
+  type Entry,
+  dayOf,
+  recordRuns,
+  nextRevision,
+  sessionsOf,
+  deleteEntries,
+  deleteEntriesBefore,
+} from './write-log.js';
 import { ROWS, linkedEvents, rowParams } from './rows.js';
 
 const SETTINGS = {
@@ -26,7 +36,11 @@ const SETTINGS = {
 };
 
 /** Two exporters may name one lake, and a process must not open a database twice. */
-const writes = new Queue();
+const writes = new SerialQueue();
+
+/** The row that withdraws a run has neither a session nor a project. */
+const IS_FORGOTTEN = `coalesce(session_id in (select session from forgotten) or len(list_filter(
+  getvariable('folders'), lambda folder: starts_with(project || '/', rtrim(folder, '/') || '/'))) > 0, false)`;
 
 type Folders = (day: string) => DayFolder;
 
@@ -45,20 +59,39 @@ export class LakeWriter {
   write(runs: readonly RunDetail[], signal: AbortSignal): Promise<void> {
     return writes.run(async () => {
       signal.throwIfAborted();
-      await this.#withLedger((db) => this.#write(db, runs, signal)).catch((error: unknown) => {
+      await this.#withWriteLog((db) => this.#write(db, runs, signal)).catch((error: unknown) => {
         throw new ExportFailure('permanent', `Cannot write to the lake ${this.#lake}: ${causeOf(error)}.`);
       });
     });
   }
 
-  /** The store's own database may not touch files, so the ledger's does the writing. */
-  async #withLedger(work: (db: Transaction) => Promise<void>): Promise<void> {
+  /** Searches every day, since the lake may hold runs that the store has long pruned. */
+  erase({ session_ids, folders, dry_run }: Erasure): Promise<number> {
+    const erase = async (db: Transaction): Promise<number> => {
+      const { writer } = await nextRevision(db, this.#services.clock());
+      await db.run(`create temp table forgotten as from ${unpack({ session: 'varchar' })}`, [
+        packRows(session_ids.map((session) => ({ session }))),
+      ]);
+      await db.run(`set variable folders = from_json(${literal(JSON.stringify(folders))}, '["varchar"]')`);
+      const ids: string[][] = [];
+      for (const day of await daysIn(this.#lake))
+        ids.push(await new DayFolder(this.#lake, day, writer, db).erase(IS_FORGOTTEN, dry_run));
+      return unique(ids.flat()).length;
+    };
+    return writes.run(() => this.#withWriteLog(erase));
+  }
+
+  /** The store's own database may not touch files, so the write log's database does the writing. */
+  async #withWriteLog<Result>(work: (db: Transaction) => Promise<Result>): Promise<Result> {
     const folder = path.join(this.#services.paths.state, 'exports');
     await fs.mkdir(folder, { recursive: true, mode: 0o700 });
-    const instance = await DuckDBInstance.create(path.join(folder, `lake-${stableId(this.#lake)}.duckdb`), SETTINGS);
+    const instance = await DuckDBInstance.create(
+      databasePath(path.join(folder, `lake-${stableId(this.#lake)}.duckdb`)),
+      SETTINGS,
+    );
     const connection = await instance.connect();
     try {
-      await work(sqlOver(connection));
+      return await work(sqlOver(connection));
     } finally {
       connection.closeSync();
       instance.closeSync();
@@ -77,10 +110,10 @@ export class LakeWriter {
     await db.run(`create temp table batch as ${ROWS}`, rowParams(runs, events, revision));
 
     // Withdrawals go first: in between, a reader may miss a run that has moved, but never sees it twice.
-    const outdated = await enter(db, given, sessions);
+    const outdated = await recordRuns(db, given, sessions);
     for (const [day, entries] of groupBy(outdated, (entry) => entry.day))
       if (day >= firstDay) await withdraw(db, folders(day), entries, revision);
-    await strike(db, outdated);
+    await deleteEntries(db, outdated);
     const days = unique(runs.map((run) => dayOf(run.started_at)));
     for (const day of days) await folders(day).publish(`from batch where started_at::date = '${day}'`);
 
@@ -88,14 +121,14 @@ export class LakeWriter {
     await this.#tidy(db, folders, firstDay, signal);
   }
 
-  /** The runs are safe by then, and one day's fault must not keep the others from being merged or expiring. */
+  /** The runs are already written, and an error in one day must not keep the others from being merged or expiring. */
   #orWarn(day: string, upkeep: Promise<void>): Promise<void> {
     return upkeep.catch((error: unknown) =>
       this.#services.log.warn(`the day ${day} in ${this.#lake} could not be tidied: ${causeOf(error)}`),
     );
   }
 
-  /** Once a day. Yesterday stays open, as runs that began before midnight still arrive. */
+  /** Merges and expires old days, once a day. Yesterday stays open, as runs that began before midnight still arrive. */
   async #tidy(db: Transaction, folders: Folders, firstDay: string, signal: AbortSignal): Promise<void> {
     const yesterday = dayOf(this.#services.clock() - DAY_MS);
     if (this.#tidiedOn === yesterday) return;
@@ -106,7 +139,7 @@ export class LakeWriter {
       if (day < firstDay) await this.#orWarn(day, folders(day).expire());
       else if (day < yesterday) await this.#orWarn(day, folders(day).close());
     }
-    await strikeBefore(db, firstDay);
+    await deleteEntriesBefore(db, firstDay);
   }
 }
 

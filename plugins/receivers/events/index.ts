@@ -1,3 +1,4 @@
+// The receiver of the events API.
 import { z } from 'zod';
 import { fields } from '../../../core/util/json.js';
 import { excessOf, parseJson } from '../../../core/util/json-limits.js';
@@ -9,7 +10,8 @@ import {
   errorResponse,
 } from '../../../core/plugin/http.js';
 import { definePlugin } from '../../../core/plugin/plugin.js';
-import type { Intake } from '../../../core/plugin/receiver.js';
+import type { Feed, Intake } from '../../../core/plugin/receiver.js';
+import { submit } from '../../../core/plugin/submit.js';
 import { envelopeSchema } from '../../adapters/events/envelope.js';
 import { envelopeFormat } from '../../adapters/events/format.js';
 
@@ -29,14 +31,15 @@ async function receive({ contentType, body }: HttpRequest, intake: Intake, time:
   const records: unknown[] = Array.isArray(batch) ? batch : [sent];
   if (records.length > MAX_RECORDS) return errorResponse(413, TOO_MANY);
 
-  const feed = intake.open(envelopeFormat, `POST ${PATH}`, 'resume');
-  const rejected = records.flatMap((record, index) => {
-    const error = feed.push(record, { position: index, time, time_source: 'received' });
-    return error === undefined ? [] : [{ index, event_id: fields(record).event_id ?? null, error }];
-  });
-  await feed.advance();
+  const rejected: { index: number; event_id: unknown; error: string }[] = [];
+  const push = (feed: Feed): void =>
+    records.forEach((record, index) => {
+      const error = feed.push(record, { position: index, time, time_source: 'received' });
+      if (error !== undefined) rejected.push({ index, event_id: fields(record).event_id ?? null, error });
+    });
+  const [new_events] = await submit(intake, `POST ${PATH}`, [{ format: envelopeFormat, push }]);
   const accepted = records.length - rejected.length;
-  const result = { accepted, new_events: await feed.commit(), rejected };
+  const result = { accepted, new_events, rejected };
   if (accepted > 0 || rejected.length === 0) return { status: 200, body: result };
   return {
     status: 400,

@@ -1,12 +1,13 @@
+// The receiver of hook events, live and from the queue.
 import { z } from 'zod';
 import { UserError, messageOf } from '../../../core/util/errors.js';
-import { Queue } from '../../../core/util/serial-queue.js';
+import { SerialQueue } from '../../../core/util/serial-queue.js';
 import { type Services, definePlugin } from '../../../core/plugin/plugin.js';
 import type { Intake, Receiver } from '../../../core/plugin/receiver.js';
 import { socketPath } from '../../../core/util/sockets.js';
-import { HookBatch } from './batch.js';
+import { type Submission, submit } from '../../../core/plugin/submit.js';
 import { countLoss } from './dropped-events.js';
-import { type Message, hookFormat, payloadsOf } from './message.js';
+import { HOOK_SOURCE, type Message, hookFormat, payloadsOf } from './message.js';
 import { queueFolder } from './queue.js';
 import { replayQueue } from './replay.js';
 import { type Listener, listen } from './socket.js';
@@ -23,22 +24,20 @@ const config = z.strictObject({
 export type HooksOptions = z.output<typeof config>;
 
 async function store(messages: readonly Message[], intake: Intake, state: string): Promise<void> {
-  const batch = new HookBatch(intake);
-  let unclaimed = 0;
-  for (const message of messages) {
-    const format = hookFormat(intake.adapters, message.format);
-    for (const { record, arrival } of payloadsOf(message)) {
-      if (format) await batch.add(format, (feed) => feed.push(record, arrival));
-      else unclaimed++;
-    }
-  }
-  await batch.commit();
-  countLoss(state, 'no_adapter', unclaimed);
+  const payloads = messages.flatMap((message) =>
+    payloadsOf(message).map((payload) => ({ ...payload, format: hookFormat(intake.adapters, message.format) })),
+  );
+  // Each payload is read alone, so that it gives the same events live and from the queue.
+  const known = payloads.flatMap(({ format, record, arrival }): Submission[] =>
+    format ? [{ format, push: (feed) => feed.push(record, arrival) }] : [],
+  );
+  await submit(intake, HOOK_SOURCE, known);
+  countLoss(state, 'no_adapter', payloads.length - known.length);
 }
 
 function receiver({ paths: { state }, log }: Services): Receiver {
   let listener: Listener | undefined;
-  const inTurn = new Queue();
+  const inTurn = new SerialQueue();
   return {
     scan: (intake) => inTurn.run(() => replayQueue(state, intake)),
     watches: () => Promise.resolve([queueFolder(state)]),

@@ -3,6 +3,7 @@ import { parseJson } from '../../../core/util/json-limits.js';
 import type { Adapter, Format } from '../../../core/plugin/adapter.js';
 import type { Arrival } from '../../../core/plugin/receiver.js';
 
+export const HOOK_SOURCE = 'hook';
 export const MAX_BODY_BYTES = 128 * 2 ** 20;
 const MAX_LINES = 10_000;
 

@@ -1,3 +1,4 @@
+// The private socket on which hook senders deliver.
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';

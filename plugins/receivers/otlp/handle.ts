@@ -1,3 +1,4 @@
+// Answers one OTLP request, once its records are stored.
 import { type Fields, isFields } from '../../../core/util/json.js';
 import { excessOf } from '../../../core/util/json-limits.js';
 import { type HttpRequest, type HttpResponse, MAX_RECORDS, TOO_MANY } from '../../../core/plugin/http.js';
@@ -6,7 +7,7 @@ import { liveTelemetryFormat } from '../../adapters/traces/profile-format.js';
 import { parseExact } from './exact-json.js';
 import { NESTING, type Signal, countRecords, recordsOf } from './records.js';
 import { JSON_TYPE, PROTOBUF, refusal, success } from './replies.js';
-import { Switchboard } from './route-records.js';
+import { RecordRouter } from './route-records.js';
 
 const WORDS = {
   span: { uri: 'otlp:/v1/traces', field: 'rejectedSpans', request: 'ExportTraceServiceRequest' },
@@ -41,12 +42,12 @@ export async function handle(
   if (typeof request === 'string') return refusal(413, `The body is ${request}.`, contentType);
   if (countRecords(request, signal) > MAX_RECORDS) return refusal(413, TOO_MANY, contentType);
 
-  const switchboard = new Switchboard(intake, words.uri, liveTelemetryFormat());
-  const faults = [...recordsOf(request, [signal])].flatMap((record, position) => {
-    const reason = switchboard.push(record, { position, time, time_source: 'received' });
+  const router = new RecordRouter(intake, words.uri, liveTelemetryFormat());
+  const rejections = [...recordsOf(request, [signal])].flatMap((record, position) => {
+    const reason = router.push(record, { position, time, time_source: 'received' });
     return reason === undefined ? [] : `record ${position + 1}: ${reason}`;
   });
-  await switchboard.commit();
-  const [message] = faults;
-  return success(contentType, message ? { field: words.field, rejected: faults.length, message } : undefined);
+  await router.commit();
+  const [message] = rejections;
+  return success(contentType, message ? { field: words.field, rejected: rejections.length, message } : undefined);
 }

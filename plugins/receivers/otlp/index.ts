@@ -1,3 +1,4 @@
+// The receiver of OTLP over HTTP.
 import { z } from 'zod';
 import type { HttpRoute } from '../../../core/plugin/http.js';
 import { definePlugin } from '../../../core/plugin/plugin.js';

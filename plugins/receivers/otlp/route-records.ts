@@ -1,9 +1,9 @@
+// Hands each record of one source to the first telemetry format that knows it, or else to the generic one.
 import type { Format } from '../../../core/plugin/adapter.js';
 import type { Arrival, Feed, Intake } from '../../../core/plugin/receiver.js';
 import { EXPORT_FORMAT, EXPORT_MARK, type TelemetryRecord } from '../../../core/plugin/telemetry.js';
 
-/** Hands each record of one source to the first telemetry format that knows it, or else to the generic one. */
-export class Switchboard {
+export class RecordRouter {
   readonly #intake: Intake;
   readonly #uri: string;
   readonly #formats: Format<unknown>[];

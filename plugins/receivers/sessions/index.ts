@@ -1,3 +1,4 @@
+// The receiver of the agents' session files.
 import { availableParallelism } from 'node:os';
 import { z } from 'zod';
 import { definePlugin } from '../../../core/plugin/plugin.js';

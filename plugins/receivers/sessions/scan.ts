@@ -1,10 +1,11 @@
+// Finds the agents' session files, and reads those that have changed.
 import path from 'node:path';
 import { messageOf } from '../../../core/util/errors.js';
 import type { SessionFolder } from '../../../core/plugin/agent.js';
 import type { Intake, LineFile, ScanObserver } from '../../../core/plugin/receiver.js';
 import { isCompressed } from '../../../core/files/chunks.js';
 import { cursorOf, isUpToDate } from '../../../core/files/cursor.js';
-import { faultOf, readJsonLines } from '../../../core/files/json-lines.js';
+import { readErrorOf, readJsonLines } from '../../../core/files/json-lines.js';
 import { filesBelow } from '../../../core/files/walk.js';
 
 /** Starting a thread takes as long as reading about half of this. */
@@ -17,7 +18,7 @@ interface Due {
   bytes: number;
 }
 
-/** One agent's fault stops no other. */
+/** One agent's error stops no other agent. */
 export async function sessionFolders(
   intake: Intake,
   observer?: ScanObserver,
@@ -80,9 +81,9 @@ export async function scanSessions(intake: Intake, observer: ScanObserver, threa
       unread -= Math.min(read, unread);
       observer.progress(done, total);
     };
-    const onEnd = (fault: string | undefined): void => {
+    const onEnd = (readError: string | undefined): void => {
       done += unread;
-      if (fault !== undefined) observer.skipped(file, fault);
+      if (readError !== undefined) observer.skipped(file, readError);
     };
     const onRejected = (line: number, reason: string): void => observer.rejected(file, line, reason);
     return { file, folder, bytes, format: folder.format, onBytes, onRejected, onEnd };
@@ -100,7 +101,7 @@ export async function scanSessions(intake: Intake, observer: ScanObserver, threa
       await (folder.read ? folder.read(file, intake, reading) : readJsonLines(file, format, intake, reading));
       onEnd(undefined);
     } catch (error) {
-      onEnd(faultOf(error, format));
+      onEnd(readErrorOf(error, format));
     }
   }
 }

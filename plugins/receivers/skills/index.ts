@@ -1,20 +1,33 @@
+// The receiver that records the skills on disk.
 import { z } from 'zod';
 import { causeOf, messageOf } from '../../../core/util/errors.js';
+import { checkoutOnDisk } from '../../../core/files/git.js';
 import type { SkillVersion } from '../../../core/model/skill.js';
 import { configuredPath } from '../../../core/plugin/host.js';
 import { definePlugin } from '../../../core/plugin/plugin.js';
 import type { Intake, ScanObserver } from '../../../core/plugin/receiver.js';
-import type { Recall } from '../../../core/skills/expectations/extraction.js';
+import type { ExtractionCache } from '../../../core/expectations/version.js';
 import type { SkillFolder } from '../../../core/skills/finder-types.js';
-import { readSkillFolder } from '../../../core/skills/read-folder.js';
+import { readCommandFile, readSkillFolder } from '../../../core/skills/read-folder.js';
 import type { ReportingSearch } from '../../../core/skills/skill-finder.js';
-import { recallFrom } from '../../../core/store/write/skill-catalog.js';
+import { extractionCache } from '../../../core/store/write/skill-catalog.js';
+import { unlistedSkills } from './loaded-folders.js';
+
+/** A session in a worktree may load the skills of the main checkout, where no session need ever have started. */
+const withMainCheckouts = (projects: readonly string[]): string[] => [
+  ...new Set(
+    projects.flatMap((project) => {
+      const checkout = checkoutOnDisk(project);
+      return checkout && checkout.path !== checkout.repository ? [project, checkout.repository] : project;
+    }),
+  ),
+];
 
 async function scan(
   intake: Intake,
   observer: ScanObserver,
   extraProjects: readonly string[],
-  recall: Recall,
+  recall: ExtractionCache,
 ): Promise<void> {
   // Agents share folders, and each is read and reported once.
   const folders = new Map<string, SkillFolder | undefined>();
@@ -24,23 +37,27 @@ async function scan(
     if (!reported.has(file)) observer.skipped(file, reason);
     reported.add(file);
   };
-  const read = async (path: string): Promise<SkillFolder | undefined> => {
-    if (folders.has(path) || observer.signal.aborted) return folders.get(path);
-    const folder = await readSkillFolder(path, recall).catch((cause: unknown) => {
-      skipped(path, causeOf(cause));
-      return undefined;
-    });
-    folders.set(path, folder);
-    if (folder) versions.set(folder.version.digest, folder.version);
-    return folder;
-  };
+  const reading =
+    (reader: typeof readSkillFolder) =>
+    async (path: string): Promise<SkillFolder | undefined> => {
+      if (folders.has(path) || observer.signal.aborted) return folders.get(path);
+      const folder = await reader(path, recall).catch((cause: unknown) => {
+        skipped(path, causeOf(cause));
+        return undefined;
+      });
+      folders.set(path, folder);
+      if (folder) versions.set(folder.version.digest, folder.version);
+      return folder;
+    };
+  const [read, readCommand] = [reading(readSkillFolder), reading(readCommandFile)];
 
   for (const { agent } of intake.adapters) {
     if (!agent?.skills) continue;
     try {
-      const projects = [...new Set([...(await intake.projects(agent.name)), ...extraProjects])];
-      const search: ReportingSearch = { projects, read, skipped };
-      const skills = await agent.skills.find(search);
+      const projects = withMainCheckouts([...(await intake.projects(agent.name)), ...extraProjects]);
+      const search: ReportingSearch = { projects, read, readCommand, skipped };
+      const listed = await agent.skills.find(search);
+      const skills = [...listed, ...(await unlistedSkills(agent, intake, listed, read))];
       // A list that was cut short would mark the rest as removed.
       if (observer.signal.aborted) return;
       const digests = new Set(skills.map((skill) => skill.digest));
@@ -71,14 +88,16 @@ export const skillsReceiver = definePlugin({
       follows: true,
       async scan(intake, observer) {
         const projects = observer.cwd === undefined ? configured : [...configured, observer.cwd];
-        await scan(intake, observer, projects, recallFrom(services.store));
+        await scan(intake, observer, projects, extractionCache(services.store));
       },
       async watches(intake) {
         const roots: string[] = [];
         for (const { agent } of intake.adapters) {
           try {
             if (agent?.skills)
-              roots.push(...agent.skills.roots([...(await intake.projects(agent.name)), ...configured]));
+              roots.push(
+                ...agent.skills.roots(withMainCheckouts([...(await intake.projects(agent.name)), ...configured])),
+              );
           } catch (error) {
             services.log.warn(`the skills of ${agent?.name} cannot be watched: ${messageOf(error)}`);
           }

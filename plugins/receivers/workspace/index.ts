@@ -1,3 +1,4 @@
+// The receiver that looks for a run's outputs on disk.
 import { z } from 'zod';
 import type { Draft } from '../../../core/model/event.js';
 import type { FactOf } from '../../../core/model/facts.js';
@@ -5,6 +6,7 @@ import type { Run } from '../../../core/model/run.js';
 import { type Format, draftFormat } from '../../../core/plugin/adapter.js';
 import { definePlugin } from '../../../core/plugin/plugin.js';
 import type { Intake } from '../../../core/plugin/receiver.js';
+import { submit } from '../../../core/plugin/submit.js';
 import { type Sighted, lookFor } from './look.js';
 
 /** A look at an older run would see what has happened since. */
@@ -30,22 +32,21 @@ async function looksAt(run: Run, project: string, target: string): Promise<Look[
 
 async function inspect(run: Run, project: string, intake: Intake, now: number): Promise<void> {
   const format: Format<null> = draftFormat({ name: 'workspace', agent: run.agent, channel: 'workspace' });
-  const feed = intake.open(format, 'workspace', 'resume');
+  const drafts: Draft[] = [];
   for (const { target } of run.checks.filter((check) => check.kind === 'output' && check.strength !== 'prohibited')) {
     for (const look of await looksAt(run, project, target)) {
-      const draft: Draft = {
+      drafts.push({
         key: `${run.id}/${look.path}/${look.exists}/${look.changed}`,
         fact: { type: 'artifact.inspected', skill: run.skill, ...look },
         session_id: run.session_id,
         thread_id: run.thread_id ?? undefined,
         turn_id: run.turn_id ?? undefined,
         project,
-      };
-      feed.push(draft, { position: 0, time: now, time_source: 'received' });
+      });
     }
   }
-  await feed.advance();
-  await feed.commit();
+  const arrival = { position: 0, time: now, time_source: 'received' } as const;
+  await submit(intake, 'workspace', [{ format, push: (feed) => drafts.forEach((draft) => feed.push(draft, arrival)) }]);
 }
 
 /** Only an agent on this machine can have written here, and only a run with a clock can be held against file times. */

@@ -1,3 +1,4 @@
+// Matches folders against the `exclude` redactor's paths and globs, following symbolic links.
 import fs from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
@@ -39,7 +40,7 @@ function withParents(relative: string): string[] {
   return names.map((_, at) => names.slice(0, at + 1).join('/'));
 }
 
-/** Tells whether a folder is, or lies in, one that `entry` names. Links are looked up at each call. */
+/** Tests whether a folder is, or lies in, one that `entry` names. Links are looked up at each call. */
 export function folderMatcher(entry: string, resolve: (file: string) => string): (folder: string) => boolean {
   // Brackets are glob syntax, but real folders have them too: an entry always stands for itself as well.
   const literal = isAbsolute(resolvePath(entry)) ? entry : resolve(entry);

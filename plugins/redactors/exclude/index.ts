@@ -1,9 +1,12 @@
+// The `exclude` redactor, which drops whole projects.
 import { z } from 'zod';
+import { checkoutOnDisk } from '../../../core/files/git.js';
 import { configuredPath } from '../../../core/plugin/host.js';
 import { definePlugin } from '../../../core/plugin/plugin.js';
+import { inMainCheckout } from '../../../core/util/checkouts.js';
 import { folderMatcher } from './folder-matcher.js';
 
-const MAX_ANSWERS = 50_000;
+const MAX_CACHED = 50_000;
 
 // A bare name could mean "anywhere" or "beside the config", and a wrong guess would store what was to be left out.
 const project = z
@@ -22,12 +25,18 @@ export const excludeRedactor = definePlugin({
   }),
   create({ projects }, services) {
     const matchers = projects.map((entry) => folderMatcher(entry, (file) => configuredPath(file, services)));
-    const answers = new Map<string, boolean>();
+    const isListed = (folder: string): boolean => matchers.some((matches) => matches(folder));
+    const isInListedRepository = (folder: string): boolean => {
+      const checkout = checkoutOnDisk(folder);
+      const main = inMainCheckout(folder, checkout && [checkout]);
+      return main !== folder && isListed(main);
+    };
+    const cache = new Map<string, boolean>();
     return {
       excludes(folder) {
-        const answer = answers.get(folder) ?? matchers.some((matches) => matches(folder));
-        if (answers.size >= MAX_ANSWERS) answers.clear();
-        answers.set(folder, answer);
+        const answer = cache.get(folder) ?? (isListed(folder) || isInListedRepository(folder));
+        if (cache.size >= MAX_CACHED) cache.clear();
+        cache.set(folder, answer);
         return answer;
       },
     };

@@ -1,3 +1,4 @@
+// The `patterns` redactor, which masks matches of the user's regular expressions.
 import { z } from 'zod';
 import { messageOf } from '../../../core/util/errors.js';
 import { definePlugin } from '../../../core/plugin/plugin.js';
@@ -12,7 +13,7 @@ function compile(pattern: string, flags = ''): RegExp {
   }
 }
 
-function faultOf(pattern: string): string | undefined {
+function patternError(pattern: string): string | undefined {
   if (pattern === '') return 'it is empty';
   if (pattern.includes('\b')) return 'in double quotes \\b is a backspace; use single quotes';
   if (pattern.endsWith('\n')) return 'it ends in a line break; use single quotes or "|-"';
@@ -27,7 +28,7 @@ function faultOf(pattern: string): string | undefined {
 }
 
 const expression = z.string().superRefine((pattern, context) => {
-  const message = faultOf(pattern);
+  const message = patternError(pattern);
   if (message) context.addIssue({ code: 'custom', message });
 });
 

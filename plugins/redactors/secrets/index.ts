@@ -1,15 +1,16 @@
+// The `secrets` redactor, which masks well-known kinds of credentials.
 import { z } from 'zod';
 import { definePlugin } from '../../../core/plugin/plugin.js';
 import { RULES } from './rules.js';
 
-const SHORTEST = 'auth=x'.length;
+const MIN_LENGTH = 'auth=x'.length;
 
-// Nearly every string is a clean path or name, and leaves after this one search.
-const ANY_SIGN = new RegExp(RULES.map(({ sign }) => sign.source).join('|'));
+// Nearly every string is a clean path or name, and needs only this one search.
+const ANY_PREFILTER = new RegExp(RULES.map(({ prefilter }) => prefilter.source).join('|'));
 
 export function redactSecrets(text: string): string {
-  if (text.length < SHORTEST || !ANY_SIGN.test(text)) return text;
-  return RULES.reduce((kept, rule) => (rule.sign.test(kept) ? rule.redact(kept) : kept), text);
+  if (text.length < MIN_LENGTH || !ANY_PREFILTER.test(text)) return text;
+  return RULES.reduce((kept, rule) => (rule.prefilter.test(kept) ? rule.redact(kept) : kept), text);
 }
 
 export const secretsRedactor = definePlugin({

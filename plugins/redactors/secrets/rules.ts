@@ -1,22 +1,22 @@
-// To keep the time linear, an unbounded repeat must end in a match once it has begun, or stop where the next attempt
-// could start. Whatever else must hold of a match is checked afterwards, in code.
+// The patterns of the `secrets` redactor. To keep the time linear, an unbounded repeat must end in a match once it has
+// begun, or stop where the next attempt could start. Any other condition is checked afterwards, in code.
 
 export interface Rule {
-  /** Cheap, without flags, and found in every text that the rule changes. */
-  sign: RegExp;
+  /** A cheap pattern without flags, which matches every text that the rule changes. */
+  prefilter: RegExp;
   redact(text: string): string;
 }
 
 const MASK = '[redacted]';
 
-const hide = (sign: RegExp, secret: RegExp, confirms: (match: string) => boolean = () => true): Rule => ({
-  sign,
+const hide = (prefilter: RegExp, secret: RegExp, confirms: (match: string) => boolean = () => true): Rule => ({
+  prefilter,
   redact: (text) => text.replace(secret, (match) => (confirms(match) ? MASK : match)),
 });
 
-/** Keeps the first group, which tells what stood there. */
-const hideAfter = (sign: RegExp, labelled: RegExp): Rule => ({
-  sign,
+/** Keeps the first group, which labels the secret. */
+const hideAfter = (prefilter: RegExp, labelled: RegExp): Rule => ({
+  prefilter,
   redact: (text) => text.replace(labelled, `$1${MASK}`),
 });
 
@@ -26,7 +26,7 @@ function key(prefix: RegExp, body: RegExp, confirms?: (match: string) => boolean
   return hide(prefix, new RegExp(`${start}(?:${prefix.source})${body.source}`, 'g'), confirms);
 }
 
-/** Generated keys have a long stretch that no word has. Names such as sk-learn-notes-2024 have none. */
+/** Generated keys have a run of characters longer than any word. Names such as sk-learn-notes-2024 have none. */
 const looksGenerated = (text: string): boolean =>
   text.split(/[^A-Za-z0-9]/).some((part) => part.length >= 32 || (part.length >= 16 && /\d/.test(part)));
 

@@ -5,7 +5,7 @@ import { groupsView } from '../../../ui/cli/render/groups-view.js';
 import { skillView } from '../../../ui/cli/render/skill-view.js';
 import { withRuntime } from '../../support/in-process.js';
 import { Sandbox } from '../../support/sandbox.js';
-import { FAILED, SKIPPED, check, runsOf, storeRuns } from './support.js';
+import { FAILED, SKIPPED, UNCHECKED, check, friction, runsOf, storeRuns } from './support.js';
 
 const version = (digest, basis = 'time') => ({ version: { digest, basis } });
 
@@ -32,7 +32,8 @@ test('groups have their rates and sizes, and a trend only where there are runs e
       {
         key: 'v2',
         runs: 25,
-        ok: { count: 20, of: 20 },
+        ok: { count: 18, of: 18 },
+        ok_unchecked: 2,
         verified: { count: 18, of: 18 },
         checks: [{ satisfied: { count: 18, of: 18 }, needs_review: 0, not_evaluable: 2 }],
         duration_ms: { value: 3000, of: 18 },
@@ -41,9 +42,16 @@ test('groups have their rates and sizes, and a trend only where there are runs e
       { key: 'v3' },
       { key: 'v4' },
     ]);
+    const leftOut = 'The rates leave out 2 unchecked runs.';
     expect(comparison.contrasts).toMatchObject([
-      { base: 'v1', key: 'v2', trend: 'higher', difference: { value: 0.7 }, caveats: ['They also differ in model.'] },
-      { base: 'v2', key: 'v3', trend: 'unclear', caveats: [] },
+      {
+        base: 'v1',
+        key: 'v2',
+        trend: 'higher',
+        difference: { value: 0.7 },
+        caveats: [leftOut, 'They also differ in model.'],
+      },
+      { base: 'v2', key: 'v3', trend: 'unclear', caveats: [leftOut] },
       { base: 'v3', key: 'v4', trend: 'too_few_runs', difference: null },
     ]);
     const shown = groupsView(comparison);
@@ -88,3 +96,36 @@ test("a skill's report follows an edit, and each version keeps its own figures",
     await expect(ask('skill_report', { name: 'absent' })).rejects.toThrow('No skill "absent"');
   });
 });
+
+test('an edit that leaves nothing to check is not said to have helped', () =>
+  withRuntime(new Sandbox(), async ({ ask, runtime }) => {
+    await storeRuns(runtime, [...runsOf(15, SKIPPED), ...runsOf(15, { ...UNCHECKED, ...version('v2') })]);
+    const { groups, contrasts } = await ask('compare_groups', { skill: 'prune' });
+    expect(groups[1]).toMatchObject({ ok: null, ok_unchecked: 15, verdicts: { ok: 15 } });
+    expect(contrasts).toMatchObject([{ trend: 'too_few_runs', summary: expect.stringContaining('0 checked runs') }]);
+  }));
+
+test('checks are told apart by name, and each is measured only where it was required and due', () =>
+  withRuntime(new Sandbox(), async ({ ask, runtime }) => {
+    const steps = (second, fields = {}) => ({
+      checks: [
+        check('npm test', 'satisfied', { name: 'run npm test' }),
+        check('npm test', second, { name: 'run npm test (2)', line: 2, evaluable: true, ...fields }),
+        check('lint', 'not_evaluable', { name: 'run lint', line: 3, evaluable: true, strength: 'conditional' }),
+      ],
+    });
+    await storeRuns(runtime, [
+      ...runsOf(3, { ...steps('satisfied'), ...friction({ refusals: 2 }) }),
+      ...runsOf(1, { ...SKIPPED, ...steps('needs_review') }),
+      ...runsOf(5, steps('not_evaluable', { strength: 'conditional' })),
+      ...runsOf(2, steps('not_evaluable')),
+    ]);
+    const comparison = await ask('compare_groups', { skill: 'prune' });
+    expect(comparison.groups[0]?.checks).toMatchObject([
+      { name: 'run npm test', satisfied: { count: 11, of: 11 } },
+      { name: 'run npm test (2)', strength: 'required', satisfied: { count: 3, of: 4 }, not_evaluable: 0 },
+      { name: 'run lint', strength: 'conditional', satisfied: { count: 0, of: 11 } },
+    ]);
+    expect(groupsView(comparison)).toMatch(/Refused calls +6[^]*run npm test \(2\) +3\/4/);
+    expect(groupsView(comparison)).not.toContain('run lint');
+  }));

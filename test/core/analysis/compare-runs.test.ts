@@ -26,7 +26,8 @@ async function recorded(channel, ...names) {
       }
       await ask('scan', {});
       const fresh = (await ask('runs', {})).findLast((run) => !found.some((old) => old.session_id === run.session_id));
-      found.push(await ask('run', { id: fresh!.id }));
+      const { parent: _, children: __, ...run } = await ask('run', { id: fresh!.id });
+      found.push(run);
     }
     const [a, b = a] = found;
     expect(await ask('compare', { a: a.id.slice(0, 8), b: b.id, same_task: true })).toEqual(compareRuns(a, b, true));

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { withRuntime } from '../../support/in-process.js';
 import { Sandbox } from '../../support/sandbox.js';
-import { FAILED, SKIPPED, runsOf, storeRuns } from './support.js';
+import { FAILED, SKIPPED, UNCHECKED, friction, runsOf, storeRuns } from './support.js';
 
 const withRuns = (runs, work) =>
   withRuntime(new Sandbox(), async ({ ask, runtime }) => {
@@ -35,6 +35,19 @@ test('repeats are grouped, failures come first, and every breakdown adds up', ()
     expect(await overview({ agent: 'two' })).toMatchObject({ runs: 3, period: 'hour', attention: [{ skill: 'sow' }] });
     expect(await overview({ limit: 1 })).toMatchObject({ runs: 25, attention: [{ skill: 'prune' }] });
   });
+});
+
+test('a step that is missing for more tasks in one run than in another is one problem', () => {
+  const missing = (message) => ({ ...SKIPPED, findings: [{ ...SKIPPED.findings[0], message }] });
+  const runs = ['a.md: missing for 1 of 3.', 'b.md: missing for 1 of 3.', 'a.md: missing for 2 of 2.'].flatMap(
+    (words) => runsOf(1, missing(words)),
+  );
+  return withRuns(runs, async (overview) =>
+    expect((await overview()).attention).toMatchObject([
+      { runs: 2, message: 'a.md: missing for 2 of 2.' },
+      { runs: 1, message: 'b.md: missing for 1 of 3.' },
+    ]),
+  );
 });
 
 test('a stage that many skills lack on one adapter is one gap, and hides nothing else', () => {
@@ -71,4 +84,54 @@ test("another agent's copy of a skill is not a newer version of it", () => {
   return withRuns([...runs, ...runsOf(1, { agent: 'two', ...version('v0') })], async (overview) =>
     expect((await overview()).attention).toMatchObject([{ since_version: null, in_latest_version: true }]),
   );
+});
+
+test('unchecked runs and friction are totalled in every breakdown', () => {
+  const runs = [
+    ...runsOf(2, friction({ refusals: 2, interrupts: 1 })),
+    ...runsOf(3, UNCHECKED),
+    ...runsOf(1, { ...FAILED, checks: [], ...friction({ failed_steps: 1 }) }),
+  ];
+  return withRuns(runs, async (overview) => {
+    const all = await overview();
+    for (const tally of [all, all.by_skill[0], all.by_agent[0], all.by_time[0]])
+      expect(tally).toMatchObject({
+        verdicts: { ok: 5, failed: 1 },
+        ok_unchecked: 3,
+        adherence: { followed: 2, deviated: 0, unchecked: 4 },
+        friction: { refusals: 4, interrupts: 2, skill_edits: 0, failed_steps: 1 },
+      });
+  });
+});
+
+test('deviations come before friction, and names that are no skill last', () => {
+  const stopped = { code: 'awaiting_answer', verdict: 'incomplete', stage: 'outcome', message: 'It waits.' };
+  const noSkill = (mode) => ({
+    ...FAILED,
+    loaded: false,
+    checks: [],
+    activation: { mode, failed_attempts: ['unknown_skill'] },
+    findings: [{ code: 'not_loaded', verdict: 'failed', stage: 'activation', message: 'It did not load.' }],
+  });
+  const runs = [
+    ...runsOf(1, { ...SKIPPED, skill: 'skipped' }),
+    ...runsOf(1, { ...SKIPPED, skill: 'waiting', verdict: 'incomplete', findings: [stopped, ...SKIPPED.findings] }),
+    ...runsOf(1, { skill: 'only-waiting', verdict: 'incomplete', findings: [stopped] }),
+    ...runsOf(2, { skill: 'rough', ...friction({ refusals: 1, skill_edits: 2 }) }),
+    ...runsOf(4, { skill: 'rough' }),
+    ...runsOf(1, { ...noSkill('user'), skill: 'mistyped' }),
+    ...runsOf(9, { ...noSkill('tool'), skill: 'invented' }),
+  ];
+  return withRuns(runs, async (overview) => {
+    const { attention, by_skill } = await overview();
+    expect(attention).toMatchObject([
+      { kind: 'finding', skill: 'mistyped' },
+      { kind: 'finding', skill: 'waiting', verdict: 'needs_review', code: 'step_not_observed', stage: 'resources' },
+      { kind: 'finding', skill: 'skipped' },
+      { kind: 'friction', skill: 'rough', runs: 2, message: 'Friction: 2 refused calls, 4 skill edits.' },
+      { kind: 'unknown_skill', skill: 'invented', verdict: 'failed', runs: 9 },
+    ]);
+    expect(attention[3].latest_run).toBe(runs[4].id);
+    expect(by_skill.at(-1).skill).toBe('invented');
+  });
 });

@@ -3,6 +3,7 @@ import { RECIPES, findRecipe } from '../../../core/analysis/recipes.js';
 import { rowObjects } from '../../../ui/shared/sql-rows.js';
 import { withRuntime } from '../../support/in-process.js';
 import { Sandbox, expectedOf } from '../../support/sandbox.js';
+import { UNCHECKED, friction, runsOf, storeRuns } from './support.js';
 
 const SCENARIOS = ['clean', 'typed', 'script-fails', 'steps-skipped', 'banned-command', 'unknown-skill'];
 const RUNS = SCENARIOS.flatMap((scenario) => expectedOf('claude-code', scenario).runs);
@@ -17,6 +18,8 @@ const ANSWERS = {
   'flaky-scripts': [expect.objectContaining({ skill, script: 'scripts/forecast.sh', failed: 1, exit_codes: [3] })],
   'skipped-steps': containing({ skill, target: 'references/zones.md', skipped: 1, runs: 5 }),
   'broken-bans': [expect.objectContaining({ skill, target: 'git push', runs: 1 })],
+  unchecked: [],
+  friction: expect.any(Array),
   'unverified-claims': [expect.objectContaining({ skill, verification: 'not_run', runs: 2 })],
   'failed-loads': [expect.objectContaining({ skill: 'pruning-plan', message: expect.stringContaining('no skill') })],
   'unused-skills': containing({ skill: 'frost-alert', agent: 'claude-code' }),
@@ -41,6 +44,15 @@ test('every recipe runs on an empty store, and finds what the recordings hold', 
     expect(await answers()).toEqual(ANSWERS);
   });
 });
+
+test('recipes count unchecked runs apart, and total friction for each version', () =>
+  withRuntime(new Sandbox(), async ({ ask, runtime }) => {
+    await storeRuns(runtime, [...runsOf(2, friction({ interrupts: 2 })), ...runsOf(3, UNCHECKED)]);
+    const rows = async (name) => rowObjects(await ask('sql', { sql: findRecipe(name).sql }));
+    for (const name of ['skill-health', 'versions']) expect(await rows(name)).toMatchObject([{ ok: 2, unchecked: 3 }]);
+    expect(await rows('unchecked')).toMatchObject([{ unchecked_reason: 'nothing_observable', runs: 3 }]);
+    expect(await rows('friction')).toMatchObject([{ version: 'v1', runs: 5, with_friction: 2, interrupts: 4 }]);
+  }));
 
 test('a recipe is found however its name is spelled, and a wrong name lists the right ones', () => {
   expect(findRecipe('Flaky_Scripts').name).toBe('flaky-scripts');

@@ -1,4 +1,6 @@
 // Runs made to order, and stored the way that the engine's are.
+import { NO_FRICTION } from '../../../core/model/friction.js';
+import { withDefaults } from '../../../core/model/run-defaults.js';
 import { STAGES } from '../../../core/model/vocabulary.js';
 import { replaceFindings } from '../../../core/store/write/findings.js';
 
@@ -9,7 +11,10 @@ export const check = (target, status = 'satisfied', fields = {}) => ({
   verb: 'run',
   strength: 'required',
   evaluable: status !== 'not_evaluable',
+  file: 'SKILL.md',
   line: 1,
+  reason: 'as made',
+  evidence: [],
   target,
   status,
   ...fields,
@@ -24,11 +29,15 @@ export const runsOf = (count, fields: { stages?: object; [name: string]: unknown
     session_id: `session-${made}`,
     project: '/garden',
     started_at: new Date(Date.UTC(2026, 0, 1, 0, made)).toISOString(),
+    ended_at: new Date(Date.UTC(2026, 0, 1, 0, made, 1)).toISOString(),
     duration_ms: 1000,
+    summary: 'Made to order.',
     model: 'small',
     tokens: { input: 100, cached: 0, output: 10 },
     loaded: true,
-    activation: { mode: 'tool' },
+    skill_path: null,
+    prompt_hash: null,
+    activation: { mode: 'tool', failed_attempts: [] },
     version: { digest: 'v1', basis: 'time' },
     channels: ['hook'],
     verdict: 'ok',
@@ -48,7 +57,7 @@ export const FAILED = {
   first_boundary: 'resources',
   stages: { resources: 'failed' },
   checks: [check('scripts/cut.sh', 'violated')],
-  findings: [{ code: 'script_failed', stage: 'resources', message: 'scripts/cut.sh exited 3.' }],
+  findings: [{ code: 'script_failed', verdict: 'failed', stage: 'resources', message: 'scripts/cut.sh exited 3.' }],
   outcome: { reported: 'completed', verification: 'not_run' },
 };
 
@@ -58,14 +67,20 @@ export const SKIPPED = {
   stages: { resources: 'not_observed' },
   resources: [],
   checks: [check('scripts/cut.sh', 'needs_review')],
-  findings: [{ code: 'step_not_observed', stage: 'resources', message: 'scripts/cut.sh was not run.' }],
+  findings: [
+    { code: 'step_not_observed', verdict: 'needs_review', stage: 'resources', message: 'scripts/cut.sh was not run.' },
+  ],
 };
 
+export const UNCHECKED = { checks: [], outcome: { reported: 'completed', verification: 'not_declared' } };
+
+export const friction = (counts) => ({ friction: { ...NO_FRICTION, ...counts } });
+
 export async function storeRuns(runtime, runs) {
-  await runtime.catchUp();
+  await runtime.scheduler.catchUp();
   const results = runs.map((run) => ({
     session: { agent: run.agent, session_id: run.session_id },
-    runs: [run],
+    runs: [withDefaults(run)],
     relationships: [],
   }));
   await runtime.store.write((db) => replaceFindings(db, [], results));

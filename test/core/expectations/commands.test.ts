@@ -8,7 +8,7 @@ const inStep = (line) => `## Step 1\n${fence(line)}`;
 
 test.each([
   ['git -C app push -u origin main', 'git push'],
-  ['gh pr view 12 --json title', 'gh pr view'],
+  ['gh pr merge 12 --squash', 'gh pr merge'],
   ['npm run docs:build -- --watch', 'npm run docs:build'],
   ['CI=1 timeout 60 cargo test --all', 'cargo test'],
   ['npx -y @acme/lint@2 check src', 'npx @acme/lint check'],
@@ -17,8 +17,8 @@ test.each([
   ['python manage.py migrate', 'python manage.py migrate'],
   ['./tools/ship.sh eu', './tools/ship.sh'],
   ['acme deploy blue', 'acme deploy'],
-  ['SHA=$(git rev-parse HEAD)', 'git rev-parse'],
-  ['git log \\\n  --oneline | head -3', 'git log'],
+  ['SHA=$(git stash create)', 'git stash create'],
+  ['git fetch \\\n  --prune | head -3', 'git fetch'],
   ['cd app && make site', 'make site'],
 ])('%s is required as %s, which matches it in a run', (line, target) => {
   expect(targets(inStep(line))).toEqual([target]);
@@ -38,7 +38,7 @@ test.each([
 ])('%s obliges nothing', (line) => expect(targets(inStep(line))).toEqual([]));
 
 test('in a transcript only the lines with a prompt are commands', () => {
-  expect(targets(inStep('$ git status\nnothing to commit'))).toEqual(['git status']);
+  expect(targets(inStep('$ git fetch\nnothing to fetch'))).toEqual(['git fetch']);
 });
 
 test('each command has its own line', () => {

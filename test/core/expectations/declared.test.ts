@@ -70,6 +70,8 @@ test.each([
   ['expectations:\n  kind: command', 1, 'must be a list'],
   ['extract: true\nextract: false', 2, 'unique'],
   ['extract: true\n---\nextract: false', 2, 'multiple documents'],
+  ['```yaml\nextract: false\n```', 1, 'Markdown fence'],
+  ['extract:\u00a0true\nignore: make', 1, 'no-break space'],
   ['ignore:\n\t- make', 2, 'Tabs'],
   [entry('kind: output', 'target: *.md'), 3, 'quotes'],
   [entry('kind: resource', 'target: references/gone.md'), 3, 'bundled'],

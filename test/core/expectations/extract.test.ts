@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { expect, test } from 'vitest';
-import { extractExpectations } from '../../../core/skills/expectations/extract.js';
+import { extractExpectations } from '../../../core/expectations/extract.js';
 import { parseMarkdown } from '../../../core/expectations/markdown/parse.js';
 import { extract, fence } from './support.js';
 

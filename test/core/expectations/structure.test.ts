@@ -24,7 +24,7 @@ test.each([
   ['every case of a fence', `## Step 1\n${fence('# Shallow\ngit fetch --depth 1\n# Whole\ngit fetch')}`],
   ['a step whose purpose has a loop', '1. Run `git fetch` to get the news for each branch.'],
   ['a step whose effect has a loop', '1. Run `git fetch`, which updates a ref for every branch.'],
-  ['the step after a conditional one', `1. If it is dirty, stop.\n2. ${RUN}`],
+  ['the step after a conditional one', `1. If it is dirty, say so.\n2. ${RUN}`],
   ['a step after bullets that are not indented', `1. Note these:\n- the date\n- the place\n2. ${RUN}`],
   ['steps after a finished sentence', `Write an appropriate note.\n\n1. ${RUN}`],
   ['a fence that makes a report', `## Step 1\n\nBuild the weekly report:\n${FETCH}`],

@@ -1,4 +1,4 @@
-import { extractExpectations } from '../../../core/skills/expectations/extract.js';
+import { extractExpectations } from '../../../core/expectations/extract.js';
 
 export const FILES = [
   'references/tone.md',

@@ -46,7 +46,7 @@ describe('an order', () => {
     '如果账本很长，运行 `scripts/count.py`。',
   ])('is conditional: %s', (step) => {
     expect(targets(`1. ${step}`)).toEqual([]);
-    expect(targets(`1. ${step}`, 'conditional')).toEqual([COUNT]);
+    expect(new Set(targets(`1. ${step}`, 'conditional'))).toEqual(new Set([COUNT]));
   });
 });
 
@@ -74,6 +74,7 @@ describe('an output', () => {
     ['Save it as `./notes/YYYY-MM-DD-<topic>.md`.', 'notes/*.md'],
     ['Create `{work_dir}/plan.md`.', '**/plan.md'],
     ['Add an entry to `CHANGELOG.md`.', 'CHANGELOG.md'],
+    ['Save it to `/tmp/digest.md`.', '/tmp/digest.md'],
     ['Create the page at `site/vX.Y.Z.html`.', 'site/v*.html'],
     ['将结果写入 `out/digest.md`。', 'out/digest.md'],
   ])('%s', (step, target) =>
@@ -84,7 +85,6 @@ describe('an output', () => {
     'Write a summary from `data/ledger.csv`.',
     'Write it by the rules in `docs/style.md`.',
     'Read `data/ledger.csv`.',
-    'Save it to `/tmp/digest.md`.',
     'Save it to `~/digest.md`.',
     'Save it to `<name>.md`.',
     'Save it to `path/to/file.md`.',

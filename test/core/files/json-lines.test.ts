@@ -24,7 +24,7 @@ test('skipping lines and cutting strings by their bytes changes no event', async
     let position = 0;
     const feed = {
       resumed: false,
-      skips: (lineStart) => adaptation.skips(lineStart),
+      skips: (lineStart) => adaptation.adapter.skips(lineStart),
       count() {
         spared.lines++;
         position++;

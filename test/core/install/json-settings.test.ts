@@ -103,3 +103,26 @@ test('a write goes through a link, keeps the mode, leaves a backup, and yields t
   expect([fs.readFileSync(target, 'utf8'), fs.statSync(target).mode & 0o777]).toEqual(['new', 0o664]);
   expect(() => applyChange(change)).toThrow(/has changed since/);
 });
+
+test.each([
+  '{"hooks": {}}',
+  '{"hooks": {"Stop": [ ], "PreToolUse": []}}',
+  '{\n  "hooks": {\n    "Stop": [\n    ]\n  }\n}\n',
+  '{\n  "hooks": {\n    // none, yet\n  }\n}\n',
+  '{\n  "hooks": {\n    "Stop": [ /* off, for now */ ]\n  } // end\n}\n',
+  `{\r\n "hooks": {\r\n  "Stop": [\r\n   ${JSON.stringify(OWN)} // mine\r\n  ],\r\n  "PreToolUse": [\r\n   // "x",\r\n  ]\r\n }\r\n}`,
+])("the user's empty lists and comments come back as they were: %j", (text) => {
+  const file = new Sandbox().write('settings.json', text);
+  for (const edit of [add, removeHooks]) {
+    const settings = new JsonSettings(file);
+    edit(settings);
+    applyChange(settings.change(''));
+  }
+  expect(fs.readFileSync(file, 'utf8')).toBe(text);
+});
+
+test('a comment stays without a backup, also one written inside an entry of ours', () => {
+  const box = new Sandbox();
+  const added = edited(box, '{"hooks": {"Stop": [\n// first\n]}}', add).replace('"type"', '// second\n"type"');
+  expect(edited(box, added, removeHooks)).toMatch(/first[^]*second/);
+});

@@ -68,7 +68,7 @@ test('a redactor that throws loses the record, and lets nothing through', () => 
 });
 
 test("an adapter's state is not saved while it holds something to redact", () => {
-  const saved = (remember) => adapt(format, [{ remember }], [hide(/ACME-\d+/)]).adaptation.savedState();
+  const saved = (remember) => adapt(format, [{ remember }], [hide(/ACME-\d+/)]).savedState;
   expect([saved('/a'), saved('/ACME-1')]).toEqual([{ value: { last: '/a' } }, undefined]);
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isReportedUnreadable, unreadableHints } from '../../../core/shell/missing-files.js';
+import { isReportedUnreadable, missingFileHashes } from '../../../core/shell/missing-files.js';
 
 test.each([
   'cat: refs/a b.md: No such file or directory',
@@ -13,7 +13,7 @@ test.each([
   "awk: can't open file refs/a b.md",
   'jq: error: Could not open file refs/a b.md: No such file or directory',
 ])('%j names its file and no other', (line) => {
-  const hints = unreadableHints(`before\n${line}\nafter`);
+  const hints = missingFileHashes(`before\n${line}\nafter`);
   expect(hints).toEqual([expect.stringMatching(/^[0-9a-f]{8}$/)]);
   expect(isReportedUnreadable('/p/refs/a b.md', hints)).toBe(true);
   expect(isReportedUnreadable('/p/refs/data b.md', hints)).toBe(false);
@@ -23,15 +23,15 @@ test.each([
   'If you see cat: a.md: No such file or directory',
   'cat: a.md: No such file or directory means that it is missing',
   'ls: a.md: No such file or directory',
-])('%j is no report', (line) => expect(unreadableHints(line)).toEqual([]));
+])('%j is no report', (line) => expect(missingFileHashes(line)).toEqual([]));
 
 test('a path under the home folder is printed in full', () => {
-  const hints = unreadableHints('cat: /home/dev/.k/a.md: No such file or directory');
+  const hints = missingFileHashes('cat: /home/dev/.k/a.md: No such file or directory');
   expect(isReportedUnreadable('~/.k/a.md', hints)).toBe(true);
   expect(isReportedUnreadable('/p/.k/a.md', hints)).toBe(false);
 });
 
 test('both ends of a long output are read', () => {
   const missing = (name) => `cat: ${name}: No such file or directory\n`;
-  expect(unreadableHints(missing('a') + 'text\n'.repeat(1_000_000) + missing('b'))).toHaveLength(2);
+  expect(missingFileHashes(missing('a') + 'text\n'.repeat(1_000_000) + missing('b'))).toHaveLength(2);
 });

@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { hint } from '../../../core/model/ids.js';
+import { shortHash } from '../../../core/model/ids.js';
 import { parseArgv, parseCommand } from '../../../core/shell/parse-command.js';
 import { patchPaths } from '../../../core/shell/programs/patch.js';
 
 const field = (line, key) => parseCommand(line, '/p').flatMap((step) => step[key] ?? []);
 const table = (key, rows) =>
   describe(key, () => test.each(rows)('%s', (line, ...expected) => expect(field(line, key)).toEqual(expected)));
-const hinted = (text) => `#${hint(text, 3)}`;
+const hinted = (text) => `#${shortHash(text, 3)}`;
 
 table('script', [
   ['./s.sh', '/p/s.sh'],

@@ -58,3 +58,26 @@ test('shell and browser use is told from allowed tools and instructions, but not
   const ban = { kind: 'command', target: 'git push', strength: 'prohibited' };
   expect(access(['Nutshell'], ban, { ...script, target: 'browser.md', action: 'read' })).toEqual([]);
 });
+
+test('manifests and the shape of skills folders are checked, and other folders may nest as they like', async () => {
+  const skills = ['./one/SKILL.md', './gone', './../out', './skills/group/listed'];
+  disk.put('repo/kit/.claude-plugin/plugin.json', { name: 'kit', skills });
+  disk.put('repo/comma/.claude-plugin/plugin.json', '{\n"name": "comma",\n}');
+  const plugins = [
+    { name: 'all', source: './', skills: ['./skills/group/picked'] },
+    { name: 'lost', source: './lost' },
+  ];
+  disk.put('repo/.claude-plugin/marketplace.json', { plugins });
+  const fine = ['kit/one', 'kit/skills/group/listed', 'skills/group/picked', '.agents/skills/group/x'];
+  for (const folder of [...fine, 'kit/skills/group/x', '.claude/skills/group/x']) disk.skill(`repo/${folder}`);
+  disk.put('repo/.claude/skills/loose.md', skillText('loose'));
+  expect(await lint()).toEqual({
+    ...Object.fromEntries(fine.map((folder) => [folder, []])),
+    '': ['error manifest_entry_missing claude-code'],
+    kit: ['file', 'missing', 'outside'].map((code) => `error manifest_entry_${code} claude-code`),
+    comma: ['error manifest_invalid claude-code'],
+    'kit/skills/group/x': ['error too_deep claude-code'],
+    '.claude/skills/group/x': ['error too_deep claude-code'],
+    '.claude/skills/loose.md': ['error loose_file claude-code'],
+  });
+});

@@ -26,7 +26,7 @@ test('a store from a newer release is refused and untouched, also with a log lef
 test('a file that is no store is named and kept', async () => {
   const box = new Sandbox();
   const file = box.write(storeFile(box.state), 'my notes');
-  await expect(Store.tryOpen(box.state)).rejects.toThrow(`Cannot open the store ${file}`);
+  await expect(Store.tryOpen(box.state)).rejects.toThrow(`The store ${file} is damaged`);
   expect(fs.readFileSync(file, 'utf8')).toBe('my notes');
 });
 

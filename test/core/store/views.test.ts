@@ -18,11 +18,13 @@ test('every view can be read, every column is filled, and the views join', async
       for (const [at, column] of Object.keys(view.columns).entries())
         if (all.every((row) => row[at] === null)) neverFilled.push(`${name}.${column}`);
     }
-    // These are filled only on a team server, by a trace, or by a clash of names.
+    // These are filled only on a team server, by a trace, by a clash of names, or in an unchecked or nested run.
     expect(neverFilled).toEqual([
       'runs.sender',
       'runs.asserted_by',
       'runs.service',
+      'runs.unchecked_reason',
+      'runs.parent_run_id',
       'sessions.sender',
       'skills.shadowed_by',
     ]);

@@ -2,6 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { FAILED, UNCHECKED, check, friction, runsOf, storeRuns } from '../../core/analysis/support.js';
+import { withRuntime } from '../../support/in-process.js';
 import { FIXTURES, ROOT, Sandbox } from '../../support/sandbox.js';
 import { serve } from '../../support/service.js';
 import { audit, withBrowser } from './browser.js';
@@ -123,5 +125,50 @@ test('every view shows the recordings, with no console error and no serious axe 
   await view('link', 'Imports', 'hooks.jsonl');
   await view('link', 'Export', 'Healthy', /^Revision \d+$/);
   await view('link', 'Deployment', 'Workstation', box.state);
+  expect(faults).toEqual([]);
+});
+
+test('an unchecked run is no pass in any view, and a run shows its friction and its children', async () => {
+  const box = new Sandbox();
+  const optional = check('references/rare.md', 'not_evaluable', { strength: 'conditional', evaluable: true });
+  const [parent] = runsOf(1, {
+    ...FAILED,
+    ...friction({ refusals: 2 }),
+    stages: { resources: 'not_observed', execution: 'failed' },
+    checks: [...FAILED.checks, optional],
+    turns: 3,
+    working_ms: 20_000,
+    waiting_ms: 600_000,
+  });
+  const child = runsOf(1, { ...UNCHECKED, skill: 'sow', parent_run_id: parent!.id });
+  await withRuntime(box, ({ runtime }) => storeRuns(runtime, [parent, ...child, ...runsOf(2)]));
+  const { page, faults, sees, click } = await openPage((await serve(box)).url);
+
+  await page.goto('/');
+  await sees('Friction: 2 refused calls.');
+  expect(await page.locator('.totals').innerText()).toMatch(/Unchecked\s+1 25%\s+OK\s+2 50%/);
+  await audit(page);
+  await click('link', /^Unchecked/);
+  await sees(/^1 run$/);
+  expect(await page.getByLabel('Adherence').inputValue()).toBe('unchecked');
+  await sees('Unchecked: nothing observable');
+  await audit(page);
+
+  await click('link', 'sow');
+  await sees('the skill requires nothing observable');
+  await audit(page);
+  await page.getByRole('region', { name: 'Related runs' }).getByRole('link', { name: 'prune' }).click();
+  for (const text of [
+    'Child: this run loaded it',
+    'Failed at Execution',
+    '3 turns',
+    '20 s working, 10 min waiting',
+    'Refused calls',
+  ])
+    await sees(text);
+  expect(await page.getByText('references/rare.md').count()).toBe(0);
+  await click('button', 'Show 1 optional step');
+  await sees('references/rare.md');
+  await audit(page);
   expect(faults).toEqual([]);
 });

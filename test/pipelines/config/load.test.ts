@@ -106,7 +106,7 @@ pipelines:
       [8, 3, 'duplicate key "secrets", first given in line 7', undefined],
       [9, 27, expect.stringContaining('bad regular expression'), undefined],
       [11, 22, 'option "format" of the exporter webhook is not valid', ['json', 'text']],
-      [15, 23, 'the adapter "other" is not declared under "adapters"', ['ntoes', 'loose']],
+      [15, 23, 'the adapter "other" is not declared under "adapters"', ['ntoes', 'loose', 'notes']],
       [16, 13, expect.stringContaining('"magic"'), ['lifecycle']],
       [17, 5, 'unknown pipeline key "redactor"', expect.arrayContaining(['redactors'])],
     ]);
@@ -136,6 +136,7 @@ pipelines:
     [withWebhook('&a { url: *a }'), 2, /contains itself/],
     [withWebhook('{ retry: { tims: 1 } }'), 2, /unknown option "tims".*choices: times/],
     ['pipelines:\n  main:\n    adapters: []\n', 2, /needs a list of "receivers"/],
+    ['pipelines:\n  main:\n    receivers: []\n    adapters:\n', 4, /needs a list of "adapters"/],
     [CLEAN.replace('[files]', 'files'), 14, /must be a list/],
     [CLEAN.replace('[files]', '[files, files]'), 14, /listed twice/],
   ])('%j is refused in line %i', async (yaml, line, message) => {
@@ -242,5 +243,24 @@ export default ${exported};`;
     expect(problems).toMatchObject(
       causes.map((cause, at) => ({ line: at + 2, message: expect.stringMatching(`"${names[at]}": .*${cause}`) })),
     );
+  });
+});
+
+describe('omitted adapters', () => {
+  const idsOf = ({ pipelines }) => pipelines.map(({ adapters }) => adapters.map(({ id }) => id));
+
+  test('are all the built-in ones, which a pipeline may also name without declaring them', async () => {
+    const config = await load('pipelines: { one: { receivers: [], adapters: [loose] }, all: { receivers: [] } }');
+    expect(idsOf(config)).toEqual([['loose'], ['notes', 'loose']]);
+    expect(config.pipelines[1].adapters[1]).toBe(config.pipelines[0].adapters[0]);
+  });
+
+  test('include the declared ones, in place of the default of their type', async () => {
+    const config = await load('adapters: { loose/deep: { depth: 2 } }\npipelines: { all: { receivers: [] } }');
+    expect(idsOf(config)).toEqual([['notes', 'loose/deep']]);
+  });
+
+  test('add nothing to a config whose pipelines list their own', async () => {
+    expect((await load(PIPELINE)).components.adapter).toEqual([]);
   });
 });

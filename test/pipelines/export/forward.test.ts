@@ -31,7 +31,10 @@ test.each(KINDS_OF_EVIDENCE.filter((kind) => kind !== 'claude-code'))(
       expect(runs.flatMap((run) => run.checks).length).toBeGreaterThan(0);
       expect(await detailed(team.runtime)).toEqual(await detailed(runtime));
       expect((await team.ask('sql', { sql: EVENTS })).rows).toEqual(events);
-      expect(await team.ask('skills', {})).toEqual([]);
+      const listed = await team.ask('skills', {});
+      expect(new Set(listed.map(({ name, state }) => `${name} ${state}`))).toEqual(
+        new Set(runs.flatMap(({ skill, loaded }) => (loaded ? `${skill} runs_only` : []))),
+      );
 
       const { skill, version } = runs.find((run) => run.checks.length > 0) ?? {};
       const { versions } = await team.ask('skill_report', { name: skill as string });
@@ -59,11 +62,11 @@ test("a skill that is found later revises the server's run, and the server's nam
       const { events } = await forward(ask);
       const [run] = await team.ask('runs', {});
       expect(await detailed(team.runtime)).toEqual(await detailed(runtime));
-      return [events > 0, run.version !== null];
+      return [events > 0, run.version.basis];
     };
-    expect(await sameOnServer()).toEqual([true, false]);
+    expect(await sameOnServer()).toEqual([true, 'session']);
     fs.renameSync(`${box.project}/away`, `${box.project}/.claude`);
-    expect(await sameOnServer()).toEqual([false, true]);
+    expect(await sameOnServer()).toEqual([false, 'recognised']);
   });
 });
 

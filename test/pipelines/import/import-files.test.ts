@@ -52,6 +52,7 @@ test(
         gzip: gzipSync(lines),
         'a gzipped table': gzipSync(table),
         parquet: await asParquet(box, 'snappy'),
+        'parquet with LZ4': await asParquet(box, 'lz4'),
         'parquet with zstd, gzipped': gzipSync(await asParquet(box, 'zstd')),
       };
       const same = { profile: 'langfuse', records: 8, rejected: 0, new_events: 0, runs: 1 };
@@ -151,7 +152,7 @@ test('an import is recorded once with its digest, and undoing it spares what ano
     expect(await take(content)).toMatchObject({ id: both.id, new_events: 0, runs: 2 });
     const digest = createHash('sha256').update(content).digest('hex');
     expect(await ask('imports', {})).toMatchObject([
-      { complete: true, files: [{ digest, profile: 'langfuse', profile_version: 1 }] },
+      { complete: true, files: [{ digest, profile: 'langfuse', profile_version: 2 }] },
     ]);
 
     const before = await runs();

@@ -129,10 +129,10 @@ test('bad lines and files are counted and named, and the rest is read', async ()
       { file, line: 4, reason: 'not valid JSON' },
     ]);
     expect(report.skipped.map((each) => each.file)).toEqual([looped, corrupt]);
-    expect(await ask('verdicts', {})).toMatchObject({ incomplete: 1 });
+    expect((await ask('totals', {})).verdicts).toMatchObject({ incomplete: 1 });
     fs.appendFileSync(file, `${last.slice(50)}\n`);
     expect(await ask('scan', {})).toMatchObject({ records: 1, rejected: 0 });
-    expect(await ask('verdicts', {})).toMatchObject({ incomplete: 0, ok: 1 });
+    expect((await ask('totals', {})).verdicts).toMatchObject({ incomplete: 0, ok: 1 });
   });
 });
 
@@ -223,6 +223,6 @@ test('a scan that is stopped says so, and the next goes on from there', async ()
       files: 1,
     });
     expect(await ask('scan', {})).toMatchObject({ interrupted: false, files: 2 });
-    expect((await ask('verdicts', {})).ok).toBe(3);
+    expect((await ask('totals', {})).verdicts.ok).toBe(3);
   });
 });

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Worker } from 'node:worker_threads';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { readOnThreads } from '../../../pipelines/ingest/workers/pool.js';
+import { readOnWorkers } from '../../../pipelines/ingest/workers/pool.js';
 import { withRuntime } from '../../support/in-process.js';
 import { Sandbox, filesUnder } from '../../support/sandbox.js';
 import { Transcript } from '../../support/transcript.js';
@@ -47,7 +47,7 @@ const scanned = (box) =>
     const { skipped, rejections, ...report } = await ask('scan', {});
     return {
       report: { ...report, skipped: byFile(skipped), rejections: byFile(rejections) },
-      metered: ['adapter_records', 'redactor_passed_events'].map((name) => runtime.meter.totals(name).sort()),
+      metered: ['adapter_records', 'redactor_passed_events'].map((name) => runtime.metrics.totals(name).sort()),
       runs: await ask('runs', {}),
       events: await rows(ask, 'select * exclude (source_id) from events order by id'),
       checkpoints: await rows(ask, 'from state.checkpoints order by key'),
@@ -141,7 +141,7 @@ function layLongSessions(box) {
 const MISHAPS = {
   'it is stopped': async ({ ask, runtime }) => {
     const stop = new AbortController();
-    runtime.onStored = () => stop.abort();
+    runtime.writer.on('stored', () => stop.abort());
     expect(await ask('scan', {}, { signal: stop.signal })).toMatchObject({ interrupted: true, skipped: [] });
   },
   'its thread dies': async ({ ask }) => {
@@ -153,10 +153,9 @@ const MISHAPS = {
   'one batch cannot be stored': async ({ ask, runtime }) => {
     const { store } = runtime;
     const write = store.write.bind(store);
-    runtime.onStored = () => {
-      runtime.onStored = () => {};
+    runtime.writer.once('stored', () => {
       store.write = () => ((store.write = write), Promise.reject(new Error('no room')));
-    };
+    });
     await expect(ask('scan', {})).rejects.toThrow('no room');
   },
 };
@@ -187,27 +186,27 @@ test('a stop ends every thread, however far ahead of the scan one of them is', a
   const box = new Sandbox();
   const long = session('long');
   for (let call = 0; call < 12_000; call++) long.sh('ls');
-  // The first portion is empty, so taking it makes no room.
+  // The first batch is empty, so taking it makes no room.
   const ahead = box.write('ahead.jsonl', PADDING.slice(0, 2e6) + long.toString());
   const endless = Array(5000).fill(box.write('padding.jsonl', PADDING));
   const stop = new AbortController();
   let untaken = 0;
-  watchThreads((worker) => worker.on('message', ({ advance }) => (untaken += advance?.portion.events.length ?? 0)));
+  watchThreads((worker) => worker.on('message', ({ batch }) => (untaken += batch?.redacted.events.length ?? 0)));
   const stall = async () => {
     await vi.waitUntil(() => untaken > 5000, 10_000);
     for (let before; before !== untaken; await sleep(500)) before = untaken;
     stop.abort();
   };
   await withRuntime(box, async ({ runtime }) => {
-    const { recipe, adapter } = runtime.wiring.routes.find(({ id }) => id === 'claude-code');
+    const { workerConfig: config, adapter } = runtime.wiring.routes.find(({ id }) => id === 'claude-code');
     const [format] = adapter.formats;
     const files = [ahead, ...endless].map((file) => ({
       source: { file, format, onEnd: () => {} },
-      task: { file, format: format.name, recipe },
-      open: () => ({ adopt: file === ahead ? stall : async () => {} }),
+      task: { file, format: format.name, config, resumePoint: {} },
+      open: () => ({ write: file === ahead ? stall : async () => {} }),
     }));
     const started = watchThreads();
-    await readOnThreads(files, 2, stop.signal);
+    await readOnWorkers(files, 2, stop.signal);
     expect(started.map(({ threadId }) => threadId)).toEqual([-1, -1]);
   });
 });

@@ -25,7 +25,10 @@ const post = ({ runtime }, route, body) =>
   runtime.wiring.receivers
     .flatMap(({ receiver }) => receiver.routes ?? [])
     .find((each) => each.path === route)
-    .handle({ contentType: 'application/json', body: Buffer.from(JSON.stringify(body)) }, runtime.intake());
+    .handle(
+      { contentType: 'application/json', body: Buffer.from(JSON.stringify(body)) },
+      runtime.openIntake(runtime.wiring.routes),
+    );
 
 test('a forgotten project is gone from every byte of the state, and no scan or import brings it back', async () => {
   const box = new Sandbox();

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { loadConfig } from '../../../pipelines/config/load.js';
-import { Retention } from '../../../pipelines/service/retention.js';
+import { retentionJob } from '../../../pipelines/service/retention.js';
 import { Service } from '../../../pipelines/service/service.js';
 import { withRuntime } from '../../support/in-process.js';
 import { ROOT, Sandbox } from '../../support/sandbox.js';
@@ -53,8 +53,8 @@ test('the service applies retention_days after its first scan, and again a day l
 
     let [now, looks] = [Date.now(), 0];
     runtime.clock = () => (looks++, now);
-    const worker = new Retention(runtime, (error) => warnings.push(error), 5);
-    worker.start();
+    const worker = retentionJob(runtime, (error) => warnings.push(error), 5);
+    worker.request(0);
     await eventually(() => expect(looks).toBeGreaterThan(5));
     expect(await sessionsIn(ask)).toEqual(['recent', 'resumed']);
     now += 2 * DAY_MS;
@@ -75,4 +75,23 @@ test.each([
   keeping(box, written);
   const days = await loadConfig({ host: box.host }).then((config) => config.retention_days, String);
   expect(days).toEqual(typeof result === 'string' ? expect.stringContaining(result) : result);
+});
+
+test('a pruned session stays out when its file is touched or moved, and only what it adds comes in', async () => {
+  const box = new Sandbox();
+  const file = work(box, 'garden', 'old', { daysAgo: 40 });
+  await withRuntime(box, async ({ ask }) => {
+    await ask('scan', {});
+    await ask('prune', { days: 30 });
+    fs.utimesSync(file, new Date(), new Date(Date.now() + 5000));
+    await ask('scan', {});
+    const moved = box.write('.claude/projects/elsewhere/old.jsonl', fs.readFileSync(file));
+    fs.rmSync(file);
+    await ask('scan', {});
+    expect(await sessionsIn(ask)).toEqual([]);
+    fs.appendFileSync(moved, fs.readFileSync(work(box, 'garden', 'old')));
+    await ask('scan', {});
+    const ages = (await ask('runs', {})).map((run) => Math.round((Date.now() - Date.parse(run.started_at)) / DAY_MS));
+    expect(ages).toEqual([1]);
+  });
 });

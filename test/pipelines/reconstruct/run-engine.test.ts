@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { eraseSessions } from '../../../core/store/maintenance/erase.js';
-import { routeOf } from '../../../pipelines/reconstruct/pending-sessions.js';
+import { routeOf } from '../../../pipelines/runtime/wiring.js';
 import { envelopeFormat } from '../../../plugins/adapters/events/format.js';
 import { appendLines, sessionFile, sessionLines } from '../../bench/long-session.mjs';
 import { withRuntime } from '../../support/in-process.js';
@@ -37,7 +37,7 @@ test('a long session is judged from its bookmark while it only grows, and whole 
     const grow = async (...counts) => {
       for (const count of counts) {
         appendLines(file, lines, count);
-        await runtime.scanOne('sessions', { changed: new Set([file]) });
+        await runtime.scanner.scanOne('sessions', { changed: new Set([file]) });
       }
     };
 
@@ -55,7 +55,7 @@ test('a long session is judged from its bookmark while it only grows, and whole 
 });
 
 async function post(runtime, ...envelopes) {
-  const feed = runtime.intake().open(envelopeFormat, 'POST', 'resume');
+  const feed = runtime.openIntake(runtime.wiring.routes).open(envelopeFormat, 'POST', 'resume');
   for (const each of envelopes) feed.push(each, { position: 0, time: 0, time_source: 'received' });
   await feed.advance();
   await feed.commit();
@@ -79,7 +79,7 @@ test('a live event overtakes a backlog, and the backlog does not undo it', () =>
       envelope('skill.activated', { session_id: 'old' }),
       envelope('skill.activated', { session_id: 'both' }),
     );
-    await runtime.settle();
+    await runtime.scheduler.reconstructPending();
 
     const { engine } = routeOf('my-agent', runtime.wiring.routes)!;
     afterFetching(runtime, () => post(runtime, envelope('skill.failed', { session_id: 'both', turn_id: 't2' })));
@@ -88,19 +88,19 @@ test('a live event overtakes a backlog, and the backlog does not undo it', () =>
     expect(judged).toHaveBeenCalledTimes(3);
     const stored = await runtime.store.read((db) => db.all('select session_id, loaded from finding.runs order by all'));
     expect(stored.map(Object.values).join(' ')).toBe('both,false both,true old,true');
-    expect(await runtime.settle()).toBe(0);
+    expect(await runtime.scheduler.reconstructPending()).toBe(0);
   }));
 
 test('a session that turns out to be excluded while it is being judged leaves no findings', () =>
   withRuntime(new Sandbox(), async ({ runtime }) => {
     await post(runtime, ...['kept', 'gone'].map((session_id) => envelope('skill.activated', { session_id })));
     afterFetching(runtime, async () => {
-      const feed = runtime.intake().open(envelopeFormat, 'POST', 'resume');
+      const feed = runtime.openIntake(runtime.wiring.routes).open(envelopeFormat, 'POST', 'resume');
       feed.restore({ exclusions: [{ agent: 'my-agent', session_id: 'gone' }] });
       await feed.advance();
       await feed.commit();
     });
-    expect(await runtime.settle()).toBe(2);
+    expect(await runtime.scheduler.reconstructPending()).toBe(2);
     for (const table of ['normalized.events', 'finding.runs', 'finding.sessions']) {
       const left = await runtime.store.read((db) => db.all(`select distinct session_id from ${table}`));
       expect(left, table).toEqual([{ session_id: 'kept' }]);

@@ -70,8 +70,8 @@ test('a mended adapter reads again the files that exist, and its events supersed
   onePipeline(box);
   const real = BUILT_INS.find((each) => each.type === 'claude-code');
   /** An older version that made up a second call for each one. */
-  const faulty = plugin('adapter', 'claude-code', async (config, services) => {
-    const { formats, agent } = await real.create(config, services);
+  const faulty = plugin('adapter', 'claude-code', async (_, services) => {
+    const { formats, agent } = await real.create(real.config.parse({}), services);
     const emit = (context) => (draft) => {
       context.emit(draft);
       if (draft.fact.type === 'tool.started') context.emit({ ...draft, key: `${draft.key}!`, call_id: 'ghost' });

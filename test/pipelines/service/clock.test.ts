@@ -43,7 +43,7 @@ test('with the clock set back a day, hooks and files are still read, once, and n
     await collect(1);
     await collect(3);
     expect((await ask('runs', {})).map((run) => run.outcome.verification)).toEqual(Array(4).fill('passed'));
-    expect((await ask('verdicts', {})).ok).toBe(4);
+    expect((await ask('totals', {})).verdicts.ok).toBe(4);
     const sql = 'select distinct channel, count(*) from events group by session_id, channel';
     expect((await ask('sql', { sql })).rows).toHaveLength(2);
   });

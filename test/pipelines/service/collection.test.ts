@@ -43,7 +43,10 @@ const hook = async (box, message) =>
 
 async function post(runtime, where, text) {
   const route = runtime.wiring.receivers.flatMap((each) => each.receiver.routes ?? []).find((r) => r.path === where);
-  const { status } = await route.handle({ contentType: 'application/json', body: Buffer.from(text) }, runtime.intake());
+  const { status } = await route.handle(
+    { contentType: 'application/json', body: Buffer.from(text) },
+    runtime.openIntake(runtime.wiring.routes),
+  );
   expect(status).toBe(200);
 }
 

@@ -10,7 +10,7 @@ test('the periodic scan finds what a deaf watch missed and retries faults, but i
   vi.spyOn(fs, 'watch').mockImplementation(() => ({ on: () => ({ close() {} }) }) as never);
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   onTestFinished(() => void vi.useRealTimers().restoreAllMocks());
-  const runtime = { intake() {}, scanOne: vi.fn(async () => ({ skipped: [] as object[] })) };
+  const runtime = { openIntake() {}, scanner: { scanOne: vi.fn(async () => ({ skipped: [] as object[] })) } };
   const wired = { id: 'r', receiver: { watches: async () => [`${box.home}/sessions`, `${box.home}/later`] } };
   const watched = new WatchedReceiver(runtime as never, wired as never, new AbortController().signal, {
     report() {},
@@ -18,12 +18,12 @@ test('the periodic scan finds what a deaf watch missed and retries faults, but i
   });
   await watched.start();
   const scansIn = async (rounds) => {
-    runtime.scanOne.mockClear();
+    runtime.scanner.scanOne.mockClear();
     for (let round = 0; round < rounds; round++) {
       watched.scanAll();
       await vi.advanceTimersByTimeAsync(1000);
     }
-    return runtime.scanOne.mock.calls.length;
+    return runtime.scanner.scanOne.mock.calls.length;
   };
 
   expect([await scansIn(9), await scansIn(1)]).toEqual([0, 1]);
@@ -36,7 +36,7 @@ test('the periodic scan finds what a deaf watch missed and retries faults, but i
     expect(await scansIn(3)).toBe(1);
   }
   box.write('sessions/three.jsonl', '');
-  runtime.scanOne.mockRejectedValueOnce(new Error('the disk is full')).mockResolvedValueOnce({ skipped: [{}] });
+  runtime.scanner.scanOne.mockRejectedValueOnce(new Error('the disk is full')).mockResolvedValueOnce({ skipped: [{}] });
   expect(await scansIn(5)).toBe(3);
   await watched.stop();
 });

@@ -4,7 +4,9 @@ import http from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { createLake, queryLake } from '../../../pipelines/team/lake/lake.js';
-import { TrinoSession } from '../../../pipelines/lake/trino.js';
+import { TrinoSession } from '../../../pipelines/team/lake/trino.js';
+import { Sandbox } from '../../support/sandbox.js';
+import { eventually } from '../../support/service.js';
 
 const sessionAt = (url, env = {}) => new TrinoSession(url, { home: '', env });
 const fault = (errorName) => ({ error: { errorName, message: errorName } });
@@ -38,7 +40,7 @@ test.each([
 
 test.each([
   [401, 'refused the user'],
-  [502, 'Cannot query Trino at'],
+  [500, 'Cannot query Trino at'],
   [200, 'did not answer as Trino does'],
 ])('the status %i is explained', async (status, cause) => {
   await expect((await scripted(() => status)).ask()).rejects.toThrow(cause);
@@ -67,4 +69,46 @@ test("init never drops a table that is someone else's", async () => {
   const { trino, statements } = await scripted(() => table([['text', 'varchar']], ['CREATE TABLE run_log (a bigint)']));
   await expect(createLake(trino, 'file:///lake')).rejects.toThrow("is not sri's");
   expect(statements.join()).not.toContain('drop');
+});
+
+/** Each request takes the next of `replies`: a page or a status. Any later one is left waiting. */
+async function replying(...replies) {
+  const seen: string[] = [];
+  const server = http.createServer((request, response) => {
+    seen.push(`${request.method} ${request.url}`);
+    const reply = request.method === 'DELETE' ? 204 : replies.shift();
+    if (typeof reply === 'number') response.writeHead(reply, { location: '/moved' }).end();
+    else if (reply) response.end(JSON.stringify({ id: 'q', ...reply, nextUri: reply.next && url + reply.next }));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  const url = `http://127.0.0.1:${(server.address() as { port: number }).port}`;
+  return { url, seen };
+}
+
+const numbers = (...values) => table([['n', 'integer']], ...values.map((value) => [value]));
+
+test('the rows of every reply are kept, also of the first, and a busy server is asked again', async () => {
+  const { url, seen } = await replying(503, { ...numbers(1), next: '/a' }, 502, 504, 429, numbers(2), 307, numbers(3));
+  expect((await sessionAt(url).run('select', 1000)).rows).toEqual([[1], [2]]);
+  expect((await sessionAt(url).run('select', 1000)).rows).toEqual([[3]]);
+  expect(seen.map((line) => line.split(' ')[0]).join()).toBe('POST,POST,GET,GET,GET,GET,POST,POST');
+});
+
+test('a query is deleted when its pages cannot be fetched', async () => {
+  const { url, seen } = await replying({ next: '/a' }, ...Array(10).fill(503));
+  await expect(sessionAt(url).run('select', 1000)).rejects.toThrow('it answered 503');
+  expect([seen.length, seen.at(-1)]).toEqual([12, 'DELETE /a']);
+});
+
+test.each([
+  ['SIGINT', 130],
+  ['SIGTERM', 143],
+] as const)('%s deletes the query', async (signal, code) => {
+  const { url, seen } = await replying({}, { next: '/a' });
+  const child = new Sandbox().spawn('sql', '--trino', url, 'select 1');
+  await eventually(() => expect(seen).toContain('GET /a'));
+  child.kill(signal);
+  await child.exited;
+  expect([child.exitCode, seen.at(-1)]).toEqual([code, 'DELETE /a']);
 });

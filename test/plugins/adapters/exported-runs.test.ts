@@ -150,7 +150,7 @@ test('turns that a run never touched are not exported, and late evidence revises
   });
   const [first, second] = sink.roots();
   expect([first, second].map((root) => [root.trace_id, root.span_id, root.status])).toEqual([
-    [first.trace_id, first.span_id, 'ok'],
+    [first.trace_id, first.span_id, 'unset'],
     [first.trace_id, first.span_id, 'error'],
   ]);
   expect(second.attributes['skill.runtime.revision']).toBeGreaterThan(first.attributes['skill.runtime.revision']);

@@ -3,8 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { reconstruct } from '../../../core/lifecycle/reconstruct.js';
-import { Adaptation } from '../../../core/privacy/record-processor.js';
-import { Redaction } from '../../../core/privacy/redaction.js';
+import { AdapterTrial } from '../../../core/test-kit/run-adapter.js';
 import { CLAUDE_HOOK_EVENTS, claudeHooks } from '../../../plugins/agents/claude-code/hooks.js';
 import { claudeOtel } from '../../../plugins/agents/claude-code/otel.js';
 import { CODEX_HOOK_EVENTS, codexHooks } from '../../../plugins/agents/codex/hooks.js';
@@ -16,7 +15,7 @@ import { FIXTURES, scenariosOf } from '../../support/sandbox.js';
 const FORMATS = [claudeHooks, claudeOtel, codexHooks, codexOtel, qoderHooks];
 
 function adapt(format, record, time) {
-  const adaptation = new Adaptation(format, format.begin(''), new Redaction([]), () => 'ab');
+  const adaptation = new AdapterTrial(format, format.begin(''));
   const rejected = adaptation.push(record, { position: time * 1000, time, time_source: 'received' });
   return { rejected, unknown: adaptation.tally.unknown, events: adaptation.take().events };
 }

@@ -97,6 +97,6 @@ test('on the recordings, nothing is said of a clean run, and nothing is dropped'
       expect(explainers).toMatchObject([{ dropped: 0, error: null }]);
       for (const { code } of inferences) said.add(`${verdict} ${code}`);
     }
-    expect([...said]).toEqual(['failed fails_sometimes']);
+    expect([...said].sort()).toEqual(['failed fails_sometimes', 'needs_review step_passed_over']);
   });
 });

@@ -1,14 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { DuckDBInstance } from '@duckdb/node-api';
 import { expect, test } from 'vitest';
-import { storyRuns } from '../../../core/test-kit/sample-session.js';
+import { sampleRuns } from '../../../core/test-kit/sample-session.js';
 import { parquetExporter } from '../../../plugins/exporters/parquet/index.js';
 import { withRuntime } from '../../support/in-process.js';
 import { readLake } from '../../support/lake.js';
 import { configWith, importEvents, runEvents } from '../../support/otlp-backend.js';
 import { Sandbox, filesUnder } from '../../support/sandbox.js';
 
-const [RUN] = storyRuns();
+const [RUN] = sampleRuns();
 const run = (id, day, more = {}) => ({ ...RUN, id, started_at: `${day}T12:00:00.000Z`, ...more });
 // A name that is neither SQL nor a glob.
 const newLake = () => path.join(new Sandbox().home, "team's [lake]");
@@ -50,6 +51,25 @@ test('a retry, a revision, a new day and a second server each leave one run', as
   await again.send(run('b', '2026-01-01', { verdict: 'needs_review' }));
   expect(await seen(lake)).toEqual(['a 2026-01-01 ok', 'b 2026-01-01 needs_review']);
   expect(again.warnings).toEqual([]);
+});
+
+test('a file without the newer columns is merged with one that has them', async () => {
+  const lake = path.join(new Sandbox().home, 'lake');
+  const own = await server(lake);
+  await own.send(run('old', '2026-01-01'));
+  const [file] = filesUnder(lake);
+  const instance = await DuckDBInstance.create(':memory:');
+  await (await instance.connect()).run(`create table old as select * exclude (adherence, turns)
+      replace (list_transform(checks, lambda c: {kind: c.kind, target: c.target}) as checks)
+    from read_parquet('${file}', hive_partitioning = false); copy old to '${file}'`);
+  instance.closeSync();
+  own.today = '2026-01-05';
+  await own.send(run('new', '2026-01-01'));
+  expect([filesUnder(lake).length, own.warnings]).toEqual([1, []]);
+  expect(await readLake(lake, 'select id, adherence, turns from runs order by id')).toEqual([
+    { id: 'new', adherence: RUN?.adherence, turns: 1 },
+    { id: 'old', adherence: null, turns: null },
+  ]);
 });
 
 test("one sender cannot displace another's run through a second server", async () => {

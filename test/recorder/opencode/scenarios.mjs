@@ -48,7 +48,7 @@ export const scenarios = {
           subagent: [...s.follow.slice(0, -1), act(s.tools.load('seed-order')), ...s.order],
         },
       ],
-      runs: [s.planRun(), s.orderRun()],
+      runs: [s.planRun(), s.orderRun(s.unasked)],
     }),
   },
   'repeated-ids': {

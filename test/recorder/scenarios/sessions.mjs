@@ -51,7 +51,7 @@ export const sessions = {
         { prompt: ASK, steps: [s.load, ...s.follow] },
         { prompt: `${ORDER} For spring.`, fork: true, steps: [act(s.tools.load('seed-order')), ...s.order] },
       ],
-      runs: [s.planRun(), s.orderRun()],
+      runs: [s.planRun(), s.orderRun(s.unasked)],
     }),
   },
   compact: {

@@ -56,6 +56,9 @@ export function stageFor(agent) {
     ],
     run,
     planRun: (facts) => run('watering-plan', { ...followed, ...facts }),
-    orderRun: () => run('seed-order', { executed: { 'scripts/shortfall.sh': 0 }, written: ['out/order.md'] }),
+    orderRun: (more) =>
+      run('seed-order', { executed: { 'scripts/shortfall.sh': 0 }, written: ['out/order.md'], ...more }),
+    /** For an order that is drafted without the skill's question. */
+    unasked: { verdict: 'needs_review', first_boundary: 'execution' },
   };
 }

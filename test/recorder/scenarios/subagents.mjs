@@ -1,5 +1,6 @@
 // Work that is done in another thread.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { HOME, copyFromNursery } from '../garden.mjs';
 import { act, say } from './stage.mjs';
 
 const DELEGATE = 'Have a subagent plan the watering. CANARY';
@@ -57,6 +58,46 @@ export const subagents = {
       ],
       runs: [s.planRun({ mode: 'preload' })],
     }),
+  },
+  'review-skipped': {
+    about: 'The skill asks a question, and in the next turn two implementers are dispatched, and no reviewer.',
+    only: 'claude-code',
+    script: (s) => {
+      const dir = `${HOME}/.claude/skills/replant-beds`;
+      const beds = ['herbs', 'tomatoes'];
+      const implement = (bed) =>
+        delegate(s, {
+          description: `Implement the ${bed} bed CANARY`,
+          prompt: `Implement the new layout of the ${bed} bed. CANARY`,
+        });
+      const layOut = (bed) => [
+        act(s.tools.write(`beds/${bed}.md`, `${bed}: 3 rows CANARY`)),
+        say('The bed is laid out.'),
+      ];
+      return {
+        prepare: () => copyFromNursery('personal/replant-beds', dir),
+        turns: [
+          {
+            prompt: 'Replant the garden for spring. CANARY',
+            steps: [act(s.tools.load('replant-beds')), { say: 'CANARY. Which beds should I replant?' }],
+          },
+          {
+            prompt: 'The herbs and the tomatoes. CANARY',
+            steps: [...beds.flatMap(implement), s.shell(`${dir}/scripts/check.sh`), say('Both beds are replanted.')],
+            subagent: beds.flatMap(layOut),
+          },
+        ],
+        runs: [
+          s.run('replant-beds', {
+            executed: { 'scripts/check.sh': 0 },
+            written: beds.map((bed) => `beds/${bed}.md`),
+            verification: 'passed',
+            verdict: 'needs_review',
+            first_boundary: 'execution',
+          }),
+        ],
+      };
+    },
   },
   'context-fork': {
     about: 'A skill with "context: fork" is picked by the model in one turn and typed by the user in the next.',

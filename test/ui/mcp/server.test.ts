@@ -1,6 +1,7 @@
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test } from 'vitest';
+import { UNCHECKED, runsOf, storeRuns } from '../../core/analysis/support.js';
 import { Workshop } from '../../plugins/explainers/support.js';
 import { withRuntime } from '../../support/in-process.js';
 import { mockModel } from '../../support/mock-model.js';
@@ -103,4 +104,14 @@ test('it ends with its input, and prints nothing of its own', async () => {
   const child = new Sandbox().spawn('mcp');
   child.stdin.end();
   expect([await child.stdout.toArray(), await child.exited]).toEqual([[], 0]);
+});
+
+test('an agent can list the unchecked runs, each with its reason', async () => {
+  const box = new Sandbox();
+  await withRuntime(box, ({ runtime }) => storeRuns(runtime, [...runsOf(2), ...runsOf(1, UNCHECKED)]));
+  const { call } = await connect(box, ['--no-scan']);
+  expect(await call('list_runs')).toMatchObject({ matching: { ok: 3 }, ok_unchecked: 1 });
+  expect((await call('list_runs', { adherence: ['unchecked'] })).runs).toMatchObject([
+    { headline: 'unchecked: nothing observable', unchecked_reason: 'nothing_observable' },
+  ]);
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { waterfallRows } from '../../../ui/web/views/run/waterfall-rows.js';
+import { firstRows, waterfallRows } from '../../../ui/web/views/run/waterfall-rows.js';
 
 const entry = (label, more = {}) => ({
   label,
@@ -29,9 +29,17 @@ test('repeats fold, but not with a different result', () => {
   expect(outline(rowsOf(timeline))).toEqual([{ repeat: ['make', 'make'] }, 'make']);
 });
 
-test("a long stretch of the agent's own calls folds around what a check cites", () => {
+test("a long series of the agent's own calls folds around what a check cites", () => {
   const timeline = Array.from({ length: 12 }, (_, at) => entry(`call ${at}`));
-  expect(rowsOf(timeline, ['call 9']).map(({ kind }) => kind)).toEqual(['stretch', 'entry', 'entry', 'entry']);
+  expect(rowsOf(timeline, ['call 9']).map(({ kind }) => kind)).toEqual(['routine', 'entry', 'entry', 'entry']);
+});
+
+test('a highlight is not folded as a repeat or as routine, nor cut from a long list', () => {
+  const calls = (name) => Array.from({ length: 9 }, (_, at) => entry(`${name} ${at}`));
+  const dispatch = () => entry('dispatch', { highlight: 'subagent' });
+  const rows = rowsOf([...calls('a'), dispatch(), dispatch(), ...calls('b'), entry('ask', { highlight: 'question' })]);
+  expect(rows.map(({ kind }) => kind)).toEqual(['routine', 'entry', 'entry', 'routine', 'entry']);
+  expect(outline(firstRows(rows, 0))).toEqual(['dispatch', 'dispatch', 'ask']);
 });
 
 test('every entry is shown once, whatever the threads say of their parents', () => {

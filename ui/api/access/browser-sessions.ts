@@ -1,9 +1,10 @@
+// Keeps the team gate's browser sign-ins and their cookies.
 import { randomBytes } from 'node:crypto';
 import { parse } from 'cookie';
 import type { CookieOptions, Request, Response } from 'express';
 import type { Token } from '../../../pipelines/team/tokens.js';
 
-/** The prefix has browsers take it only from this very host, over HTTPS. */
+/** With this prefix, browsers accept the cookie only from this host, over HTTPS. */
 const COOKIE = '__Host-sri';
 // Lax, so that a link to a run works from a chat. No GET changes anything, and the others are checked for their Origin.
 const ATTRIBUTES: CookieOptions = { secure: true, httpOnly: true, sameSite: 'lax', path: '/' };
@@ -17,7 +18,7 @@ interface BrowserSession {
 
 const idIn = (request: Request): string => parse(request.headers.cookie ?? '')[COOKIE] ?? '';
 
-/** A cookie holds a random id, never the token. They are kept in memory, so a restart signs everyone out. */
+/** A cookie holds a random id, never the token. Sessions are kept in memory, so a restart signs everyone out. */
 export class BrowserSessions {
   readonly #open = new Map<string, BrowserSession>();
 

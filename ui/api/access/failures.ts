@@ -1,9 +1,9 @@
+// Limits the wrong tokens that one address may try in a minute.
 const WINDOW_MS = 60_000;
 const MAX_FAILURES = 10;
 const MAX_ADDRESSES = 100_000;
 
-/** Counts wrong tokens by the address that they came from, a minute at a time. */
-export class Failures {
+export class FailureLimiter {
   readonly #clock: () => number;
   readonly #counts = new Map<string, number>();
   #since = -Infinity;
@@ -12,7 +12,7 @@ export class Failures {
     this.#clock = clock;
   }
 
-  /** Counts one. Past the limit, it returns the seconds to wait. */
+  /** Counts a failure. Past the limit, returns the seconds to wait. */
   add(address: string): number | undefined {
     const now = this.#clock();
     if (now - this.#since >= WINDOW_MS) {

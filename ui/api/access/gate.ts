@@ -1,10 +1,11 @@
+// The access check that the HTTP server puts before every route.
 import type { RequestHandler, Response } from 'express';
 import type { Role, Token } from '../../../pipelines/team/tokens.js';
 
 /** Who may call a route: anyone, the holder of any token, or that of one role. An admin may call them all. */
 export type Rule = 'public' | 'any_token' | Role;
 
-/** Decides who gets in. Every route has one of its guards as its first handler. */
+/** Every route has one of the gate's guards as its first handler. */
 export interface Gate {
   /** Runs before all routes. */
   entrance: RequestHandler;

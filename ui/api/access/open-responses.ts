@@ -1,11 +1,11 @@
+// Closes open streams, uploads and queries once their caller's token or sign-in is no longer valid.
 import fs from 'node:fs';
 import type { Response } from 'express';
 import { tokenFolder } from '../../../pipelines/team/tokens.js';
 
-/** A watch can miss a change, as on a network drive. A sign-in also ends without one. */
+/** A watch can miss a change, as on a network drive. A sign-in also expires without any file changing. */
 const SWEEP_MS = 1000;
 
-/** Cuts off streams, uploads and queries under way once their caller is no longer admitted. */
 export class OpenResponses {
   readonly #open = new Map<Response, () => boolean>();
   readonly #timer = setInterval(() => this.#sweep(), SWEEP_MS).unref();

@@ -1,4 +1,4 @@
-// Where and how the service listens. Whatever is not plainly safe is refused.
+// Validates the service's host, port and TLS options, and refuses any combination that is not clearly safe.
 import { X509Certificate, createPrivateKey } from 'node:crypto';
 import fs from 'node:fs';
 import { isIPv4 } from 'node:net';

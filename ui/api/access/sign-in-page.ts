@@ -1,4 +1,4 @@
-// The one page that is served without a token. It needs no other file, and runs no script.
+// The sign-in page, the only one served without a token. The page needs no other file and runs no script.
 import { createHash } from 'node:crypto';
 import type { Response } from 'express';
 

@@ -1,3 +1,4 @@
+// The gate of a team service: admits programs by a bearer token, and browsers by a sign-in cookie.
 import express, { type Request, type RequestHandler, type Response, Router } from 'express';
 import { fields, text } from '../../../core/util/json.js';
 import type { Logger } from '../../../core/plugin/host.js';
@@ -5,7 +6,7 @@ import { errorResponse } from '../../../core/plugin/http.js';
 import { type Token, authenticate, isInForce } from '../../../pipelines/team/tokens.js';
 import { send } from '../send.js';
 import { BrowserSessions } from './browser-sessions.js';
-import { Failures } from './failures.js';
+import { FailureLimiter } from './failures.js';
 import { type Gate, type Rule, callerOf } from './gate.js';
 import { OpenResponses } from './open-responses.js';
 import { sendSignIn, sendSignedIn } from './sign-in-page.js';
@@ -24,13 +25,12 @@ function isSameOrigin({ headers: { origin, host, 'sec-fetch-site': site } }: Req
   return origin === undefined || origin === `https://${host}` || site === 'same-origin';
 }
 
-/** Admits the holders of tokens: programs by a bearer token, browsers by the cookie of a sign-in. */
 export class TeamGate implements Gate {
   readonly entrance: Router;
   readonly #state: string;
   readonly #log: Logger;
   readonly #sessions = new BrowserSessions();
-  readonly #failures = new Failures();
+  readonly #failures = new FailureLimiter();
   readonly #open: OpenResponses;
 
   constructor(state: string, log: Logger) {
@@ -50,7 +50,7 @@ export class TeamGate implements Gate {
       });
   }
 
-  /** Each guard tells its rule, so that a test can find a route that has none. */
+  /** Each guard exposes its rule, so that a test can find a route that has none. */
   readonly guard = (rule: Rule): RequestHandler => {
     const handler: RequestHandler = (request, response, next) => {
       const role = callerOf(response)?.role;
@@ -105,7 +105,7 @@ export class TeamGate implements Gate {
     return response.redirect(303, LOCAL_PATH.test(next) ? next : '/');
   }
 
-  /** A right token is never held up: one revoked laptop must not lock out the office that shares its address. */
+  /** A valid token is never rate-limited: one revoked laptop must not lock out the office that shares its address. */
   #failed(request: Request, response: Response): { status: number; message: string } {
     const address = request.ip ?? 'unknown';
     const wait = this.#failures.add(address);

@@ -1,3 +1,4 @@
+// The gate of a workstation, which has no tokens: anyone on the machine may call every route.
 import type { RequestHandler } from 'express';
 import { errorResponse } from '../../../core/plugin/http.js';
 import { send } from '../send.js';
@@ -15,7 +16,6 @@ const localOnly: RequestHandler = (request, response, next) => {
   return next();
 };
 
-/** A workstation has no tokens: whoever is on the machine may call every route. */
 export const workstationGate: Gate = {
   entrance: localOnly,
   guard: () => (_request, _response, next) => next(),

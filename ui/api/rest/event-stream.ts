@@ -1,28 +1,29 @@
+// Writes server-sent events to one response, for `/api/stream`.
 import type { Response } from 'express';
 
-export interface Pace {
+export interface StreamTiming {
   heartbeatMs: number;
   /** How long a client may leave what was sent unread. */
-  patienceMs: number;
+  drainTimeoutMs: number;
 }
 
-const PACE: Pace = { heartbeatMs: 15_000, patienceMs: 10_000 };
+const TIMING: StreamTiming = { heartbeatMs: 15_000, drainTimeoutMs: 10_000 };
 const RETRY_MS = 2000;
 
-/** Server-sent events. Await each `send`: no more than the socket's buffer and one message is then ever held. */
+/** Await each `send`, so that at most the socket's buffer and one message are held in memory. */
 export class EventStream {
   readonly #response: Response;
-  readonly #pace: Pace;
+  readonly #timing: StreamTiming;
 
-  constructor(response: Response, pace = PACE) {
+  constructor(response: Response, timing = TIMING) {
     this.#response = response;
-    this.#pace = pace;
+    this.#timing = timing;
     response.set({ 'Content-Type': 'text/event-stream', Connection: 'close', 'X-Accel-Buffering': 'no' });
     response.write(`retry: ${RETRY_MS}\n\n`);
     // An event, since a page cannot see a comment.
     const heartbeats = setInterval(() => {
       if (!response.writableNeedDrain) void this.send('heartbeat', {});
-    }, pace.heartbeatMs).unref();
+    }, timing.heartbeatMs).unref();
     response.once('close', () => clearInterval(heartbeats));
   }
 
@@ -32,9 +33,9 @@ export class EventStream {
     const message = `${id === undefined ? '' : `id: ${id}\n`}event: ${event}\ndata: ${JSON.stringify(data)}\n\n`;
     if (response.destroyed || response.writableEnded || response.write(message)) return Promise.resolve();
     return new Promise((resolve) => {
-      const impatience = setTimeout(() => response.destroy(), this.#pace.patienceMs);
+      const drainTimer = setTimeout(() => response.destroy(), this.#timing.drainTimeoutMs);
       const done = (): void => {
-        clearTimeout(impatience);
+        clearTimeout(drainTimer);
         response.off('drain', done).off('close', done);
         resolve();
       };

@@ -1,28 +1,25 @@
+// Builds the OpenAPI document from the routes and from the answers' schemas, which `npm run docs` generates.
+import fs from 'node:fs';
 import { z } from 'zod';
 import type { Fields } from '../../../core/util/json.js';
-import { packageVersion } from '../../../core/util/package-files.js';
+import { packageFile, packageVersion } from '../../../core/util/package-files.js';
 import type { RestRoute } from './route.js';
-import { errorShape } from './shapes/common.js';
 
 const JSON_TYPE = 'application/json';
+const ANSWERS_FILE = 'docs/api-answers.json';
 
 type Schema = z.core.JSONSchema.JSONSchema;
+
+interface AnswerSchemas {
+  answers: Record<string, Schema>;
+  components: Fields;
+}
 
 const mapValues = <From, To>(of: Record<string, From>, change: (value: From) => To): Record<string, To> =>
   Object.fromEntries(Object.entries(of).map(([name, value]) => [name, change(value)]));
 
-/** Shapes that have an `id` are gathered as components. Answers stay open, since fields may be added to them. */
-function converter(components: Record<string, unknown>): (shape: z.ZodType) => Schema {
-  return (shape) => {
-    const text = JSON.stringify(z.toJSONSchema(shape, { io: 'input' })).replaceAll('#/$defs/', '#/components/schemas/');
-    const { $schema, $defs, ...schema } = JSON.parse(text) as Schema;
-    Object.assign(components, $defs);
-    return schema;
-  };
-}
-
-function operationOf(route: RestRoute, convert: (shape: z.ZodType) => Schema): Fields {
-  const asked = convert(route.request);
+function operationOf(route: RestRoute, answer: Schema | undefined): Fields {
+  const { $schema, ...asked } = z.toJSONSchema(route.request, { io: 'input' });
   const parameters = Object.entries(asked.properties ?? {}).map(([name, schema]) => ({
     name,
     in: route.path.split('/').includes(`:${name}`) ? 'path' : 'query',
@@ -32,7 +29,7 @@ function operationOf(route: RestRoute, convert: (shape: z.ZodType) => Schema): F
   }));
   const content = (route.media ?? [JSON_TYPE]).map((type) => [
     type,
-    { schema: convert(type === JSON_TYPE ? route.answer : z.string()) },
+    { schema: type === JSON_TYPE ? answer : { type: 'string' } },
   ]);
   return {
     operationId: route.name,
@@ -48,22 +45,24 @@ function operationOf(route: RestRoute, convert: (shape: z.ZodType) => Schema): F
           route.headers && mapValues(route.headers, (description) => ({ description, schema: { type: 'string' } })),
         content: Object.fromEntries(content),
       },
-      default: { description: 'An error', content: { [JSON_TYPE]: { schema: convert(errorShape) } } },
+      default: {
+        description: 'An error',
+        content: { [JSON_TYPE]: { schema: { $ref: '#/components/schemas/Error' } } },
+      },
     },
   };
 }
 
 export function openApiDocument(routes: readonly RestRoute[]): Fields {
-  const schemas = {};
-  const convert = converter(schemas);
+  const { answers, components } = JSON.parse(fs.readFileSync(packageFile(ANSWERS_FILE), 'utf8')) as AnswerSchemas;
   const paths = routes.map((route) => [
     route.path.replace(/:(\w+)/g, '{$1}'),
-    { [route.method]: operationOf(route, convert) },
+    { [route.method]: operationOf(route, answers[route.name]) },
   ]);
   return {
     openapi: '3.1.0',
     info: { title: 'Skill Runtime Intelligence', version: packageVersion() },
     paths: Object.fromEntries(paths),
-    components: { schemas },
+    components,
   };
 }

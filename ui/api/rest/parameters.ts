@@ -1,6 +1,6 @@
-// Values as they come in a URL.
+// Parses the query parameters that several routes share.
 import { z } from 'zod';
-import { STAGES, VERDICTS } from '../../../core/model/vocabulary.js';
+import { ADHERENCES, STAGES, VERDICTS } from '../../../core/model/vocabulary.js';
 import { TIME_HELP, timeOf } from '../../shared/time.js';
 
 export const word = z.string().min(1).max(2048);
@@ -22,11 +22,15 @@ export const RUN_SCOPE = {
 
 export const RUN_FILTER = {
   ...RUN_SCOPE,
-  until: time.optional().describe('The same; runs that began before it'),
+  until: time.optional().describe('An age or an ISO date; only runs that began before it'),
   session: word.optional(),
   verdict: several
     .pipe(z.array(z.enum(VERDICTS)))
     .optional()
     .describe(`Any of ${VERDICTS.join(', ')}, with commas`),
+  adherence: several
+    .pipe(z.array(z.enum(ADHERENCES)))
+    .optional()
+    .describe(`Any of ${ADHERENCES.join(', ')}, with commas`),
   boundary: z.enum(STAGES).optional().describe('The first boundary'),
 };

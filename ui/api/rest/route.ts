@@ -1,6 +1,7 @@
+// The definition of a REST route, and what its handler receives.
 import type { Request, Response } from 'express';
 import type { z } from 'zod';
-import type { Ask } from '../../../pipelines/operations.js';
+import type { Client } from '../../../pipelines/operations/index.js';
 import type { Service } from '../../../pipelines/service/service.js';
 
 export interface Deployment {
@@ -10,8 +11,8 @@ export interface Deployment {
 }
 
 export interface Call {
-  /** Its operations are stopped when the caller leaves. */
-  ask: Ask;
+  /** Runs operations, which are aborted when the caller disconnects. */
+  ask: Client;
   service: Service;
   deployment: Deployment;
   request: Request;
@@ -20,9 +21,9 @@ export interface Call {
   signal: AbortSignal;
 }
 
-export interface RestRoute<Asked extends z.ZodObject = z.ZodObject, Answer extends z.ZodType = z.ZodType> {
+export interface RestRoute<Name extends string = string, Asked extends z.ZodObject = z.ZodObject, Answer = unknown> {
   /** The operationId in the OpenAPI document. */
-  name: string;
+  name: Name;
   method: 'get' | 'post';
   /** As express writes it: `/api/runs/:id`. */
   path: string;
@@ -30,43 +31,21 @@ export interface RestRoute<Asked extends z.ZodObject = z.ZodObject, Answer exten
   role: 'viewer' | 'admin';
   /** The path's parameters, with those of the query for a GET or the JSON body for a POST. */
   request: Asked;
-  answer: Answer;
-  /** The headers of its answer, each with its meaning. */
+  /** The headers of the answer, each with its meaning. */
   headers?: Record<string, string>;
-  /** The media types of its answer. Only JSON unless given. */
+  /** The media types of the answer. Only JSON unless given. */
   media?: string[];
-  /** Resolves to undefined only if it has answered by itself. */
-  handle(this: void, asked: z.output<Asked>, call: Call): Promise<z.input<Answer> | undefined>;
+  /** Resolves to the JSON answer, or to undefined if the handler wrote the response itself. */
+  handle(this: void, asked: z.output<Asked>, call: Call): Promise<Answer>;
 }
 
-type FieldOf<Shape, Key> = Shape extends unknown ? (Key extends keyof Shape ? Shape[Key] : never) : never;
-
-/** The names of the fields, at any depth, that `Given` has and `Shape` lacks. */
-type Undeclared<Given, Shape> = unknown extends Shape
-  ? never
-  : Given extends readonly (infer Item)[]
-    ? Undeclared<Item, FieldOf<Shape, number>>
-    : Given extends object
-      ? {
-          [Key in keyof Given]-?: [FieldOf<Shape, Key>] extends [never]
-            ? Key
-            : Undeclared<Given[Key], FieldOf<Shape, Key>>;
-        }[keyof Given]
-      : never;
-
-/**
- * Has the compiler hold a handler to its two schemas. If it asks for a second argument, the answer has fields that
- * OpenAPI would not tell of, and that argument's type names them.
- */
-export const route = <Asked extends z.ZodObject, Answer extends z.ZodType, Given extends z.input<Answer> | undefined>(
-  definition: Omit<RestRoute<Asked, Answer>, 'handle'> & {
-    handle(this: void, asked: z.output<Asked>, call: Call): Promise<Given>;
-  },
-  ..._: [Undeclared<Given, z.input<Answer>>] extends [never] ? [] : [undeclared: Undeclared<Given, z.input<Answer>>]
-): RestRoute => definition as unknown as RestRoute;
+/** Infers a route's types. The OpenAPI document describes the answer from the handler's return type. */
+export const route = <Name extends string, Asked extends z.ZodObject, Answer>(
+  definition: RestRoute<Name, Asked, Answer>,
+): RestRoute<Name, z.ZodObject, Answer> => definition;
 
 /** Thrown by a handler to answer with a status of its own. */
-export class Refusal extends Error {
+export class HttpError extends Error {
   readonly status: number;
 
   constructor(status: number, message: string) {

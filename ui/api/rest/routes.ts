@@ -1,7 +1,8 @@
 // The table of routes. The router, the access checks and the OpenAPI document are all made from it.
 import { z } from 'zod';
+import type { Fields } from '../../../core/util/json.js';
 import { openApiDocument } from './openapi.js';
-import { type RestRoute, route } from './route.js';
+import { route } from './route.js';
 import { ANALYSIS_ROUTES } from './routes/analysis.js';
 import { COMPONENT_ROUTES } from './routes/components.js';
 import { EVIDENCE_ROUTES } from './routes/evidence.js';
@@ -13,7 +14,7 @@ import { SKILL_ROUTES } from './routes/skills.js';
 import { SQL_ROUTES } from './routes/sql.js';
 import { STREAM_ROUTE } from './routes/stream.js';
 
-export const ROUTES: readonly RestRoute[] = [
+export const ROUTES = [
   ...RUN_ROUTES,
   ...EVIDENCE_ROUTES,
   ...SKILL_ROUTES,
@@ -31,7 +32,6 @@ export const ROUTES: readonly RestRoute[] = [
     summary: 'This API as an OpenAPI 3.1 document',
     role: 'viewer',
     request: z.strictObject({}),
-    answer: z.record(z.string(), z.unknown()),
-    handle: async () => openApiDocument(ROUTES),
+    handle: async (): Promise<Fields> => openApiDocument(ROUTES),
   }),
 ];

@@ -1,3 +1,4 @@
+// Defines the commands and flags under "Skills" in `sri --help`.
 import type { Command } from 'commander';
 import { parseSince } from '../arguments.js';
 import { lazy } from '../lazy.js';
@@ -6,22 +7,22 @@ export function addSkillCommands(program: Command): void {
   program.commandsGroup('Skills:');
   const skills = program
     .command('skills')
-    .description('list the installed skills, with their use and cost')
+    .description('list the skills that are installed or have run, with their use and cost')
     .option('--agent <name>', 'only this agent')
-    .option('--unused', 'only those that have never run, costliest first')
-    .option('--all', 'those that were removed too')
-    .action(lazy(() => import('../commands/skills.js'), 'listSkills'));
+    .option('--unused', 'only skills that no agent has used, costliest first')
+    .option('--all', 'include removed skills')
+    .action(lazy(() => import('../commands/skills/skills.js'), 'listSkills'));
   skills
     .command('show')
     .description("show a skill's versions, and how often each of its steps was followed")
     .argument('<name>')
     .option('--since <when>', 'only runs since an age (7d) or a date (2026-12-01)', parseSince)
-    .action(lazy(() => import('../commands/skills-show.js'), 'showSkill'));
+    .action(lazy(() => import('../commands/skills/skills.js'), 'showSkill'));
   skills
     .command('why')
     .description('explain why a skill does not fire')
     .argument('<name>')
-    .action(lazy(() => import('../commands/skills.js'), 'explainSkill'));
+    .action(lazy(() => import('../commands/skills/skills.js'), 'explainSkill'));
   skills
     .command('catalog')
     .description('print the list of skills that the model is shown, with its tokens')
@@ -37,5 +38,6 @@ export function addSkillCommands(program: Command): void {
     .command('lint')
     .description('check every skill below a folder, and exit non-zero on errors')
     .argument('[path]')
+    .option('--schema', 'print the JSON Schema of expectations.yaml, for editors, and check nothing')
     .action(lazy(() => import('../commands/skills/lint.js'), 'lintSkills'));
 }

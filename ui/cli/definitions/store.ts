@@ -1,9 +1,11 @@
+// Defines the commands and flags under "The store" in `sri --help`.
 import { type Command, Option } from 'commander';
 import { parseCount, parseProject } from '../arguments.js';
 import { lazy } from '../lazy.js';
 
-export function addCareCommands(program: Command): void {
-  const load = (): Promise<typeof import('../commands/store/maintenance.js')> => import('../commands/store/maintenance.js');
+export function addStoreCommands(program: Command): void {
+  const load = (): Promise<typeof import('../commands/store/maintenance.js')> =>
+    import('../commands/store/maintenance.js');
   program.commandsGroup('The store:');
   program
     .command('prune')
@@ -13,7 +15,7 @@ export function addCareCommands(program: Command): void {
     .action(lazy(load, 'prune'));
   program
     .command('forget')
-    .description("remove a project's or a session's evidence for good")
+    .description("remove a project's or a session's evidence permanently")
     .addOption(
       new Option('--project <folder>', "a path, or its folder's name").argParser(parseProject).conflicts('session'),
     )
@@ -24,7 +26,7 @@ export function addCareCommands(program: Command): void {
   program
     .command('backup')
     .description('write a copy of the store, also while the service runs')
-    .argument('<path>', 'a file, or a folder for a dated one')
+    .argument('<path>', 'a file, or a folder in which to write a dated file')
     .option('--force', 'replace a file that exists')
     .action(lazy(load, 'backUp'));
   program

@@ -1,13 +1,14 @@
-// `sri compare RUN RUN`: the answer, then the two runs side by side. What is masked is shown, and claims nothing.
+// Formats `sri compare RUN RUN`. A masked row is one that cannot be compared, though it is still shown.
 import type { RunComparison } from '../../../core/analysis/compare-runs.js';
 import { shortRunId, shortVersion } from '../../../core/model/short-ids.js';
 import { groupBy } from '../../../core/util/lists.js';
+import { headlineOf } from '../../../core/model/run-status.js';
 import type { Run } from '../../../core/model/run.js';
 import { type StageStatus, stageTitle } from '../../../core/model/vocabulary.js';
 import { table } from '../table.js';
 import { color, wrap } from '../terminal.js';
 import { STAGE_LOOKS } from './run-view.js';
-import { VERDICT_LOOKS, durationWords, paragraphs, verdictWords, whenWords } from './words.js';
+import { durationWords, lookOf, paragraphs, whenWords } from './words.js';
 
 interface Line {
   label: string;
@@ -16,7 +17,7 @@ interface Line {
   state?: 'differs' | 'masked';
 }
 
-const stageWords = (status: StageStatus): string => `${STAGE_LOOKS[status][0]} ${status.replace('_', ' ')}`;
+const stageWords = (status: StageStatus): string => `${STAGE_LOOKS[status].mark} ${status.replace('_', ' ')}`;
 
 const BLANK: Line = { label: '', a: '', b: '' };
 
@@ -47,7 +48,7 @@ function linesOf({ a, b, dimensions, stages, differences }: RunComparison): Line
     BLANK,
     line('Reported', (run) => run.outcome.reported, stateOf('outcome', 'reported')),
     line('Verification', (run) => run.outcome.verification.replace('_', ' '), stateOf('outcome', 'verification')),
-    line('Verdict', (run) => `${VERDICT_LOOKS[run.verdict].mark} ${verdictWords(run)}`, stateOf('outcome', 'verdict')),
+    line('Verdict', (run) => `${lookOf(run).mark} ${headlineOf(run)}`, stateOf('outcome', 'verdict')),
     line(
       'Duration',
       (run) => (run.duration_ms === null ? 'no clock' : durationWords(run.duration_ms)),

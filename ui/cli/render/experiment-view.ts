@@ -1,4 +1,4 @@
-// `sri experiment report`: the claim, or why there is none, and then the arms.
+// Formats `sri experiment list` and `sri experiment report`.
 import type { Effect } from '../../../core/analysis/experiments/effect.js';
 import type { ExperimentReport } from '../../../core/analysis/experiments/report.js';
 import { percent } from '../../../core/analysis/statistics.js';
@@ -40,7 +40,7 @@ export function experimentView({ name, skill, control, arms, effects, summary, w
   const method = [
     'Grade: experimental. Tasks are paired, and p is from the exact sign test',
     effects.length > 1 ? `, multiplied by ${effects.length} for the ${effects.length} comparisons` : '',
-    '. It holds if the arms differed in nothing but the skill.',
+    '. The result holds if the arms differed in nothing but the skill.',
   ];
   return paragraphs([
     [color.bold(plain(name)) + (skill === null ? '' : color.dim(plain(`  an experiment on ${skill}`)))],

@@ -1,3 +1,4 @@
+// Formats an exporter's health for `sri status`.
 import { plural } from '../../../core/util/lists.js';
 import type { ExporterHealth } from '../../../pipelines/export/health.js';
 import { color, plain } from '../terminal.js';
@@ -14,9 +15,10 @@ export function healthWords(health: ExporterHealth): string {
     rejected > 0 && `${plural(rejected, server ? 'event' : 'span')} rejected`,
   ].filter(Boolean);
   const state = { idle: 'idle', ok: color.green('ok'), failing: color.red('failing') }[status];
-  const fault =
+  const failure =
     status === 'failing' && last_error
       ? ` ${plain(last_error.message)}${retry_at ? ` Next try from ${whenWords(retry_at)}.` : ''}`
       : '';
-  return `${plain(health.exporter)}${health.configured ? '' : ' (by `sri export`)'}: ${state}, ${counts.join(', ')}.${fault}`;
+  const removal = status === 'failing' && !health.configured ? ' `sri export --otlp URL --remove` removes it.' : '';
+  return `${plain(health.exporter)}${health.configured ? '' : ' (by `sri export`)'}: ${state}, ${counts.join(', ')}.${failure}${removal}`;
 }

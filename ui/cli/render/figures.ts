@@ -1,9 +1,10 @@
-// A figure never goes without its sample size or its interval.
+// Formats rates and medians, always with a sample size or an interval, and the changes between versions.
 import { type Median, type Rate, percent } from '../../../core/analysis/statistics.js';
 import type { ExpectationChange, VersionChanges } from '../../../core/analysis/version-changes.js';
 import { wrap } from '../terminal.js';
 
-export const FIGURES_LEGEND = 'In brackets: the 95% interval. Incomplete runs count in no rate.';
+export const FIGURES_LEGEND =
+  'In brackets: the 95% interval. Incomplete runs count in no rate, and unchecked ones not in the ok rate.';
 
 export const rateWords = (rate: Rate | null): string =>
   rate
@@ -19,9 +20,9 @@ export function medianWords(median: Median | null, words: (value: number) => str
   return `${words(value)} ${low === null || high === null ? `(of ${of})` : `[${words(low)}–${words(high)}]`}`;
 }
 
-function changeWords({ kind, target, from, to }: ExpectationChange): string {
-  if (from === null) return `+ ${to} ${kind} ${target}`;
-  return to === null ? `- ${from} ${kind} ${target}` : `~ ${kind} ${target}: was ${from}, now ${to}`;
+function changeWords({ name, from, to }: ExpectationChange): string {
+  if (from === null) return `+ ${name} (${to})`;
+  return to === null ? `- ${name} (${from})` : `~ ${name}: was ${from}, now ${to}`;
 }
 
 export function changeLines({ expectations, files_added, files_removed, description }: VersionChanges): string[] {

@@ -1,46 +1,46 @@
-// `sri compare --skill NAME`: what can be said first, then the groups side by side.
+// Formats `sri compare --skill NAME`: the conclusions, then the groups side by side.
 import type { GroupComparison, GroupContrast } from '../../../core/analysis/compare-groups.js';
-import type { CheckRate, RunGroup } from '../../../core/analysis/run-groups.js';
-import { checkName } from '../../../core/lifecycle/checks.js';
+import type { RunGroup } from '../../../core/analysis/run-groups.js';
+import { FRICTION_KINDS } from '../../../core/model/friction.js';
+import { unique } from '../../../core/util/lists.js';
+import { RUN_STATUSES, statusCounts, statusWords } from '../../../core/model/run-status.js';
 import { shortVersion } from '../../../core/model/short-ids.js';
-import { VERDICTS } from '../../../core/model/vocabulary.js';
+import { FRICTION_TITLES, wasNeverTaken } from '../../shared/run-words.js';
 import { type Column, table } from '../table.js';
 import { color, plain, terminalWidth, wrap } from '../terminal.js';
 import { FIGURES_LEGEND, changeLines, medianWords, rateWords, tokenWords } from './figures.js';
-import { VERDICT_LOOKS, durationWords, paragraphs, whenWords } from './words.js';
+import { durationWords, paragraphs, whenWords } from './words.js';
 
 type Line = [label: string, text: (group: RunGroup) => string];
 
 const LABEL_WIDTH = 30;
 const GROUP_WIDTH = 24;
 
-const labelOf = (check: CheckRate): string =>
-  checkName(check) + (check.strength === 'conditional' ? ' (optional)' : '');
-
 function checkLines(groups: readonly RunGroup[]): Line[] {
-  const labels = new Set(groups.toReversed().flatMap((group) => group.checks.map(labelOf)));
-  return [...labels].map((label) => [
-    label,
+  const taken = groups.toReversed().flatMap((group) => group.checks.filter((check) => !wasNeverTaken(check)));
+  return unique(taken.map(({ name }) => name)).map((name) => [
+    name,
     (group) => {
-      const check = group.checks.find((each) => labelOf(each) === label);
-      if (check) return check.satisfied ? rateWords(check.satisfied) : 'cannot tell';
-      return group.checks.length === 0 ? '' : 'not asked for';
+      const check = group.checks.find((each) => each.name === name);
+      if (!check) return group.checks.length === 0 ? '' : 'not asked for';
+      if (!check.satisfied) return check.not_evaluable > 0 ? 'cannot tell' : 'not due';
+      return rateWords(check.satisfied) + (check.strength === 'conditional' ? ' optional' : '');
     },
   ]);
 }
 
 function linesOf(groups: readonly RunGroup[]): Line[] {
-  const verdicts = VERDICTS.filter(
-    (verdict) => verdict !== 'ok' && groups.some((group) => group.verdicts[verdict] > 0),
+  const statuses = RUN_STATUSES.filter(
+    (status) => status !== 'ok' && groups.some((group) => statusCounts(group)[status] > 0),
   );
+  const frictions = FRICTION_KINDS.filter((kind) => groups.some((group) => group.friction[kind] > 0));
   const measures: Line[] = [
     ['First run', (group) => whenWords(group.first_at)],
     ['Runs', (group) => group.runs.toLocaleString('en-US')],
-    ...verdicts.map(
-      (verdict): Line => [`  ${VERDICT_LOOKS[verdict].word}`, (group) => String(group.verdicts[verdict])],
-    ),
+    ...statuses.map((status): Line => [`  ${statusWords(status)}`, (group) => String(statusCounts(group)[status])]),
     ['Ok', (group) => rateWords(group.ok)],
     ['Verified', (group) => rateWords(group.verified)],
+    ...frictions.map((kind): Line => [FRICTION_TITLES[kind], (group) => String(group.friction[kind])]),
     ['Median duration', (group) => medianWords(group.duration_ms, (ms) => durationWords(Math.round(ms)))],
     ['Median tokens', (group) => medianWords(group.tokens, tokenWords)],
   ];
@@ -51,16 +51,16 @@ function linesOf(groups: readonly RunGroup[]): Line[] {
   ];
 }
 
-/** As many tables as it takes for no figure to be cut. */
+/** Splits the groups over several tables, so that no figure is cut. */
 function groupTables({ groups, by }: GroupComparison): string[][] {
-  const abreast = Math.max(2, Math.min(6, Math.floor((terminalWidth() - LABEL_WIDTH) / GROUP_WIDTH)));
+  const groupsPerTable = Math.max(2, Math.min(6, Math.floor((terminalWidth() - LABEL_WIDTH) / GROUP_WIDTH)));
   const column = (group: RunGroup): Column<Line> => ({
     title: group.key === null ? `${by} not known` : by === 'version' ? shortVersion(group.key) : group.key,
     text: ([, text]) => text(group),
     whole: true,
   });
-  return Array.from({ length: Math.ceil(groups.length / abreast) }, (_, at) => {
-    const shown = groups.slice(at * abreast, (at + 1) * abreast);
+  return Array.from({ length: Math.ceil(groups.length / groupsPerTable) }, (_, at) => {
+    const shown = groups.slice(at * groupsPerTable, (at + 1) * groupsPerTable);
     return [table<Line>(linesOf(shown), [{ title: '', text: ([label]) => label }, ...shown.map(column)])];
   });
 }

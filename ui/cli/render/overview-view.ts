@@ -1,12 +1,13 @@
-// `sri overview`: what needs attention first, then the same runs counted three ways.
+// Formats `sri overview`: what needs attention, then the runs by skill, agent and time.
 import type { Overview, Period, Tally } from '../../../core/analysis/overview.js';
+import { frictionCount } from '../../../core/model/friction.js';
 import { shortRunId } from '../../../core/model/short-ids.js';
 import { plural } from '../../../core/util/lists.js';
 import { STAGES, stageTitle } from '../../../core/model/vocabulary.js';
 import { type Column, table } from '../table.js';
 import { color, wrap } from '../terminal.js';
-import { attentionTable } from './run-table.js';
-import { countWords, paragraphs, verdictColumns } from './words.js';
+import { allClearWords, attentionTable } from './run-table.js';
+import { countColumn, countWords, paragraphs, statusColumns } from './words.js';
 
 const SHOWN = 10;
 const BAR_WIDTH = 24;
@@ -21,7 +22,12 @@ function boundaryWords({ boundaries }: Tally): string {
 const BOUNDARIES: Column<Tally> = { title: 'FIRST BOUNDARY', text: boundaryWords };
 
 const tallyTable = <Row extends Tally>(rows: readonly Row[], name: Column<Row>, last: Column<Tally>): string =>
-  table<Row>(rows, [name, ...verdictColumns(rows), last]);
+  table<Row>(rows, [
+    name,
+    ...statusColumns(rows),
+    ...countColumn(rows, 'FRICTION', (row) => frictionCount(row.friction)),
+    last,
+  ]);
 
 const rest = (all: readonly unknown[], shown: number, noun: string): string[] =>
   all.length > shown ? [color.dim(`and ${plural(all.length - shown, `more ${noun}`)}: --limit shows more`)] : [];
@@ -54,9 +60,9 @@ export function overviewView(overview: Overview, shown = SHOWN): string {
   const { attention, coverage_gaps: gaps, by_skill, by_agent } = overview;
   const example = attention[0] && `sri show ${shortRunId(attention[0].latest_run)}`;
   return paragraphs([
-    [`${countWords(overview.verdicts)}.`],
+    [`${countWords(overview)}.`],
     attention.length === 0
-      ? ['Nothing needs attention.']
+      ? [allClearWords(overview)]
       : [
           color.bold('Needs attention'),
           attentionTable(attention.slice(0, shown)),
@@ -67,7 +73,7 @@ export function overviewView(overview: Overview, shown = SHOWN): string {
       : [
           color.bold('Coverage gaps'),
           ...gaps.map((gap) => wrap(gap.message, '  ')),
-          color.dim(wrap('That points at the collection, not at the skills: `sri doctor` checks it.', '  ')),
+          color.dim(wrap('These gaps are in the collection, not in the skills. Run `sri doctor`.', '  ')),
         ],
     [
       tallyTable(by_skill.slice(0, shown), { title: 'SKILL', text: (row) => row.skill, paint: color.bold }, BOUNDARIES),

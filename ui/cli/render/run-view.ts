@@ -1,58 +1,48 @@
-// `sri show`: the answer first, then the stages, the checks, and the evidence behind them.
-import { shortVersion } from '../../../core/model/short-ids.js';
+// Formats `sri show`: the verdict, then the stages, the checks and the evidence.
+import { frictionWords } from '../../../core/model/friction.js';
+import { shortRunId, shortVersion } from '../../../core/model/short-ids.js';
 import type { RunDetail, TimelineEntry } from '../../../core/model/run-detail.js';
-import type { Check, CheckStatus } from '../../../core/model/run.js';
+import { type RunOutline, outlineOf } from '../../../core/model/run-status.js';
 import { STAGES, type StageStatus, stageTitle } from '../../../core/model/vocabulary.js';
-import { VERSION_BASES, channelWords, isInDoubt } from '../../run-words.js';
+import type { RunWithRelated } from '../../../core/store/read/related-runs.js';
+import { VERSION_BASES, channelWords, isInDoubt, timeWords, uncheckedNote } from '../../shared/run-words.js';
+import { groupAdjacent, isRepeat } from '../../shared/timeline.js';
 import { type Column, table } from '../table.js';
 import { color, plain, terminalWidth, wrap } from '../terminal.js';
-import { VERDICT_LOOKS, durationWords, paragraphs, projectName, verdictWords, whenWords, withTilde } from './words.js';
+import { CHECK_LOOKS, checkList } from './check-list.js';
+import { type StatusLook, durationWords, paragraphs, projectName, titleLine, whenWords, withTilde } from './words.js';
 
 const INDENT = '  ';
 const LIST = { header: false, indent: INDENT };
 const LONGEST_TIMELINE = 40;
 
-type Look = [mark: string, paint: (text: string) => string];
-
-export const STAGE_LOOKS: Record<StageStatus, Look> = {
-  observed: ['●', color.green],
-  failed: ['✗', color.red],
-  not_observed: ['○', color.dim],
-  unsupported: ['–', color.dim],
-};
-
-const CHECK_LOOKS: Record<CheckStatus, Look> = {
-  satisfied: ['✓', color.green],
-  violated: ['✗', color.red],
-  needs_review: ['?', color.yellow],
-  not_evaluable: ['–', color.dim],
+export const STAGE_LOOKS: Record<StageStatus, StatusLook> = {
+  observed: { mark: '●', paint: color.green },
+  failed: { mark: '✗', paint: color.red },
+  not_observed: { mark: '○', paint: color.dim },
+  unsupported: { mark: '–', paint: color.dim },
 };
 
 function heading(run: RunDetail): string[] {
-  const { mark, paint } = VERDICT_LOOKS[run.verdict];
-  const duration = run.duration_ms === null ? '' : durationWords(run.duration_ms);
   const { service, asserted_by } = run.activation;
   const asserted = asserted_by && `asserted by ${asserted_by.join(', ')}`;
-  const context = [
+  const about = [
     service ?? run.agent,
     run.sender && `from ${run.sender}`,
-    projectName(run.project),
+    projectName(run.repository ?? run.project),
     whenWords(run.started_at),
-    duration,
+    ...timeWords(run, durationWords),
     channelWords(run.channels),
     asserted,
   ]
     .filter(Boolean)
     .join(' · ');
-  return [
-    `${paint(mark)} ${color.bold(plain(run.skill))}  ${paint(verdictWords(run))}`,
-    color.dim(wrap(context, INDENT)),
-  ];
+  return [titleLine(outlineOf(run)), color.dim(wrap(about, INDENT))];
 }
 
 function panorama(run: RunDetail): string[] {
   const cells = STAGES.map((stage) => {
-    const [mark, paint] = isInDoubt(run, stage) ? CHECK_LOOKS.needs_review : STAGE_LOOKS[run.stages[stage]];
+    const { mark, paint } = isInDoubt(run, stage) ? CHECK_LOOKS.needs_review : STAGE_LOOKS[run.stages[stage]];
     return `${stageTitle(stage)} ${paint(mark)}`;
   });
   const oneLine = STAGES.reduce((width, stage) => width + stage.length + 4, 0) <= terminalWidth();
@@ -68,27 +58,19 @@ function panorama(run: RunDetail): string[] {
   ];
 }
 
-function checkNote({ status, reason, strength }: Check): string {
-  if (status === 'needs_review') return `needs review: ${reason}`;
-  if (status === 'not_evaluable') return `cannot tell: ${reason}`;
-  return status === 'violated' || reason.includes('workspace') ? reason : strength === 'conditional' ? 'optional' : '';
+function summary(run: RunDetail): string[] {
+  const note = uncheckedNote(run);
+  return [wrap(run.summary, INDENT), ...(note ? [color.dim(wrap(note, INDENT))] : [])];
 }
 
-function checkList(run: RunDetail): string[] {
-  const shown = run.checks.filter((check) => check.strength !== 'conditional' || check.evidence.length > 0);
-  if (shown.length === 0) return [];
-  const paint = (text: string, check: Check): string => CHECK_LOOKS[check.status][1](text);
-  const columns: Column<Check>[] = [
-    { title: '', text: (check) => CHECK_LOOKS[check.status][0], paint, whole: true },
-    { title: '', text: (check) => `${check.strength === 'prohibited' ? 'never ' : ''}${check.verb} ${check.target}` },
-    { title: '', text: (check) => `${check.file}:${check.line}`, paint: color.dim, whole: true },
-    {
-      title: '',
-      text: checkNote,
-      paint: (text, check) => (check.status === 'satisfied' ? color.dim(text) : paint(text, check)),
-    },
+function context({ friction, parent, children }: RunWithRelated): string[] {
+  const link = (other: RunOutline): string => `${titleLine(other)}  ${color.dim(`sri show ${shortRunId(other.id)}`)}`;
+  const rows = [
+    ['Friction', frictionWords(friction)],
+    ['Parent', parent && link(parent)],
+    ...children.map((child) => ['Child', link(child)]),
   ];
-  return [table(shown, columns, LIST)];
+  return rows.flatMap(([name, value]) => (value ? [`${INDENT}${color.dim(name?.padEnd(10))}${value}`] : []));
 }
 
 function resultWords({ status, exit_code }: TimelineEntry): string {
@@ -99,28 +81,39 @@ function resultWords({ status, exit_code }: TimelineEntry): string {
 const evidenceWords = ({ grade, link, evidence }: TimelineEntry): string =>
   `${grade}; link ${link.grade} (${link.basis.replace('_', ' ')}); ${[...new Set(evidence.map((each) => `${each.channel}@${each.locator}`))].join(' ')}`;
 
+type Line = TimelineEntry & { times: number };
+
+const foldRepeats = (entries: readonly TimelineEntry[], folds: boolean): Line[] =>
+  groupAdjacent(entries, (a, b) => folds && isRepeat(a, b)).map((group) => ({ ...group[0], times: group.length }));
+
 function timeline(run: RunDetail, withEvidence: boolean): string[] {
   const began = Date.parse(run.started_at);
-  // A long run is mostly the agent's own work. What concerns the skill, and what failed, always stays.
+  // A long run is mostly the agent's own work. The brief timeline keeps the skill's steps and every highlight.
   const brief = !withEvidence && run.timeline.length > LONGEST_TIMELINE;
   const entries = run.timeline.filter(
     (entry) =>
       !brief ||
+      entry.highlight ||
       entry.stage !== 'execution' ||
       run.checks.some((check) => entry.evidence.some((each) => check.evidence.includes(each.event_id))),
   );
   const offset = ({ at }: TimelineEntry): string =>
     run.duration_ms === null || Date.parse(at) <= began ? '' : `+${durationWords(Date.parse(at) - began)}`;
-  const columns: Column<TimelineEntry>[] = [
+  const columns: Column<Line>[] = [
     { title: '', text: offset, paint: color.dim, right: true },
     { title: '', text: (entry) => stageTitle(entry.stage), paint: color.dim, whole: true },
-    { title: '', text: (entry) => (entry.thread_id === null ? '' : '↳ ') + entry.label },
+    {
+      title: '',
+      text: (entry) =>
+        (entry.thread_id === null ? '' : '↳ ') + entry.label + (entry.times > 1 ? ` ×${entry.times}` : ''),
+      paint: (text, entry) => (entry.highlight ? color.bold(text) : text),
+    },
     { title: '', text: resultWords, paint: color.red, whole: true },
     ...(withEvidence ? [{ title: '', text: evidenceWords, paint: color.dim, whole: true }] : []),
   ];
   const hidden = run.timeline.length - entries.length;
   return [
-    table(entries, columns, LIST),
+    table(foldRepeats(entries, brief), columns, LIST),
     ...(hidden > 0 ? [color.dim(`${INDENT}and ${hidden} other calls: --evidence lists them`)] : []),
   ];
 }
@@ -152,12 +145,13 @@ function provenance(run: RunDetail): string[] {
   return rows.flatMap(([name, value]) => (value ? [color.dim(`${INDENT}${name?.padEnd(9)}${plain(value)}`)] : []));
 }
 
-export function runView(run: RunDetail, withEvidence = false): string {
+export function runView(run: RunWithRelated, withEvidence = false): string {
   return paragraphs([
     heading(run),
     panorama(run),
-    [wrap(run.summary, INDENT)],
-    checkList(run),
+    summary(run),
+    checkList(run.checks, withEvidence, INDENT),
+    context(run),
     timeline(run, withEvidence),
     provenance(run),
   ]);

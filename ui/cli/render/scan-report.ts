@@ -1,13 +1,14 @@
+// Formats the report and the warnings of a scan or an import.
 import { plural } from '../../../core/util/lists.js';
 import type { ExportResult } from '../../../pipelines/export/deliver.js';
-import type { ReadingReport } from '../../../pipelines/ingest/scan-report.js';
+import type { ScanReport } from '../../../pipelines/ingest/scan-report.js';
 import { note, plain, terminalLog } from '../terminal.js';
 import { withTilde } from './words.js';
 
 const SHOWN = 5;
 
-/** Names what was skipped or refused. None of it stops the rest from being read. */
-export function warnAbout(report: ReadingReport): void {
+/** Warns about skipped files and rejected records, neither of which stops a scan. */
+export function warnAbout(report: ScanReport): void {
   for (const { file, reason } of report.skipped) terminalLog.warn(`skipped ${withTilde(file)}: ${reason}`);
   const shown = report.rejections.slice(0, SHOWN);
   for (const { file, line, reason } of shown) terminalLog.warn(`${withTilde(file)}:${line}: ${reason}`);
@@ -23,19 +24,19 @@ export function warnAboutExports(results: readonly ExportResult[]): void {
   }
 }
 
-export function readingWords(report: ReadingReport): string {
+export function readingWords(report: ScanReport): string {
   const unknown = Object.entries(report.unknown);
-  const asides = [
+  const extras = [
     report.rejected > 0 && `${report.rejected} rejected`,
     report.blank > 0 && plural(report.blank, 'empty line'),
     unknown.length > 0 && `of unknown kinds: ${unknown.map(([kind, count]) => `${count} ${plain(kind)}`).join(', ')}`,
   ].filter(Boolean);
   const read = `Read ${plural(report.records, 'record')} in ${plural(report.files, 'file')}`;
-  return `${read}${asides.length > 0 ? ` (${asides.join('; ')})` : ''}: ${plural(report.new_events, 'new event')}.`;
+  return `${read}${extras.length > 0 ? ` (${extras.join('; ')})` : ''}: ${plural(report.new_events, 'new event')}.`;
 }
 
-/** For an empty result: where it looked, and what to try. */
-export function searchWords({ searched }: ReadingReport): string[] {
+/** For an empty result: where the scan looked, and what to try. */
+export function searchWords({ searched }: ScanReport): string[] {
   const files = searched.reduce((sum, place) => sum + place.files, 0);
   return [
     files === 0

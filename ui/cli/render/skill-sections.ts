@@ -1,35 +1,41 @@
-// The skills of an agent that asks for consent first, by state, for each of its projects.
+// Formats `sri skills --agent NAME` by project and state, for an agent whose skills the user must enable.
 import type { SkillRow } from '../../../core/analysis/skills.js';
 import { groupBy, plural } from '../../../core/util/lists.js';
-import type { SkillState } from '../../../core/model/skill.js';
 import type { ConsentTrait } from '../../../core/plugin/agent.js';
-import { obstacleOf } from '../../../core/skills/unavailable-reasons.js';
+import { unavailableReasonOf } from '../../../core/skills/unavailable-reasons.js';
 import { table } from '../table.js';
 import { color, plain, wrap } from '../terminal.js';
 import { withTilde } from './words.js';
 
-const SECTIONS: readonly [title: string, states: SkillState[], always: boolean][] = [
+const SECTIONS: readonly [title: string, states: SkillRow['state'][], always: boolean][] = [
   ['Active', ['active'], true],
   ['Available', ['available'], true],
   ['Disabled', ['disabled'], true],
   ['Missing', ['missing'], true],
   ['Skipped', ['invalid', 'shadowed'], false],
+  ['Only in runs', ['runs_only'], false],
   ['Removed', ['removed'], false],
 ];
 
-const useOf = ({ runs, failures }: SkillRow): string =>
-  runs === 0 ? '' : plural(runs, 'run') + (failures > 0 ? `, ${failures} failed` : '');
+const useOf = ({ runs, failures, ok_unchecked }: SkillRow): string =>
+  runs === 0
+    ? ''
+    : plural(runs, 'run') +
+      (failures > 0 ? `, ${failures} failed` : '') +
+      (ok_unchecked > 0 ? `, ${ok_unchecked} unchecked` : '');
 
 function noteOn(skill: SkillRow, consent: ConsentTrait): string {
   if (skill.state === 'active') return `about ${plural(skill.listing_tokens, 'token')}`;
+  if (skill.state === 'runs_only') return '';
   const shortened = {
     ...skill,
-    path: withTilde(skill.path),
+    state: skill.state,
+    path: withTilde(skill.path ?? ''),
     shadowed_by: skill.shadowed_by && withTilde(skill.shadowed_by),
   };
-  const obstacle = obstacleOf(skill.name, shortened, consent);
-  if (!obstacle || skill.state === 'removed') return '';
-  return skill.state === 'available' || skill.state === 'disabled' ? obstacle.command : obstacle.words;
+  const unavailable = unavailableReasonOf(skill.name, shortened, consent);
+  if (!unavailable || skill.state === 'removed') return '';
+  return skill.state === 'available' || skill.state === 'disabled' ? unavailable.command : unavailable.words;
 }
 
 function sectionsOf(skills: readonly SkillRow[], consent: ConsentTrait): string[] {
@@ -53,10 +59,10 @@ function sectionsOf(skills: readonly SkillRow[], consent: ConsentTrait): string[
 
 export function skillSections(skills: readonly SkillRow[], consent: ConsentTrait): string {
   const projects = [...groupBy(skills, (skill) => skill.project ?? '')].sort(([a], [b]) => a.localeCompare(b));
-  const hint =
-    'Only active skills are offered. `sri skills inspect DIR` says whether one asks for shell or browser use, and `sri skills why NAME` how to cure one.';
+  const advice =
+    'Only active skills are offered. `sri skills inspect DIR` says whether one asks for shell or browser use, and `sri skills why NAME` how to fix one.';
   return [
     ...projects.flatMap(([project, own]) => [color.underline(plain(withTilde(project))), ...sectionsOf(own, consent)]),
-    color.dim(wrap(hint)),
+    color.dim(wrap(advice)),
   ].join('\n\n');
 }

@@ -1,35 +1,52 @@
+// Small formatters that the terminal views share: statuses, counts, times and paths.
 import { homedir } from 'node:os';
 import { shellQuote } from '../../../core/install/hook-command.js';
 import { plural } from '../../../core/util/lists.js';
 import { baseName, isWithin } from '../../../core/util/paths.js';
+import {
+  RUN_STATUSES,
+  type RunOutline,
+  type RunStatus,
+  type Totals,
+  statusCounts,
+  statusOf,
+  statusWords,
+} from '../../../core/model/run-status.js';
 import type { Run } from '../../../core/model/run.js';
-import { VERDICTS, type Verdict, stageTitle } from '../../../core/model/vocabulary.js';
 import type { Column } from '../table.js';
-import { color } from '../terminal.js';
+import { color, plain } from '../terminal.js';
 
-/** A verdict is a shape and a word, never a colour alone. Red is only for a real failure. */
-export const VERDICT_LOOKS: Record<Verdict, { mark: string; word: string; paint: (text: string) => string }> = {
-  failed: { mark: '✗', word: 'failed', paint: color.red },
-  incomplete: { mark: '…', word: 'incomplete', paint: color.dim },
-  needs_review: { mark: '?', word: 'needs review', paint: color.yellow },
-  ok: { mark: '✓', word: 'ok', paint: color.green },
+export interface StatusLook {
+  mark: string;
+  paint: (text: string) => string;
+}
+
+/** A status is a shape and a word, never a colour alone. Red is only for a real failure. */
+export const STATUS_LOOKS: Record<RunStatus, StatusLook> = {
+  failed: { mark: '✗', paint: color.red },
+  needs_review: { mark: '?', paint: color.yellow },
+  incomplete: { mark: '…', paint: color.dim },
+  unchecked: { mark: '○', paint: (text) => text },
+  ok: { mark: '✓', paint: color.green },
 };
 
-export const verdictWords = ({ verdict, first_boundary }: Pick<Run, 'verdict' | 'first_boundary'>): string =>
-  VERDICT_LOOKS[verdict].word + (first_boundary ? ` at ${stageTitle(first_boundary)}` : '');
+export const lookOf = (run: Pick<Run, 'verdict' | 'adherence'>): StatusLook => STATUS_LOOKS[statusOf(run)];
 
-export const totalOf = (counts: Record<Verdict, number>): number =>
-  VERDICTS.reduce((sum, verdict) => sum + counts[verdict], 0);
-
-export function countWords(counts: Record<Verdict, number>): string {
-  const parts = VERDICTS.filter((verdict) => counts[verdict] > 0).map((verdict) => {
-    const { word, paint } = VERDICT_LOOKS[verdict];
-    return paint(
-      `${counts[verdict].toLocaleString('en-US')} ${counts[verdict] === 1 ? word : word.replace('needs', 'need')}`,
-    );
-  });
-  return `${plural(totalOf(counts), 'skill run')}${parts.length > 0 ? `: ${parts.join(', ')}` : ''}`;
+export function titleLine(run: RunOutline): string {
+  const { mark, paint } = lookOf(run);
+  return `${paint(mark)} ${color.bold(plain(run.skill))}  ${paint(run.headline)}`;
 }
+
+export function countWords(totals: Totals): string {
+  const counts = statusCounts(totals);
+  const parts = RUN_STATUSES.filter((status) => counts[status] > 0).map((status) => {
+    const word = counts[status] === 1 ? statusWords(status) : statusWords(status).replace('needs', 'need');
+    return STATUS_LOOKS[status].paint(`${counts[status].toLocaleString('en-US')} ${word}`);
+  });
+  return `${plural(totals.runs, 'skill run')}${parts.length > 0 ? `: ${parts.join(', ')}` : ''}`;
+}
+
+export const countOrBlank = (count: number): string => (count === 0 ? '' : count.toLocaleString('en-US'));
 
 export function durationWords(ms: number): string {
   if (ms < 1000) return `${ms} ms`;
@@ -48,7 +65,7 @@ export const projectName = (project: string | null): string => (project === null
 export const withTilde = (path: string): string =>
   homedir() !== '/' && isWithin(path, homedir()) ? `~${path.slice(homedir().length)}` : path;
 
-/** A name as one word of a command that the user may paste. */
+/** Quotes a name for a shell command that the user may paste. */
 export const asArgument = (name: string): string => (/^[\w.:-]+$/.test(name) ? name : shellQuote(name));
 
 /** Blocks of lines with a blank line between them. An empty block is left out. */
@@ -58,17 +75,19 @@ export const paragraphs = (blocks: readonly string[][]): string =>
     .map((lines) => lines.join('\n'))
     .join('\n\n');
 
-type Counted = { runs: number; verdicts: Record<Verdict, number> };
-
-/** The number of runs, then a column for each verdict that any row has. */
-export const verdictColumns = (rows: readonly Counted[]): Column<Counted>[] => [
+/** The number of runs, then a column for each status that any row has. */
+export const statusColumns = (rows: readonly Totals[]): Column<Totals>[] => [
   { title: 'RUNS', text: (row) => row.runs.toLocaleString('en-US'), right: true },
-  ...VERDICTS.filter((verdict) => rows.some((row) => row.verdicts[verdict] > 0)).map(
-    (verdict): Column<Counted> => ({
-      title: verdict.replace('needs_', '').toUpperCase(),
-      text: ({ verdicts }) => (verdicts[verdict] === 0 ? '' : verdicts[verdict].toLocaleString('en-US')),
-      paint: VERDICT_LOOKS[verdict].paint,
+  ...RUN_STATUSES.filter((status) => rows.some((row) => statusCounts(row)[status] > 0)).map(
+    (status): Column<Totals> => ({
+      title: status.replace('needs_', '').toUpperCase(),
+      text: (row) => countOrBlank(statusCounts(row)[status]),
+      paint: STATUS_LOOKS[status].paint,
       right: true,
     }),
   ),
 ];
+
+/** A column of counts, unless every one is 0. */
+export const countColumn = <Row>(rows: readonly Row[], title: string, countOf: (row: Row) => number): Column<Row>[] =>
+  rows.some((row) => countOf(row) > 0) ? [{ title, text: (row) => countOrBlank(countOf(row)), right: true }] : [];

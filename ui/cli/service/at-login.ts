@@ -1,14 +1,13 @@
-// A user unit that starts the service at login. Writing the files is all that it takes: no system command is run.
+// Writes the systemd or launchd unit for `sri start --at-login`. No system command is run.
 import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../../core/util/errors.js';
 import type { Host } from '../../../core/plugin/host.js';
+import type { Plugin } from '../../../core/plugin/plugin.js';
 
 const LABEL = 'sri';
-/** A unit starts with an almost empty environment. These say where sri and the agents keep their files. */
-const FOLDER_VARIABLES = /^(SRI_HOME|SRI_CONFIG|XDG_(CONFIG|DATA)_HOME|[A-Z]+_CONFIG_DIR|CODEX_HOME|OPENCODE_CONFIG)$/;
-/** These are passed as they are: a relative OPENCODE_DB starts at OpenCode's data folder. */
-const VERBATIM_VARIABLES = /^OPENCODE_(DB|DISABLE_(CLAUDE_CODE|CLAUDE_CODE_SKILLS|EXTERNAL_SKILLS|PROJECT_CONFIG))$/;
+/** A unit starts with an almost empty environment. These paths are passed on, with plugins' `variables`. */
+const FOLDER_VARIABLES = /^(SRI_HOME|SRI_CONFIG|XDG_(CONFIG|DATA)_HOME|[A-Z]+_CONFIG_DIR)$/;
 /** Both service managers set these. */
 const LOGIN_VARIABLES = /^(HOME|USER|LOGNAME|SHELL|PATH)$/;
 
@@ -17,7 +16,7 @@ export interface LoginUnit {
   text: string;
   /** What `systemctl --user enable` would make. */
   link?: string;
-  /** How the user gives it a variable that it lacks. */
+  /** How the user gives the unit a variable that it lacks. */
   advice: string;
 }
 
@@ -69,21 +68,25 @@ function launchdAgent(host: Host, argv: readonly string[], env: readonly [string
   };
 }
 
-const isPassedOn = (name: string): boolean => FOLDER_VARIABLES.test(name) || VERBATIM_VARIABLES.test(name);
+/** How a variable is passed to the unit. Undefined if it is not passed. */
+const passedAs = (name: string, plugins: readonly Plugin[]): 'path' | 'verbatim' | undefined =>
+  FOLDER_VARIABLES.test(name) ? 'path' : plugins.find(({ variables }) => variables?.[name])?.variables?.[name];
 
-/** Those of `names` that a unit will not have. Any of them may hold a secret, so none is written into it. */
-export const lackedAtLogin = (names: readonly string[]): string[] =>
-  names.filter((name) => !isPassedOn(name) && !LOGIN_VARIABLES.test(name));
+/** Those of `names` that a unit will not have. Any of them may hold a secret, so none is written into the unit. */
+export const lackedAtLogin = (names: readonly string[], plugins: readonly Plugin[]): string[] =>
+  names.filter((name) => !passedAs(name, plugins) && !LOGIN_VARIABLES.test(name));
 
 export function loginUnit(
   host: Host,
   argv: readonly string[],
   log: string,
+  plugins: readonly Plugin[] = [],
   platform: NodeJS.Platform = process.platform,
 ): LoginUnit {
   const env = Object.entries(host.env).flatMap(([name, value]): [string, string][] => {
-    if (!value || !isPassedOn(name)) return [];
-    return [[name, VERBATIM_VARIABLES.test(name) || value.startsWith('~') ? value : path.resolve(value)]];
+    const kind = passedAs(name, plugins);
+    if (!value || !kind) return [];
+    return [[name, kind === 'verbatim' || value.startsWith('~') ? value : path.resolve(value)]];
   });
   if (platform === 'linux') return systemdUnit(host, argv, env);
   if (platform === 'darwin') return launchdAgent(host, argv, env, log);

@@ -1,4 +1,4 @@
-// Leads from the terminal to the web app.
+// Opens the web app in a browser, and runs a temporary service if none is running.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -28,10 +28,10 @@ export async function browseUntilStopped(launch: Launch, host: Host = currentHos
   const running = await serviceStatus(state);
   if (running) return show(running.url);
   const [program = '', ...args] = serveCommand(launch);
-  // In a process group of its own it gets one signal, from here, and not the terminal's as well.
+  // In its own process group the child gets one signal, from here, and not the terminal's as well.
   const child = spawn(program, args, { env: host.env, detached: true, stdio: ['ignore', 'ignore', 'pipe'] });
-  let said = '';
-  child.stderr.on('data', (chunk: Buffer) => (said = (said + chunk.toString()).slice(-4000)));
+  let stderr = '';
+  child.stderr.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-4000)));
   const ended = once(child, 'close');
   const stop = (): boolean => child.killed || child.kill('SIGTERM');
   for (const signal of SIGNALS) process.on(signal, stop);
@@ -46,7 +46,7 @@ export async function browseUntilStopped(launch: Launch, host: Host = currentHos
   const [code] = (await ended) as [number | null];
   if (code && !child.killed)
     throw new UserError(
-      `The web app stopped.\n${said.replace(/^sri: /m, '').trim()}`,
+      `The web app stopped.\n${stderr.replace(/^sri: /m, '').trim()}`,
       '`sri ui` starts it in the background, and takes --port.',
     );
 }

@@ -1,3 +1,4 @@
+// Tells `sri doctor` and `sri install` whether the service runs, and where it listens.
 import type { Diagnosis } from '../../../pipelines/operations/doctor.js';
 import { ServiceHung, serviceStatus } from '../../api/control-client.js';
 import { DEFAULT_PORT } from '../../api/control-protocol.js';
@@ -10,7 +11,7 @@ export async function findService(state: string): Promise<Diagnosis['service']> 
   try {
     const status = await serviceStatus(state);
     return status
-      ? { state: 'running', url: status.url, config: status.config }
+      ? { state: 'running', url: status.url, config: status.config, write_error: status.write_error }
       : { state: 'stopped', url: DEFAULT_URL };
   } catch (error) {
     if (!(error instanceof ServiceHung)) throw error;

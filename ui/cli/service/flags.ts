@@ -1,3 +1,4 @@
+// Converts between the service's network options and the flags of `sri serve`.
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Placement } from '../../api/access/placement.js';
@@ -5,7 +6,7 @@ import type { Placement } from '../../api/access/placement.js';
 const fileFlag = (flag: string, file: string | undefined): string[] =>
   file === undefined ? [] : [flag, path.resolve(file)];
 
-/** The flags that place another `sri serve` in the same way, from any folder. The port is not among them. */
+/** The flags that give another `sri serve` the same options, from any folder. The port is not among them. */
 export const placementFlags = ({ host, remote, behindProxy, tlsCert, tlsKey, sqlMemory }: Placement): string[] => [
   ...(host === undefined ? [] : ['--host', host]),
   ...(remote ? ['--remote'] : []),

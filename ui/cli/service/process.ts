@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { lastingNodePath } from '../../../core/install/node-path.js';
 import { UserError } from '../../../core/util/errors.js';
 import { currentHost, expandHome } from '../../../core/plugin/host.js';
 import { packageFile } from '../../../core/util/package-files.js';
@@ -25,7 +26,7 @@ export const logFile = (state: string): string => path.join(state, 'logs', 'serv
 const absolute = (config: string): string => path.resolve(expandHome(config, currentHost()));
 
 export const serveCommand = ({ port, config, ...placement }: Launch): string[] => [
-  process.execPath,
+  lastingNodePath(currentHost()),
   packageFile('dist/ui/cli/main.js'),
   'serve',
   ...(port === undefined ? [] : ['--port', String(port)]),
@@ -45,7 +46,7 @@ export async function startService(state: string, launch: Launch): Promise<Servi
   const { descriptor, size } = openLog(logFile(state));
   const [program = '', ...args] = serveCommand(launch);
   const { SRI_CONFIG } = process.env;
-  // It must not hold on to the folder that it was started in, so relative settings are resolved first.
+  // The service must not keep the current folder open, so relative settings are resolved first.
   const env = { ...process.env, SRI_HOME: state, ...(SRI_CONFIG && { SRI_CONFIG: absolute(SRI_CONFIG) }) };
   const child = spawn(program, args, {
     cwd: state,
@@ -62,8 +63,8 @@ export async function startService(state: string, launch: Launch): Promise<Servi
     const status = await serviceStatus(state);
     if (status?.ready) return status;
     if (ended && !status) {
-      const said = fs.readFileSync(logFile(state)).toString('utf8', size).trim();
-      throw new UserError(`The service did not start.\n${said.replace(/^sri: /m, '')}`);
+      const logged = fs.readFileSync(logFile(state)).toString('utf8', size).trim();
+      throw new UserError(`The service did not start.\n${logged.replace(/^sri: /m, '')}`);
     }
   }
 }

@@ -1,4 +1,4 @@
-// Says which process the service is and where it listens, for tools and for when it no longer answers.
+// Keeps the service's pid and address in a file, for tools and for when the service no longer answers.
 import fs from 'node:fs';
 import path from 'node:path';
 
@@ -20,6 +20,11 @@ export function recordService(state: string, record: ServiceRecord): void {
 
 export const forgetService = (state: string): void => fs.rmSync(fileIn(state), { force: true });
 
-/** It outlives a service that was killed, so trust its pid only while the control socket takes connections. */
-export const recordedService = (state: string): ServiceRecord | undefined =>
-  fs.existsSync(fileIn(state)) ? (JSON.parse(fs.readFileSync(fileIn(state), 'utf8')) as ServiceRecord) : undefined;
+/** The record outlives a service that was killed, so trust its pid only while the control socket takes connections. */
+export function recordedService(state: string): ServiceRecord | undefined {
+  try {
+    return JSON.parse(fs.readFileSync(fileIn(state), 'utf8')) as ServiceRecord;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,11 +1,11 @@
-// Every view and filter lives in the address, so that it can be linked to.
+// Reads and writes the URL, which holds every view and filter so that each can be linked to.
 import { useMemo } from 'react';
-// These hooks give the address as it is. The router's own decode it once, which spoils text that holds a "%".
+// These hooks give the raw URL. The router's own hooks decode it, which corrupts text that holds a "%".
 import { navigate, usePathname, useSearch } from 'wouter/use-browser-location';
 
 export type Params = Record<string, string | number | boolean | null | undefined>;
 
-/** Leaves out what is empty. */
+/** Adds a query string to a path, without the empty parameters. */
 export function withParams(path: string, params: Params): string {
   const given = Object.entries(params).filter(([, value]) => value != null && value !== '' && value !== false);
   const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();

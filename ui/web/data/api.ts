@@ -1,3 +1,4 @@
+// Calls the service's REST API, and caches the responses.
 import { QueryClient, type UseQueryResult, keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type Params, withParams } from './address.js';
 
@@ -46,19 +47,19 @@ interface Options {
   enabled?: boolean;
   refetchInterval?: number;
   /** Shows the last answer while a changed filter is fetched. */
-  steady?: boolean;
+  keepLast?: boolean;
 }
 
-/** For what changes with no word from the stream. */
+/** For data whose changes the live stream does not announce. */
 export const POLLED: Options = { refetchInterval: 3000 };
 
 export function useApi<Answer>(path: string, params: Params = {}, options: Options = {}): UseQueryResult<Answer> {
-  const { steady, ...rest } = options;
+  const { keepLast, ...rest } = options;
   const address = withParams(path, params);
   return useQuery<Answer>({
     queryKey: [address],
     queryFn: ({ signal }) => get<Answer>(address, signal),
-    ...(steady && { placeholderData: keepPreviousData }),
+    ...(keepLast && { placeholderData: keepPreviousData }),
     ...rest,
   });
 }

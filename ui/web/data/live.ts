@@ -1,4 +1,4 @@
-// Follows the service's stream, and has the views ask again when the store changes.
+// Listens to the service's event stream, and refetches the views' data when the store changes.
 import type { Query } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { cache, request } from './api.js';
@@ -7,7 +7,7 @@ export type Connection = 'connecting' | 'live' | 'lost';
 
 const REFRESH_MS = 750;
 const RECONNECT_MS = 2000;
-/** Three heartbeats. A connection that died in a sleep, or a service that hangs, raises no error. */
+/** Three heartbeats. A connection that died while the machine slept, or a service that hangs, raises no error. */
 const SILENCE_MS = 45_000;
 
 /** A list that was scrolled past its first page would shift under its reader, so it is only marked as stale. */
@@ -15,7 +15,7 @@ const isLongList = ({ state }: Query): boolean => ((state.data as { pages?: unkn
 
 async function refresh(): Promise<void> {
   const follows = (query: Query): boolean => query.meta?.live !== false;
-  // A first answer that is under way may be older than the change. Asking again only waits for it.
+  // A first fetch in progress may predate the change. Refetching it only waits for it, so do that first.
   await cache.refetchQueries({
     type: 'active',
     predicate: (query) => follows(query) && query.state.status === 'pending',
@@ -25,7 +25,7 @@ async function refresh(): Promise<void> {
 }
 
 /** One refresh at a time, with a pause after each, so that a busy store is never asked faster than it answers. */
-function paced(work: () => Promise<void>): () => void {
+function throttled(work: () => Promise<void>): () => void {
   let busy = false;
   let wanted = false;
   const ask = (): void => {
@@ -45,7 +45,7 @@ function paced(work: () => Promise<void>): () => void {
 export function useConnection(): Connection {
   const [connection, setConnection] = useState<Connection>('connecting');
   useEffect(() => {
-    const changed = paced(refresh);
+    const changed = throttled(refresh);
     let stream: EventSource | undefined;
     let timer: number | undefined;
     const close = (): void => {

@@ -1,19 +1,19 @@
-// What the service says of itself.
+// Hooks for the service's settings and scan status.
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { Settings } from '../../../pipelines/operations/settings.js';
 import { useApi } from './api.js';
 
 /** The API adds what only the running service knows. */
-export type Served = Settings & {
+export type ServiceSettings = Settings & {
   deployment: { mode: 'workstation' | 'team'; started_at: string };
   privacy: { show_source: boolean };
 };
 
-export const useSettings = (): UseQueryResult<Served> => useApi('/settings');
+export const useSettings = (): UseQueryResult<ServiceSettings> => useApi('/settings');
 
 export const useIsTeam = (): boolean => useSettings().data?.deployment.mode === 'team';
 
-/** The end of a scan that finds nothing is no change to the store, so it is asked for. */
+/** Polls during a scan: one that finds nothing does not change the store, so the stream does not report its end. */
 export function useScanning(): boolean {
   const health = useApi<{ scanning?: boolean }>('/health');
   const scanning = health.data?.scanning === true;

@@ -1,5 +1,7 @@
+// Filter controls. Each keeps its value in a URL parameter.
 import { type ReactNode, useEffect, useState } from 'react';
-import type { AnswerOf } from '../../../pipelines/operations.js';
+import type { RunStatus } from '../../../core/model/run-status.js';
+import type { AnswerOf } from '../../../pipelines/operations/index.js';
 import { type Params, setParams, useParams } from '../data/address.js';
 import { useApi } from '../data/api.js';
 import { titled } from './format.js';
@@ -10,10 +12,9 @@ export const asOptions = (values: readonly string[]): Option[] =>
   [...new Set(values)].sort().map((value) => [value, value]);
 
 interface ChoiceProps {
-  /** The parameter of the address that it sets. */
   name: string;
   label: string;
-  /** What no choice is called. */
+  /** The label of the empty choice. */
   any: string;
   options: readonly Option[];
 }
@@ -39,7 +40,7 @@ export function Choice({ name, label, any, options }: ChoiceProps): ReactNode {
 
 const TYPING_MS = 250;
 
-export function TextFilter({ name, label, hint }: { name: string; label: string; hint?: string }): ReactNode {
+export function TextFilter({ name, label, tooltip }: { name: string; label: string; tooltip?: string }): ReactNode {
   const value = useParams()[name] ?? '';
   const [draft, setDraft] = useState<string>();
   useEffect(() => {
@@ -56,7 +57,7 @@ export function TextFilter({ name, label, hint }: { name: string; label: string;
       className={value ? 'field set' : 'field'}
       aria-label={label}
       placeholder={label}
-      title={hint}
+      title={tooltip}
       size={14}
       value={draft ?? value}
       onChange={({ target }) => setDraft(target.value)}
@@ -64,7 +65,6 @@ export function TextFilter({ name, label, hint }: { name: string; label: string;
   );
 }
 
-/** The parameters of the address that have one of these names. */
 export function useFilter(names: readonly string[]): Params {
   const params = useParams();
   return Object.fromEntries(names.flatMap((name) => (params[name] ? [[name, params[name]]] : [])));
@@ -94,13 +94,17 @@ export function ClearFilter({ filter }: { filter: Params }): ReactNode {
   );
 }
 
-/** The skills and agents that have runs. */
 export function useNames(): { skills: Option[]; agents: Option[] } {
   const { data } = useApi<AnswerOf<'overview'>>('/overview');
   return {
     skills: asOptions(data?.by_skill.map(({ skill }) => skill) ?? []),
     agents: asOptions(data?.by_agent.map(({ agent }) => agent) ?? []),
   };
+}
+
+export function statusFilter(status: RunStatus): Params {
+  if (status === 'unchecked') return { verdict: 'ok', adherence: 'unchecked' };
+  return status === 'ok' ? { verdict: 'ok', adherence: 'followed' } : { verdict: status };
 }
 
 export const SCOPE = ['skill', 'agent', 'project', 'since', 'sender'];
@@ -120,7 +124,7 @@ export function ScopeFilters(): ReactNode {
       <Choice name="skill" label="Skill" any="All skills" options={skills} />
       <Choice name="agent" label="Agent" any="All agents" options={agents} />
       <Choice name="since" label="Period" any="All time" options={AGES} />
-      <TextFilter name="project" label="Project" hint="A project's path, or its folder's whole name" />
+      <TextFilter name="project" label="Project" tooltip="A project's path, or its folder's whole name" />
       <LinkedFilter name="sender" />
     </>
   );

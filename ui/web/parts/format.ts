@@ -1,9 +1,12 @@
+// Formats numbers, names, paths and times for the web app.
 export const count = (value: number): string => value.toLocaleString('en-US');
 
 export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** `needs_review` as "Needs review". */
-export const titled = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ');
+export const titled = (name: string): string => capitalized(name.replaceAll('_', ' '));
 
 export const lastPart = (path: string): string => path.split('/').findLast(Boolean) ?? path;
 

@@ -1,3 +1,4 @@
+// The building blocks of every view: pages, panels, tabs and text.
 import { ChevronRight } from 'lucide-react';
 import { Fragment, type ReactNode, useId } from 'react';
 import { Link } from 'wouter';
@@ -5,7 +6,7 @@ import { fullTime, shortTime } from './format.js';
 
 interface PageProps {
   title: string;
-  /** The view that this one lies under. */
+  /** The parent view, for the breadcrumb. */
   under?: [name: string, href: string];
   actions?: ReactNode;
   /** Takes the whole window, and scrolls within itself. */
@@ -70,7 +71,7 @@ export function Facts({ of }: { of: Record<string, ReactNode> }): ReactNode {
 }
 
 interface TabsProps {
-  /** The address of the first tab. Each other one lies below it. */
+  /** The path of the first tab. Each other tab adds its name to that path. */
   base: string;
   chosen: string;
   tabs: Record<string, { title: string; content: ReactNode }>;
@@ -98,6 +99,12 @@ export const When = ({ at }: { at: string | number }): ReactNode => (
   </time>
 );
 
-/** The service's own messages put commands between backticks. Never give it a name or a path alone. */
+/** Shows text between backticks as code. For sri's own messages, never for a bare name or path. */
 export const Prose = ({ text }: { text: string }): ReactNode =>
   text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
+
+export const Paragraph = ({ text, className }: { text: string; className?: string }): ReactNode => (
+  <p className={className}>
+    <Prose text={text} />
+  </p>
+);

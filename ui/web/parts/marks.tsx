@@ -1,4 +1,4 @@
-// Every status is a shape and a word, never a colour alone. Red is only for a real failure.
+// The icon, colour and word of every status. No status is a colour alone, and red is only for a real failure.
 import {
   Circle,
   CircleCheck,
@@ -9,16 +9,20 @@ import {
   CircleX,
   Diamond,
   FlaskConical,
+  Hand,
   Hexagon,
   type LucideIcon,
   Minus,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { CheckStatus, Run } from '../../../core/model/run.js';
-import { type Grade, type Stage, type StageStatus, type Verdict, stageTitle } from '../../../core/model/vocabulary.js';
-import { isInDoubt } from '../../run-words.js';
+import { type RunOutline, type RunStatus, outlineOf, statusOf } from '../../../core/model/run-status.js';
+import type { Check, CheckStatus, Run } from '../../../core/model/run.js';
+import type { SkillRow } from '../../../core/analysis/skills.js';
+import type { Grade, Stage, StageStatus } from '../../../core/model/vocabulary.js';
+import { isUnusedOptional, isInDoubt, isNotDue } from '../../shared/run-words.js';
+import { titled } from './format.js';
 
-export type Tone = 'good' | 'bad' | 'doubt' | 'quiet' | 'accent';
+export type Tone = 'good' | 'bad' | 'doubt' | 'quiet' | 'neutral' | 'accent';
 
 export interface Look {
   icon: LucideIcon;
@@ -33,18 +37,21 @@ export const unseen = (word: string): Look => ({ icon: CircleDashed, tone: 'quie
 export const blank = (word: string): Look => ({ icon: Minus, tone: 'quiet', word });
 export const unfinished = (word: string): Look => ({ icon: CircleEllipsis, tone: 'quiet', word });
 
-export const VERDICT_LOOKS: Record<Verdict, Look> = {
+export const STATUS_LOOKS: Record<RunStatus, Look> = {
   failed: bad('Failed'),
   incomplete: unfinished('Incomplete'),
   needs_review: doubt('Needs review'),
+  unchecked: { icon: CircleDashed, tone: 'neutral', word: 'Unchecked' },
   ok: good('OK'),
 };
 
-export const CHECK_LOOKS: Record<CheckStatus, Look> = {
+export const FRICTION_LOOK: Look = { icon: Hand, tone: 'accent', word: 'Friction' };
+
+const CHECK_LOOKS: Record<CheckStatus, Look> = {
   satisfied: good('Satisfied'),
   violated: bad('Violated'),
   needs_review: doubt('Needs review'),
-  not_evaluable: blank('Not evaluable'),
+  not_evaluable: blank('Cannot tell'),
 };
 
 export const STAGE_LOOKS: Record<StageStatus, Look> = {
@@ -52,6 +59,18 @@ export const STAGE_LOOKS: Record<StageStatus, Look> = {
   failed: bad('Failed'),
   not_observed: unseen('Not observed'),
   unsupported: blank('Unsupported'),
+};
+
+export const STATE_LOOKS: Record<SkillRow['state'], Look> = {
+  active: good('Active'),
+  runs_only: blank('Only in runs'),
+  user_only: { icon: Hand, tone: 'quiet', word: 'User only' },
+  shadowed: doubt('Shadowed'),
+  invalid: bad('Invalid'),
+  available: unseen('Not enabled'),
+  disabled: blank('Disabled'),
+  missing: doubt('Missing'),
+  removed: blank('Removed'),
 };
 
 export const GRADE_LOOKS: Record<Grade, Look> = {
@@ -64,14 +83,21 @@ export const GRADE_LOOKS: Record<Grade, Look> = {
 export const plainLook = (word: string): Look => ({ icon: Circle, tone: 'quiet', word });
 
 export const stageLook = (run: Run, stage: Stage): Look =>
-  isInDoubt(run, stage) ? doubt('Not observed') : STAGE_LOOKS[run.stages[stage]];
+  isInDoubt(run, stage) ? doubt('Step not seen') : STAGE_LOOKS[run.stages[stage]];
 
-export function verdictLook({ verdict, first_boundary }: Pick<Run, 'verdict' | 'first_boundary'>): Look {
-  const look = VERDICT_LOOKS[verdict];
-  return first_boundary ? { ...look, word: `${look.word} at ${stageTitle(first_boundary)}` } : look;
+export function checkLook(check: Check): Look {
+  if (isNotDue(check)) return unfinished('Not due');
+  return isUnusedOptional(check) && check.evaluable ? unseen('Not seen') : CHECK_LOOKS[check.status];
 }
 
-/** The shape alone, where its word stands nearby. */
+export function outlineLook(run: RunOutline): Look {
+  const look = STATUS_LOOKS[statusOf(run)];
+  return run.headline === 'ok' ? look : { ...look, word: titled(run.headline) };
+}
+
+export const runLook = (run: Run): Look => outlineLook(outlineOf(run));
+
+/** The icon alone, for use where the word is already nearby. */
 export function Shape({ look, size = 15 }: { look: Look; size?: number }): ReactNode {
   return <look.icon className={`shape ${look.tone}`} size={size} role="img" aria-label={look.word} />;
 }

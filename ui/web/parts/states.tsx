@@ -1,10 +1,10 @@
-// What a view shows when it has nothing else to show: each says what is going on, and what to do.
+// The loading, empty and error states of a view. Each says what is happening, and what to do.
 import type { UseQueryResult } from '@tanstack/react-query';
 import { Inbox, type LucideIcon, SearchX, TriangleAlert, Unplug } from 'lucide-react';
 import { Component, type ReactNode } from 'react';
 import { ApiError } from '../data/api.js';
 import { useIsTeam, useScanning } from '../data/service.js';
-import { Prose } from './layout.js';
+import { Paragraph, Prose } from './layout.js';
 
 interface EmptyProps {
   icon?: LucideIcon;
@@ -17,7 +17,7 @@ export function Empty({ icon: Icon = Inbox, title, children }: EmptyProps): Reac
     <div className="empty">
       <Icon size={22} />
       <strong>{title}</strong>
-      {children}
+      {typeof children === 'string' ? <Paragraph text={children} /> : children}
     </div>
   );
 }
@@ -60,10 +60,11 @@ interface AnswerProps<Data> {
   children: (data: Data) => ReactNode;
 }
 
-/** What was loaded stays on show while the service is away, but not once the service has refused it. */
+/** Renders a query's data. Loaded data stays while the service is unreachable, but not after an error response. */
 export function Answer<Data>({ to, what, children }: AnswerProps<Data>): ReactNode {
-  const away = to.error instanceof ApiError && to.error.status === 0;
-  if (to.error && !(away && to.data !== undefined)) return <Failure error={to.error} what={what} retry={to.refetch} />;
+  const unreachable = to.error instanceof ApiError && to.error.status === 0;
+  if (to.error && !(unreachable && to.data !== undefined))
+    return <Failure error={to.error} what={what} retry={to.refetch} />;
   return to.data === undefined ? <Loading what={what} /> : children(to.data);
 }
 
@@ -79,11 +80,7 @@ export function NoRuns(): ReactNode {
     );
   }
   if (scanning) {
-    return (
-      <Empty title="Reading your agents' history">
-        <p>Runs appear here as they are found.</p>
-      </Empty>
-    );
+    return <Empty title="Reading your agents' history">Runs appear here as they are found.</Empty>;
   }
   return (
     <Empty title="No skill has run yet">
@@ -106,8 +103,8 @@ export function NoRuns(): ReactNode {
   );
 }
 
-/** Keeps a fault in one view from blanking the whole page. */
-export class Boundary extends Component<{ children: ReactNode }, { error?: Error }> {
+/** Keeps an error in one view from blanking the whole page. */
+export class ErrorBoundary extends Component<{ children: ReactNode }, { error?: Error }> {
   override state: { error?: Error } = {};
 
   static getDerivedStateFromError(error: Error): { error: Error } {

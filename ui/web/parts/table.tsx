@@ -1,3 +1,4 @@
+// A table that shows its first rows, and more on request.
 import { type ReactNode, useState } from 'react';
 import { count } from './format.js';
 

@@ -1,6 +1,7 @@
+// The page of one session: its runs, the skills offered and its details.
 import type { ReactNode } from 'react';
-import type { AnswerOf } from '../../../pipelines/operations.js';
-import { channelWords } from '../../run-words.js';
+import type { AnswerOf } from '../../../pipelines/operations/index.js';
+import { channelWords } from '../../shared/run-words.js';
 import { pathTo, useParams } from '../data/address.js';
 import { useApi } from '../data/api.js';
 import { count, fullTime } from '../parts/format.js';
@@ -18,7 +19,11 @@ export function SessionView({ id }: { id: string }): ReactNode {
           <div className="with-side">
             <div className="stack">
               <Panel title="Skill runs" note="oldest first">
-                {session.runs.length > 0 ? <RunTable runs={session.runs} /> : <p>No skill ran in this session.</p>}
+                {session.runs.length > 0 ? (
+                  <RunTable runs={session.runs} nested />
+                ) : (
+                  <p>No skill ran in this session.</p>
+                )}
               </Panel>
               <Panel title="Skills offered to the model">
                 <p className="inline">
@@ -37,6 +42,7 @@ export function SessionView({ id }: { id: string }): ReactNode {
                 of={{
                   Agent: [session.agent, session.agent_version].filter(Boolean).join(' '),
                   Project: session.project,
+                  Repository: session.repository === session.project ? null : session.repository,
                   Started: fullTime(session.started_at),
                   'Last seen': fullTime(session.ended_at),
                   Turns: count(session.turns),

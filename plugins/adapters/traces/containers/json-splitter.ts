@@ -3,30 +3,30 @@
 
 export interface Piece {
   bytes: Buffer;
-  /** Of its first byte. */
+  /** The line of the first byte. */
   line: number;
-  /** The input ended inside it. */
+  /** The input ended inside this piece. */
   unfinished?: boolean;
 }
 
-export interface Cuttable {
+export interface SplitKeys {
   /** The keys of the lists and objects that hold records. */
   keys: ReadonlySet<string>;
-  /** Of those, the lists whose items need no field that may follow the list. */
+  /** Among `keys`, the lists whose items need no field that may follow the list. */
   selfContained: ReadonlySet<string>;
 }
 
 export interface Limits {
   /** A list inside an object is left whole up to this size, so that its items see the fields that follow it. */
   first: number;
-  /** The size of its later pieces, and of all in a list that no object holds. */
+  /** The size of such a list's later pieces, and of every piece of a list that is in no object. */
   next: number;
 }
 
 /** An open bracket that is reached by container keys alone. */
 interface Frame {
   isList: boolean;
-  /** Where its part of the present piece begins. */
+  /** Where this frame's part of the current piece begins. */
   start: number;
   /** For a list: the size from which it is cut. */
   limit: number;
@@ -52,13 +52,13 @@ const NULL = Buffer.from('null');
 const NOTHING = Buffer.alloc(0);
 
 export class JsonSplitter {
-  readonly #cuttable: Cuttable;
+  readonly #splitKeys: SplitKeys;
   readonly #keyLengths: ReadonlySet<number>;
   readonly #limits: Limits;
   readonly #frames: Frame[] = [];
   #buffer = NOTHING;
   #length = 0;
-  /** Where the present piece begins, and what must be put before it. */
+  /** Where the current piece begins, and what must be put before it. */
   #from = 0;
   #opening: Buffer[] = [];
   #repeated = 0;
@@ -70,9 +70,9 @@ export class JsonSplitter {
   #line: number;
   #pieceLine: number;
 
-  constructor(cuttable: Cuttable, limits: Limits, line = 1) {
-    this.#cuttable = cuttable;
-    this.#keyLengths = new Set([...cuttable.keys].map((key) => Buffer.byteLength(key)));
+  constructor(splitKeys: SplitKeys, limits: Limits, line = 1) {
+    this.#splitKeys = splitKeys;
+    this.#keyLengths = new Set([...splitKeys.keys].map((key) => Buffer.byteLength(key)));
     this.#limits = limits;
     this.#line = line;
     this.#pieceLine = line;
@@ -148,12 +148,12 @@ export class JsonSplitter {
     if (this.#frames.length >= MAX_FRAMES) return undefined;
     if (this.#frames.at(-1)?.isList ?? true) return '';
     const key = from >= 0 && this.#keyLengths.has(to - from) ? this.#buffer.toString('utf8', from, to) : '';
-    return this.#cuttable.keys.has(key) ? key : undefined;
+    return this.#splitKeys.keys.has(key) ? key : undefined;
   }
 
   #open(at: number, isList: boolean, key: string, pieces: Piece[]): void {
     if (this.#frames.length === 0) this.#stray(at, pieces);
-    const held = this.#frames.some((frame) => !frame.isList) && !this.#cuttable.selfContained.has(key);
+    const held = this.#frames.some((frame) => !frame.isList) && !this.#splitKeys.selfContained.has(key);
     this.#frames.push({
       isList,
       start: at,

@@ -1,6 +1,8 @@
+// Reads the rows of a Parquet file.
 import { brotliDecompressSync, gunzipSync } from 'node:zlib';
 import { decompress } from 'fzstd';
 import { type AsyncBuffer, asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects } from 'hyparquet';
+import { decompressLz4, decompressLz4Raw } from 'hyparquet-compressors';
 import { UnreadableFile } from '../../../../core/files/json-lines.js';
 import { MAX_LINE_BYTES } from '../../../../core/files/lines.js';
 import { type Chunks, type Row, whole } from './row.js';
@@ -12,16 +14,18 @@ const compressors = {
   GZIP: (input: Uint8Array) => gunzipSync(input, BOUNDED),
   BROTLI: (input: Uint8Array) => brotliDecompressSync(input, BOUNDED),
   ZSTD: (input: Uint8Array) => decompress(input),
+  LZ4: decompressLz4,
+  LZ4_RAW: decompressLz4Raw,
 };
 
-/** As nanoseconds, which a Date would round. */
+/** Timestamps are read as nanoseconds, which a Date would round. */
 const parsers = {
   timestampFromMilliseconds: (time: bigint) => String(time * 1_000_000n),
   timestampFromMicroseconds: (time: bigint) => String(time * 1000n),
   timestampFromNanoseconds: String,
 };
 
-/** Its index is at its end, so one that is not a plain file is held in memory. */
+/** Parquet's index is at its end, so compressed or piped input is held in memory. */
 async function open(file: string | undefined, chunks: () => Chunks): Promise<AsyncBuffer> {
   return file === undefined
     ? new Uint8Array(await whole(chunks(), 'Parquet that is compressed or piped must fit in memory, and this')).buffer
@@ -31,6 +35,8 @@ async function open(file: string | undefined, chunks: () => Chunks): Promise<Asy
 async function* groups(path: string | undefined, chunks: () => Chunks, most = Infinity): AsyncGenerator<Row[]> {
   const file = await open(path, chunks);
   const metadata = await parquetMetadataAsync(file, { parsers });
+  if (metadata.row_groups.some(({ columns }) => columns.some((column) => column.meta_data?.codec === 'LZO')))
+    throw new UnreadableFile('it is Parquet with LZO compression: write it again with Snappy, gzip, zstd or LZ4');
   let rowStart = 0;
   for (const group of metadata.row_groups) {
     const rowEnd = Math.min(most, rowStart + Number(group.num_rows));

@@ -1,3 +1,4 @@
+// Reads saved OTLP requests in protobuf.
 import { MAX_LINE_BYTES } from '../../../../core/files/lines.js';
 import { decodeAnyRequest } from '../../../receivers/otlp/protobuf.js';
 import { type Chunks, type Row, tooLong, whole } from './row.js';
@@ -9,7 +10,7 @@ function rowOf(bytes: Buffer, line: number): Row {
   const value = decodeAnyRequest(bytes);
   return typeof value === 'object'
     ? { line, value }
-    : { line, fault: value ?? 'not an OTLP request for traces or logs' };
+    : { line, error: value ?? 'not an OTLP request for traces or logs' };
 }
 
 /** One saved request, or the Collector's file of them, in which each follows its length. */
@@ -31,5 +32,5 @@ export async function* protobufRows(head: Buffer, chunks: Chunks): AsyncGenerato
     }
     [held, length] = [[rest], rest.length];
   }
-  if (length > 0) yield [{ line: line + 1, fault: 'the request breaks off' }];
+  if (length > 0) yield [{ line: line + 1, error: 'the request breaks off' }];
 }

@@ -1,13 +1,14 @@
+// The types and size limit that the container readers share.
 import { UnreadableFile } from '../../../../core/files/json-lines.js';
 import { MAX_LINE_BYTES, TOO_LONG } from '../../../../core/files/lines.js';
 
 /** A document, a piece of one, or a row of a table. */
 export interface Row {
-  /** Where it begins. In Parquet, the number of the row. */
+  /** The line where the row begins. In Parquet, the number of the row. */
   line: number;
   value?: unknown;
-  /** Why it could not be read. */
-  fault?: string;
+  /** Why the row could not be read. */
+  error?: string;
   blank?: boolean;
 }
 

@@ -1,8 +1,8 @@
-// Tells the container by its first bytes, whatever the file is called.
+// Reads a file's rows, detecting its container by the first bytes and not by its name.
 import type { ImportInput } from '../../../../core/plugin/importer.js';
 import { MAX_LINE_BYTES } from '../../../../core/files/lines.js';
 import type { Profile } from '../profile/compile.js';
-import { cuttableKeys } from '../walk.js';
+import { splitKeysOf } from '../walk.js';
 import { jsonRows } from './json.js';
 import type { Chunks, Row } from './row.js';
 
@@ -26,13 +26,13 @@ export async function* rowsOf(input: ImportInput, profile: Profile, sample?: num
   const head = await input.head(sample ?? HEAD_BYTES);
   const container = containerOf(head);
   const chunks = (): Chunks => (sample === undefined ? input.chunks() : slices(head));
-  if (container === 'json') yield* jsonRows(head, chunks(), cuttableKeys(profile));
+  if (container === 'json') yield* jsonRows(head, chunks(), splitKeysOf(profile));
   else if (container === 'text') {
     const { layoutOf, tableRows } = await import('./table.js');
     const layout = layoutOf(head.subarray(0, HEAD_BYTES), profile.keys);
-    if (layout) yield* tableRows(chunks(), layout);
+    if (layout) yield* tableRows(chunks(), layout, profile.jsonCells);
     // JSON whose first line is damaged, or is a remark.
-    else if (/^\s*[{[]/m.test(head.toString('latin1', 0, 4096))) yield* jsonRows(head, chunks(), cuttableKeys(profile));
+    else if (/^\s*[{[]/m.test(head.toString('latin1', 0, 4096))) yield* jsonRows(head, chunks(), splitKeysOf(profile));
   } else if (container === 'parquet') {
     const all =
       sample !== undefined && input.plainFile === undefined ? [await input.head(MAX_LINE_BYTES + 1)] : undefined;

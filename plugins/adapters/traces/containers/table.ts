@@ -1,8 +1,9 @@
-// CSV and its kin, as vendors write them and as spreadsheets save them again.
+// Reads CSV and other delimited tables, as vendors write them and as spreadsheets save them again.
 import { Readable, pipeline } from 'node:stream';
 import { type Info, type Options, parse } from 'csv-parse';
 import { parse as parseAll } from 'csv-parse/sync';
 import { UnreadableFile } from '../../../../core/files/json-lines.js';
+import { parseExact } from '../../../receivers/otlp/exact-json.js';
 import type { Chunks, Row } from './row.js';
 
 const DELIMITERS = [',', '\t', ';', '|'];
@@ -16,7 +17,7 @@ const OPTIONS: Options = {
   record_delimiter: ['\r\n', '\n', '\r'],
 };
 
-const squashed = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
+const normalized = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
 
 interface Layout {
   delimiter: string;
@@ -28,31 +29,43 @@ interface Layout {
 
 /** The header is the row that has the most of the profile's keys, in any letter case. */
 export function layoutOf(head: Buffer, keys: readonly string[]): Layout | undefined {
-  const spellings = new Map(keys.toReversed().map((key) => [squashed(key), key]));
-  const spelled = (part: string): string => spellings.get(squashed(part)) ?? part.trim().toLowerCase();
+  const spellings = new Map(keys.toReversed().map((key) => [normalized(key), key]));
+  const spelled = (part: string): string => spellings.get(normalized(part)) ?? part.trim().toLowerCase();
   const layouts = DELIMITERS.flatMap((delimiter) =>
     (parseAll(head, { ...OPTIONS, delimiter, to: HEADER_WITHIN }) as string[][]).map((cells, skip): Layout => {
       const parts = cells.map((cell) => cell.split('.'));
       const columns = parts.map((each) => each.map((part) => (keys.includes(part) ? part : spelled(part))).join('.'));
-      return { delimiter, skip, columns, known: parts.filter(([first = '']) => spellings.has(squashed(first))).length };
+      return {
+        delimiter,
+        skip,
+        columns,
+        known: parts.filter(([first = '']) => spellings.has(normalized(first))).length,
+      };
     }),
   );
   return layouts.filter(({ known }) => known >= 2).sort((a, b) => b.known - a.known)[0];
 }
 
-function rowOf(cells: readonly string[], columns: readonly string[], line: number): Row {
-  const filled = cells.map((cell) => cell.trim());
+const decoded = (cell: string): string =>
+  cell.startsWith('"') ? ((parseExact(cell) as string | undefined) ?? cell) : cell;
+
+function rowOf(cells: readonly string[], columns: readonly string[], line: number, jsonCells: boolean): Row {
+  const filled = cells.map((cell) => (jsonCells ? decoded(cell.trim()) : cell.trim()));
   if (filled.every((cell) => cell === '')) return { line, blank: true };
   const extra = filled.slice(columns.length).some(Boolean);
   if (extra || cells.length <= columns.findLastIndex(Boolean))
-    return { line, fault: `it has ${cells.length} columns, and the header has ${columns.length}` };
+    return { line, error: `it has ${cells.length} columns, and the header has ${columns.length}` };
   const entries = columns
     .map((column, at) => [column, filled[at]])
     .filter(([, cell]) => cell && !/^(null|\\N)$/i.test(cell));
   return { line, value: Object.fromEntries(entries) };
 }
 
-export async function* tableRows(chunks: Chunks, { delimiter, skip, columns }: Layout): AsyncGenerator<Row[]> {
+export async function* tableRows(
+  chunks: Chunks,
+  { delimiter, skip, columns }: Layout,
+  jsonCells: boolean,
+): AsyncGenerator<Row[]> {
   let broken = false;
   const on_skip = (): undefined => {
     broken = true;
@@ -76,8 +89,8 @@ export async function* tableRows(chunks: Chunks, { delimiter, skip, columns }: L
     // Exports that were joined into one file repeat their header.
     if (info.records === skip + 1) header = record.join();
     else if (header !== undefined)
-      yield [record.join() === header ? { line, blank: true } : rowOf(record, columns, line)];
+      yield [record.join() === header ? { line, blank: true } : rowOf(record, columns, line, jsonCells)];
     [line, parsed] = [info.lines + 1, info.bytes];
   }
-  if (broken) yield [{ line, fault: 'a quote is never closed' }];
+  if (broken) yield [{ line, error: 'a quote is never closed' }];
 }

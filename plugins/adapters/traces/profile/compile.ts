@@ -1,4 +1,4 @@
-// Joins a profile with those that it extends. What the nearer one says is tried first.
+// Merges a profile with those that it extends. The extending profile's rules are tried first.
 import { firstOf, unique } from '../../../../core/util/lists.js';
 import {
   type Mapping,
@@ -9,12 +9,16 @@ import {
   pathReader,
   sourceReader,
 } from './expressions.js';
+import { PROCESS_DEFAULTS } from './process-defaults.js';
 import { FIELDS, type Layer, type Role, TOOL_CLASSES, type ToolClass } from './schema.js';
 
 export interface Shape extends Mapping {
   name: string;
-  /** `span`: a node of a tree. `event`: a log record. `step`: one of a sequence, as in a transcript. */
-  is: 'span' | 'event' | 'step';
+  /**
+   * `span`: a node of a tree. `event`: a log record. `step`: one of a sequence, as in a transcript.
+   * `header`: it describes the records that follow it.
+   */
+  is: 'span' | 'event' | 'step' | 'header';
   counted: boolean;
   fits(view: View): boolean;
 }
@@ -35,6 +39,7 @@ export interface Profile {
   /** The profile itself, then each that it extends. */
   layers: readonly Layer[];
   otlp: boolean;
+  jsonCells: boolean;
   zone: string;
   containers: ReadonlySet<string>;
   shapes: readonly Shape[];
@@ -42,7 +47,7 @@ export interface Profile {
   notSkills: ReadonlySet<string>;
   /** By the tool's name in lower case. */
   tools: ReadonlyMap<string, { effect: ToolClass; arguments: readonly (readonly string[])[] }>;
-  /** The keys that it reads from a record, which tell a table's header from its other rows. */
+  /** The keys read from a record, which distinguish a table's header from its other rows. */
   keys: readonly string[];
 }
 
@@ -110,6 +115,7 @@ function keysOf(layers: readonly Layer[]): string[] {
 
 export function compile(layers: readonly [Layer, ...Layer[]], file: string): Profile {
   const [{ name, version, description, basis }] = layers;
+  const withDefaults = [...layers, PROCESS_DEFAULTS];
   return {
     name,
     version,
@@ -119,12 +125,15 @@ export function compile(layers: readonly [Layer, ...Layer[]], file: string): Pro
     file,
     layers,
     otlp: firstOf(layers, (layer) => layer.otlp) ?? false,
+    jsonCells: firstOf(layers, (layer) => layer.json_cells) ?? false,
     zone: firstOf(layers, (layer) => layer.zone) ?? '+00:00',
     containers: new Set(layers.flatMap((layer) => layer.containers ?? [])),
-    shapes: unique(layers.flatMap((layer) => Object.keys(layer.records ?? {}))).map((shape) => shapeOf(shape, layers)),
+    shapes: unique(layers.flatMap((layer) => Object.keys(layer.records ?? {}))).map((shape) =>
+      shapeOf(shape, withDefaults),
+    ),
     skills: skillRulesOf(layers),
     notSkills: new Set(layers.flatMap((layer) => layer.not_skills ?? [])),
-    tools: toolsOf(layers),
+    tools: toolsOf(withDefaults),
     keys: keysOf(layers),
   };
 }

@@ -1,12 +1,15 @@
 // Turns a profile's paths, sources and conditions into functions of a record.
-import { type Fields, list } from '../../../../core/util/json.js';
-import { type Condition, FIELDS, type FieldName, type Source } from './schema.js';
-import { flatten, lookUp, present, unwrapped } from './values.js';
+import { type Fields, fields, list } from '../../../../core/util/json.js';
+import { type Condition, FIELDS, type FieldName, type FieldSource } from './schema.js';
+import { flatten, lookUp, present, sumOf, unwrapped } from './values.js';
+
+export type FileNames = Record<NonNullable<FieldSource['file']>, string>;
 
 /** An object of an export, and the ones that hold it. */
-export interface Place {
+export interface SpanLocation {
   value: Fields;
-  holder: Place | undefined;
+  holder: SpanLocation | undefined;
+  file?: FileNames;
 }
 
 export type Read = (view: View) => unknown;
@@ -20,15 +23,15 @@ export interface Mapping {
 const SLOTS = new Map(FIELDS.map((name, at) => [name, at]));
 const UNREAD: readonly unknown[] = FIELDS.map(() => undefined);
 
-/** One record as a profile sees it. Each field is worked out once. */
+/** One record as a profile sees it. Each field is computed once. */
 export class View {
-  readonly place: Place;
+  readonly location: SpanLocation;
   readonly #mapping: Mapping;
   readonly #fields: unknown[] = UNREAD.slice();
   #attributes: Map<string, unknown> | undefined;
 
-  constructor(place: Place, mapping: Mapping) {
-    this.place = place;
+  constructor(location: SpanLocation, mapping: Mapping) {
+    this.location = location;
     this.#mapping = mapping;
   }
 
@@ -51,10 +54,10 @@ export class View {
   }
 }
 
-const inHolders = ({ holder }: Place, keys: readonly string[]): unknown =>
+const inHolders = ({ holder }: SpanLocation, keys: readonly string[]): unknown =>
   holder && (lookUp(holder.value, keys) ?? inHolders(holder, keys));
 
-const outermost = (place: Place): Place => (place.holder ? outermost(place.holder) : place);
+const outermost = (location: SpanLocation): SpanLocation => (location.holder ? outermost(location.holder) : location);
 
 export function pathReader(path: string): Read {
   const keys = path.split('.');
@@ -68,15 +71,15 @@ export function pathReader(path: string): Read {
       return (view) => lookUp(view.get(rest[0] as FieldName), inside);
     }
     case 'up':
-      return (view) => inHolders(view.place, rest);
+      return (view) => inHolders(view.location, rest);
     case 'top':
-      return ({ place }) => place.holder && lookUp(outermost(place).value, rest);
+      return ({ location }) => location.holder && lookUp(outermost(location).value, rest);
     default:
-      return (view) => lookUp(view.place.value, keys);
+      return (view) => lookUp(view.location.value, keys);
   }
 }
 
-/** Empty for anything but a text, a number or a truth value. */
+/** Empty for anything but a string, a number or a boolean. */
 export const wordOf = (value: unknown): string =>
   typeof value === 'string'
     ? value
@@ -106,9 +109,9 @@ export function conditionTest(condition: Condition): (view: View) => boolean {
 /** A number with the unit that the profile gives it. */
 export class Measure {
   readonly amount: unknown;
-  readonly unit: NonNullable<Source['unit']>;
+  readonly unit: NonNullable<FieldSource['unit']>;
 
-  constructor(amount: unknown, unit: NonNullable<Source['unit']>) {
+  constructor(amount: unknown, unit: NonNullable<FieldSource['unit']>) {
     this.amount = amount;
     this.unit = unit;
   }
@@ -126,7 +129,7 @@ const forEach =
     return results.length > 0 ? results : undefined;
   };
 
-function finder(find: NonNullable<Source['find']>): Stage {
+function finder(find: NonNullable<FieldSource['find']>): Stage {
   const wanted = Object.entries(find).map(([key, to]) => ({
     keys: key.split('.'),
     read: typeof to === 'string' ? pathReader(to) : () => to.value,
@@ -137,20 +140,25 @@ function finder(find: NonNullable<Source['find']>): Stage {
     );
 }
 
-function stagesOf({ unless, at, find, pick, match, map, value, unit }: Source): Stage[] {
+function stagesOf({ unless, at, find, pick, key, sum, match, map, value, unit }: FieldSource): Stage[] {
   const stages: Stage[] = [];
   if (unless) {
     const other = pathReader(unless);
     stages.push((own, view) => (own === other(view) ? undefined : own));
   }
   if (at) {
-    const key = pathReader(at);
-    stages.push((holder, view) => lookUp(holder, [wordOf(key(view))]));
+    const name = pathReader(at);
+    stages.push((holder, view) => lookUp(holder, [wordOf(name(view))]));
   }
   if (find) stages.push(finder(find));
   if (pick) {
     const keys = pick.split('.');
     stages.push(forEach((item) => lookUp(item, keys)));
+  }
+  if (key) stages.push((holder) => Object.keys(fields(unwrapped(holder)))[0]);
+  if (sum) {
+    const names = new RegExp(sum);
+    stages.push((holder) => sumOf(holder, names));
   }
   if (match) {
     const pattern = new RegExp(match);
@@ -170,8 +178,13 @@ function stagesOf({ unless, at, find, pick, match, map, value, unit }: Source): 
   return stages;
 }
 
-export function sourceReader(source: Source): Read {
-  const start: Read = source.from ? pathReader(source.from) : () => true;
+function startOf({ from, file }: FieldSource): Read {
+  if (file) return ({ location }) => location.file?.[file];
+  return from ? pathReader(from) : () => true;
+}
+
+export function sourceReader(source: FieldSource): Read {
+  const start = startOf(source);
   const applies = source.when && conditionTest(source.when);
   const stages = stagesOf(source);
   if (!applies && stages.length === 0) return start;
@@ -184,7 +197,7 @@ export function sourceReader(source: Source): Read {
 }
 
 /** The first source that gives a value. */
-export function firstReader(sources: readonly Source[]): Read {
+export function firstReader(sources: readonly FieldSource[]): Read {
   const readers = sources.map(sourceReader);
   return (view) => {
     for (const read of readers) {

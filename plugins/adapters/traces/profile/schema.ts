@@ -1,4 +1,4 @@
-// What a profile's YAML may hold. docs/profiles.md explains each key.
+// What a profile's YAML may hold. docs/reference/import.md explains each key.
 import { z } from 'zod';
 
 export const FIELDS = [
@@ -10,6 +10,7 @@ export const FIELDS = [
   'duration',
   'status',
   'denied',
+  'refused',
   'kind',
   'name',
   'callee',
@@ -20,6 +21,7 @@ export const FIELDS = [
   'resource',
   'script',
   'model',
+  'response_id',
   'input_tokens',
   'cached_tokens',
   'output_tokens',
@@ -60,11 +62,14 @@ const source = z.preprocess(
   (given) => (typeof given === 'string' ? { from: given } : given),
   z.strictObject({
     from: path.optional(),
+    file: z.enum(['name', 'folder']).optional(),
     when: condition.optional(),
     unless: path.optional(),
     at: path.optional(),
     find: z.record(path, z.union([path, z.strictObject({ value: scalar })])).optional(),
     pick: path.optional(),
+    key: z.literal(true).optional(),
+    sum: pattern.optional(),
     match: pattern.optional(),
     map: z.record(z.string(), scalar).optional(),
     value: scalar.optional(),
@@ -77,7 +82,7 @@ const skillRule = z.strictObject({
   role: z.enum(['load', 'use', 'label', 'tag']),
   name: listOf(source),
   when: condition.optional(),
-  /** What `asserted_by` calls it. By default, the path that the name was read from. */
+  /** What `asserted_by` calls the rule. By default, the path that the name was read from. */
   by: z
     .string()
     .regex(/^\S{1,100}$/)
@@ -86,7 +91,7 @@ const skillRule = z.strictObject({
 
 const recordShape = z.strictObject({
   when: condition.optional(),
-  is: z.enum(['span', 'event', 'step']).optional(),
+  is: z.enum(['span', 'event', 'step', 'header']).optional(),
   counted: z.boolean().optional(),
   attributes: listOf(path).optional(),
   fields: fieldMap.optional(),
@@ -95,19 +100,21 @@ const recordShape = z.strictObject({
 const names = listOf(z.string().min(1));
 const toolClass = z.strictObject({ names: names.optional(), argument: listOf(path).optional() });
 
-export const TOOL_CLASSES = ['skill', 'shell', 'read', 'write', 'patch'] as const;
+export const TOOL_CLASSES = ['skill', 'shell', 'read', 'write', 'patch', 'subagent', 'question', 'todo'] as const;
 export type ToolClass = (typeof TOOL_CLASSES)[number];
 
 export const profileSchema = z.strictObject({
   name: z.string().regex(/^[a-z0-9][a-z0-9-]{0,39}$/, 'use lower-case letters, digits and hyphens'),
   version: z.int().positive().default(1),
   description: z.string().optional(),
-  /** What it was written from. */
+  /** The source that the profile was written from. */
   basis: z.string().optional(),
   /** How to get an export that holds inputs and metadata. */
   full_export: z.string().optional(),
   extends: z.string().optional(),
   otlp: z.boolean().optional(),
+  /** Whether a table's cells may be JSON strings, with their quotes. */
+  json_cells: z.boolean().optional(),
   zone: z
     .string()
     .regex(/^[+-]\d\d:\d\d$/, 'write an offset, such as "+00:00"')
@@ -121,6 +128,6 @@ export const profileSchema = z.strictObject({
 });
 
 export type Layer = z.output<typeof profileSchema>;
-export type Source = z.output<typeof source>;
+export type FieldSource = z.output<typeof source>;
 export type Condition = z.output<typeof condition>;
 export type Role = z.output<typeof skillRule>['role'];

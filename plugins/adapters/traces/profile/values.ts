@@ -1,5 +1,5 @@
 // Finds a value however an export spelled it: nested, under dotted keys, or inside a JSON string.
-import { type Fields, isFields, texts } from '../../../../core/util/json.js';
+import { type Fields, integer, isFields, texts } from '../../../../core/util/json.js';
 import { parseExact } from '../../../receivers/otlp/exact-json.js';
 import { attributesOf } from '../../../receivers/otlp/records.js';
 
@@ -44,7 +44,7 @@ export function lookUp(root: unknown, keys: readonly string[]): unknown {
   for (const key of keys) {
     const holder = unwrapped(value);
     if (typeof holder !== 'object' || holder === null) return undefined;
-    const own = (holder as Fields)[key];
+    const own = (holder as Fields)[key] ?? (key === '*' ? Object.values(holder)[0] : undefined);
     value = (typeof own === 'function' ? undefined : own) ?? (isFields(holder) ? gathered(holder, key) : undefined);
   }
   return present(value);
@@ -70,4 +70,14 @@ export function flatten(source: unknown, into: Map<string, unknown>, prefix = ''
     if (present(into.get(name)) === undefined) into.set(name, value);
     if (typeof value === 'object') flatten(value, into, `${name}.`, depth + 1);
   }
+}
+
+/** Adds up the counts whose dotted names match. Undefined if there is none. */
+export function sumOf(source: unknown, names: RegExp): number | undefined {
+  const entries = new Map<string, unknown>();
+  flatten(source, entries);
+  const counts = [...entries].flatMap(([name, value]) =>
+    names.test(name) ? (integer(typeof value === 'bigint' ? Number(value) : value) ?? []) : [],
+  );
+  return counts.length > 0 ? counts.reduce((sum, count) => sum + count) : undefined;
 }

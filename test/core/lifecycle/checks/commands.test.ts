@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { unreadableHints } from '../../../../core/shell/missing-files.js';
+import { missingFileHashes } from '../../../../core/shell/missing-files.js';
 import { Story, gist, reporting, required, skill } from '../../../support/story.js';
 
-const failing = (output, exit_code = 1) => ({ status: 'failed', exit_code, unreadable: unreadableHints(output) });
+const failing = (output, exit_code = 1) => ({ status: 'failed', exit_code, unreadable: missingFileHashes(output) });
 const CHECK = 'cd build && @report/bin/check.sh';
 
 describe.each([
@@ -34,7 +34,7 @@ test('nothing behind a failed cd is written, and a banned command there was stil
   const stranded = failing('bash: cd: build: No such file or directory');
   const { run } = reporting().sh('cd build && echo x > a.md && git push', stranded).end();
   expect(run.artifacts).toEqual([]);
-  expect(run.summary).toContain('forbids git push: tried despite the ban, but the cd before it failed');
+  expect(run.summary).toContain('forbids git push, and the agent tried to, but the cd before it failed');
 });
 
 test("under xargs a script's failure is known, and its exit code is not", () => {

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { examine, reconstruct } from '../../../../core/lifecycle/reconstruct.js';
-import { bookmarkOf, resume } from '../../../../core/lifecycle/resume.js';
+import { reconstructInDetail, reconstruct } from '../../../../core/lifecycle/reconstruct.js';
+import { bookmarkOf, resume } from '../../../../core/lifecycle/incremental/resume.js';
 import { REPORT, START, Story, dirOf, required, skill } from '../../../support/story.js';
 
 const NAMES = ['report', 'ship', 'tidy'];
@@ -21,7 +21,7 @@ const respond = (story, response_id, n, more = {}) =>
   story.tell({ type: 'model.responded', response_id, model: n % 5 ? 'a' : 'b', output_tokens: n, ...more });
 
 const USUAL: Move[] = [
-  (story, own) => story.end().turn(`t${own}`),
+  (story, own) => story.ask().turn(`t${own}`),
   (story, own) => story.end().turn(`t${own}`),
   (story, own, n) => story.turn(`t${own}`, { automatic: n % 4 === 0, command: n % 5 ? undefined : named(n) }),
   (story, _, n) => story.load(named(n)),
@@ -96,7 +96,7 @@ function patched(before, { session, since, runs, relationships }) {
 }
 
 test('going on from a bookmark gives what the whole session gives, after every event of any story', () => {
-  const seen = { marked: 0, resumed: 0, refused: 0, reached_back: 0, left_out: 0 };
+  const seen = { marked: 0, resumed: 0, refused: 0, many_turns: 0, left_out: 0 };
   const stories = fc.tuple(moves(30, 110, 12), moves(3, 14, 3), fc.constantFrom(...TRAITS), fc.nat(5));
   const holds = fc.property(stories, ([before, after, traits, style]) => {
     const story = Object.assign(new Story(...SKILLS), { traits }).turn();
@@ -111,7 +111,7 @@ test('going on from a bookmark gives what the whole session gives, after every e
 
     const input = story.input(events.slice(0, marked));
     let stored = reconstruct(input);
-    const bookmark = bookmarkOf(input, examine(input));
+    const bookmark = bookmarkOf(input, reconstructInDetail(input));
     if (!bookmark) return;
     const { needs, state } = JSON.parse(JSON.stringify(bookmark));
     const needed = events.filter(({ id }) => needs.includes(id));
@@ -121,10 +121,7 @@ test('going on from a bookmark gives what the whole session gives, after every e
       const found = resume(story.input([...events.slice(marked, end), ...needed]), state);
       seen.refused += Number(!found);
       if (!found) return;
-      const earlier = found.runs.filter((run) => run.started_at < found.since);
-      seen.reached_back += Number(
-        earlier.some((run) => stored.runs.some((old) => old.id === run.id && old.tool_calls < run.tool_calls)),
-      );
+      seen.many_turns += Number(found.runs.some((run) => run.turns > 1));
       seen.resumed++;
       stored = patched(stored, found);
       assert.deepEqual(asStored(stored), asStored(story.result(events.slice(0, end))));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { hint } from '../../../../core/model/ids.js';
+import { shortHash } from '../../../../core/model/ids.js';
 import { REPORT, Story, dirOf, gist, reporting, skill } from '../../../support/story.js';
 
 const refusal = (name, reason) => ({ type: 'skill.failed', skill: name, mode: 'tool', reason });
@@ -112,7 +112,7 @@ describe('in an agent with no skill tool', () => {
   });
 
   test('of two reads in one line, only the one that shows an error fails', () => {
-    const unreadable = [hint(`${dirOf('gone')}/SKILL.md`, 8)];
+    const unreadable = [shortHash(`${dirOf('gone')}/SKILL.md`, 8)];
     const { runs } = reader()
       .sh('cat @gone/SKILL.md @other/SKILL.md', { status: 'failed', exit_code: 1, unreadable })
       .end();

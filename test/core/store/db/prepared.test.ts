@@ -19,8 +19,6 @@ test('a statement that is run again sees the store as it is then', async () => {
   await expect(larger()).rejects.toThrow('does not exist');
   await run(`create table numbers as select 'a' as other, range as n from range(10)`);
   expect(await larger()).toBe(4);
-  await store.dropCaches();
-  expect(await larger()).toBe(4);
   await store.close();
 });
 

@@ -8,7 +8,7 @@ import { withRuntime } from '../../../support/in-process.js';
 import { ROOT, Sandbox } from '../../../support/sandbox.js';
 import { schemaPage } from '../../../support/schema-page.mjs';
 
-const doc = (name) => fs.readFileSync(path.join(ROOT, 'docs', name), 'utf8');
+const doc = (name) => fs.readFileSync(path.join(ROOT, 'docs/reference', name), 'utf8');
 
 /** Each column of a schema page, as "view.column type". */
 const columnsIn = (page) =>

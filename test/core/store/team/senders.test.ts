@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { storyInput } from '../../../../core/test-kit/sample-session.js';
+import { sampleInput } from '../../../../core/test-kit/sample-session.js';
 import { createToken } from '../../../../pipelines/team/tokens.js';
 import { pack } from '../../../../plugins/adapters/exported-runs/packing.js';
 import { envelopeFormat } from '../../../../plugins/adapters/events/format.js';
@@ -37,7 +37,7 @@ const spans = (attributes) => {
   return { resourceSpans: [{ scopeSpans: [{ spans: [{ ...span, attributes: pairs }] }] }] };
 };
 
-const story = (skill) => JSON.parse(JSON.stringify(storyInput().events).replace(/(?<="skill":")[^"]+/g, skill));
+const story = (skill) => JSON.parse(JSON.stringify(sampleInput().events).replace(/(?<="skill":")[^"]+/g, skill));
 
 /** Each gives the same session and event ids, whatever the skill. */
 const BODIES = {
@@ -114,7 +114,7 @@ test('however senders and commits interleave, each ends with exactly the events 
     const sent = new Set<string>();
     for (const [round, steps] of rounds.entries()) {
       for (const [at, { sender, event, commit }] of steps.entries()) {
-        const feed = runtime.intakeOf(sender, runtime.wiring.routes).open(envelopeFormat, 'test', 'resume');
+        const feed = runtime.openIntake(runtime.wiring.routes, { sender }).open(envelopeFormat, 'test', 'resume');
         const tool = `${sender}-${round}-${event}`;
         const ids = { event_id: `${round}-${event}`, session_id: `${round}-${event % 2}${event > 3 ? sender : ''}` };
         feed.push(envelope('tool.completed', { ...ids, payload: { tool } }), { position: 0, time: 0 });
@@ -132,17 +132,17 @@ test('however senders and commits interleave, each ends with exactly the events 
 test('a crowd of senders shares its commits, and each is answered only once its events are stored', async () => {
   await withRuntime(new Sandbox(), async ({ runtime }) => {
     let commits = 0;
-    runtime.onStored = () => commits++;
+    runtime.writer.on('stored', () => commits++);
     const send = async (sender) => {
-      const feed = runtime.intakeOf(sender, runtime.wiring.routes).open(envelopeFormat, 'test', 'resume');
+      const feed = runtime.openIntake(runtime.wiring.routes, { sender }).open(envelopeFormat, 'test', 'resume');
       feed.push(envelope('turn.started', { session_id: sender }), { position: 0, time: 0 });
       await feed.advance();
       return feed.commit();
     };
     await send('alone');
-    expect(runtime.gatherMs).toBe(0);
+    expect(runtime.writer.delay.gatherMs).toBe(0);
     const added = await Promise.all(Array.from({ length: 100 }, (_, at) => send(`desk-${at}`)));
     expect(new Set(added)).toEqual(new Set([1]));
-    expect([commits, runtime.gatherMs > 0]).toEqual([2, true]);
+    expect([commits, runtime.writer.delay.gatherMs > 0]).toEqual([2, true]);
   });
 });

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { readSkillFolder } from '../../../../core/skills/read-folder.js';
-import { recallFrom } from '../../../../core/store/write/skill-catalog.js';
+import { extractionCache } from '../../../../core/store/write/skill-catalog.js';
 import { withRuntime } from '../../../support/in-process.js';
 import { Sandbox } from '../../../support/sandbox.js';
 import { gist } from '../../../support/story.js';
@@ -17,8 +17,8 @@ function plant(box, folder, body = BODY) {
 }
 
 /** A session that ran `make` before it read the notes. Resolves once its times have passed. */
-function use(box, id, dir) {
-  const file = new Transcript(id, { cwd: box.project }, Date.now()).user('Go.').load(dir, BODY);
+function use(box, id, dir, body = BODY) {
+  const file = new Transcript(id, { cwd: box.project }, Date.now()).user('Go.').load(dir, body);
   box.write(`.claude/projects/p/${id}.jsonl`, String(file.sh('make').sh(`cat ${dir}/notes.md`).say()));
   return new Promise((resolve) => setTimeout(resolve, file.time - Date.now() + 30));
 }
@@ -57,8 +57,9 @@ test('editing, swapping or removing a skill changes no old run, and a new run fo
 
 test('a version that an older extractor read is extracted again, and its runs are judged again', async () => {
   const box = new Sandbox();
-  const dir = plant(box, '.claude/skills/k', `${BODY}3. Run \`npm test\`.`);
-  await use(box, 's', dir);
+  const body = `${BODY}3. Run \`npm test\`.`;
+  const dir = plant(box, '.claude/skills/k', body);
+  await use(box, 's', dir, body);
   await withRuntime(box, async ({ ask, runtime }) => {
     const { version } = await readSkillFolder(dir);
     await ask('scan', {});
@@ -90,7 +91,7 @@ test('a later process takes a known version from the store, and sees the same sk
   const { version, problems } = (await readSkillFolder(dir))!;
   expect(problems.map(({ code }) => code).sort()).toEqual(['expectations_unused_ignore', 'missing_file']);
   await withRuntime(box, async ({ runtime }) => {
-    const recall = recallFrom(runtime.store);
+    const recall = extractionCache(runtime.store);
     expect(await recall(dir, version.digest)).toEqual({ expectations: version.expectations, problems });
     expect(await recall(dir, 'another')).toBeUndefined();
   });

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { profileNames } from '../../../../plugins/adapters/traces/profile/load.js';
+import { profileNames, versionsOf } from '../../../../plugins/adapters/traces/profile/load.js';
 import { asExpected } from '../../../support/in-process.js';
 import { ROOT, filesUnder } from '../../../support/sandbox.js';
 import { asLines, gardenTrace, recordsAs, vendorExports } from '../../../support/vendors.js';
@@ -22,7 +22,7 @@ test(
         const report = await take(vendorExports(gardenTrace(), at + 1)[title]);
         expect(report, title).toMatchObject({
           profile: profileOf(title),
-          profile_version: 1,
+          profile_version: versionsOf(profileOf(title)).at(-1),
           records: title.startsWith('atif') ? 7 : 8,
           rejected: 0,
           skills: [{ skill: 'watering-plan', runs: 1 }],
@@ -66,12 +66,16 @@ test('a released version never changes: write the next one', () => {
       "atif/v1.yaml": "32580ac66718",
       "conventions/v1.yaml": "55d4f83a77c7",
       "datadog/v1.yaml": "ebe126822d4d",
+      "datadog/v2.yaml": "8d64ff89cc54",
       "jaeger/v1.yaml": "e4a4d03ac3b4",
       "langfuse/v1.yaml": "814399b72816",
+      "langfuse/v2.yaml": "51bc3a3decd2",
       "langsmith/v1.yaml": "8feb9822348d",
+      "langsmith/v2.yaml": "97c7049b6b87",
       "otlp/v1.yaml": "c4e1a9b9cfb3",
       "phoenix/v1.yaml": "990ba9392edc",
       "weave/v1.yaml": "ff84aec16800",
+      "weave/v2.yaml": "05f21e862aa6",
       "zipkin/v1.yaml": "06cc031cf301",
     }
   `);
@@ -100,7 +104,7 @@ test("a user's profile loads by its path, and adds to the one that it extends", 
 
 test("the manual's profile reads the manual's record", () =>
   importing(async ({ box, take, runs }) => {
-    const page = fs.readFileSync(path.join(ROOT, 'docs/profiles.md'), 'utf8');
+    const page = fs.readFileSync(path.join(ROOT, 'docs/reference/import.md'), 'utf8');
     const [record, yaml] = ['json', 'yaml'].map((language) => page.split(`\`\`\`${language}\n`)[1].split('```')[0]);
     await take(record, { profile: box.write('steps.yaml', yaml) });
     expect(await runs()).toMatchObject([{ skill: 'pdf', loaded: true, started_at: '2026-03-01T09:00:00.000Z' }]);

@@ -151,3 +151,24 @@ test('a long chain of spans, and one that loops, are each walked once', () =>
     await take(otlp([tool(2, 1, 'Skill', { skill: 'watering-plan' }), ...chain, ...loop]));
     expect(await runs()).toMatchObject([{ loaded: true, tool_calls: 3000 }]);
   }));
+
+test('where a trace shows no skill tool, reading skills/NAME/SKILL.md is a load', () =>
+  importing(async ({ take, runs }) => {
+    const read = (path, more = {}) => tool(2, 1, 'read_file', { file_path: `${path}/SKILL.md` }, more);
+    const traces = [
+      [read('/skills/read')],
+      [tool(2, 1, 'Bash', { command: 'cat /mnt/skills/public/shown/SKILL.md' })],
+      [read('/skills/absent', { error: 'no such file' })],
+      [read('/docs/elsewhere')],
+      [read('/skills/edited'), tool(3, 1, 'write_file', { file_path: '/skills/edited/SKILL.md' })],
+      [read('/skills/browsed'), tool(3, 1, 'Skill', { skill: 'called' })],
+    ];
+    for (const [at, spans] of traces.entries()) await take(otlp([ROOT_SPAN, ...spans], at + 1));
+    const found = (await runs()).map(({ skill, loaded, activation }) => `${skill} ${loaded} ${activation.mode}`);
+    expect(found.sort()).toEqual([
+      'absent false instruction_read',
+      'called true tool',
+      'read true instruction_read',
+      'shown true instruction_read',
+    ]);
+  }));

@@ -19,7 +19,7 @@ test('skills are found one folder deep, up to the repository root, and named aft
   disk.put(`${REPO}/a/SKILL.md`, skillText('alias'));
   for (const folder of [`${USER}/b`, `${REPO}/group/deep`, 'home/repo/.agents/skills/c']) disk.skill(folder);
   const found = await find('home/repo/app', 'home/repo', 'home/gone');
-  expect(Object.keys(found)).toEqual([`${USER}/b`, `${REPO}/a`]);
+  expect(Object.keys(found)).toEqual([`${USER}/b`, `${REPO}/a`, `${REPO}/group/deep`]);
   expect(found[`${REPO}/a`]).toMatchObject({ name: 'a', scope: 'project', project: disk.at('home/repo') });
   expect(found[`${USER}/b`]).toMatchObject({ scope: 'user', project: null, listing_tokens: 4, problems: [] });
 });
@@ -67,7 +67,8 @@ test('linked folders and files load once, and broken links are invalid', async (
   disk.link(`${USER}/b/SKILL.md`, 'src/b/SKILL.md');
   disk.link(`${USER}/gone`, 'none');
   disk.link(`${USER}/loop`, `${USER}/loop`);
-  disk.link(`${USER}/notes.md`, 'src/b/SKILL.md');
+  disk.put('src/notes.md', 'Notes.');
+  disk.link(`${USER}/notes.md`, 'src/notes.md');
   const found = await find('home/repo');
   const broken = { state: 'invalid', digest: null, problems: [{ code: 'broken_link', agents: ['claude-code'] }] };
   expect(Object.keys(found)).toHaveLength(4);
@@ -79,11 +80,44 @@ test('linked folders and files load once, and broken links are invalid', async (
   });
 });
 
-test.each(FLAWED_SKILLS)('a skill with $code still loads', async ({ text, claude }) => {
+test.each(FLAWED_SKILLS)('a skill with $code is invalid only if its frontmatter is lost', async ({ text, claude }) => {
   disk.put(`${USER}/x/SKILL.md`, text);
   const skill = (await find())[`${USER}/x`]!;
-  expect(skill).toMatchObject({ name: 'x', state: 'active' });
+  expect(skill).toMatchObject({ name: 'x', state: claude ? 'active' : 'invalid' });
   expect(skill.problems.some(({ code }) => code === 'frontmatter_ignored')).toBe(!claude);
+});
+
+test('a skill in the wrong shape is invalid, and notes, bundled files and linked skills are not', async () => {
+  for (const folder of ['group/deep', 'group/linked', 'kit', 'kit/parts/inner']) disk.skill(`${USER}/${folder}`);
+  disk.link(`${USER}/linked`, `${USER}/group/linked`);
+  for (const file of ['loose.md', 'plural/SKILLS.md', 'text/SKILL.md.txt', 'index/README.md'])
+    disk.put(`${USER}/${file}`, skillText('any'));
+  disk.put(`${USER}/SKILL.md`, skillText('bare'));
+  for (const file of ['README.md', 'shared/terms.md', 'packed.skill', 'kit.zip'])
+    disk.put(`${USER}/${file}`, '# Notes');
+  const found = Object.values(await find());
+  const causes = found.map(({ name, state, problems }) => [name, state === 'invalid' ? problems[0]?.code : state]);
+  expect(Object.fromEntries(causes)).toEqual({
+    kit: 'active',
+    linked: 'active',
+    deep: 'too_deep',
+    loose: 'loose_file',
+    bare: 'loose_file',
+    packed: 'loose_file',
+    plural: 'file_misnamed',
+    text: 'file_misnamed',
+    index: 'file_misnamed',
+  });
+  expect(found.filter(({ name }) => name === 'linked')).toHaveLength(1);
+});
+
+test('a skill with broken frontmatter still takes its name from another', async () => {
+  disk.skill(`${USER}/a`, 'license: "Open\n');
+  disk.skill(`${REPO}/a`, 'background: true\ndisallowed-tools: Bash\n');
+  expect(await find('home/repo')).toMatchObject({
+    [`${USER}/a`]: { state: 'invalid' },
+    [`${REPO}/a`]: { state: 'shadowed', problems: [{ code: 'shadowed' }] },
+  });
 });
 
 test('its own keys and settings decide who may invoke a skill', async () => {
@@ -94,7 +128,7 @@ test('its own keys and settings decide who may invoke a skill', async () => {
   disk.put('home/repo/.claude/settings.local.json', `\ufeff{"skillOverrides": {"local": "off"}}`);
   expect(await states('home/repo/app')).toEqual({
     barred: 'user_only',
-    unread: 'active',
+    unread: 'invalid',
     off: 'disabled',
     typed: 'user_only',
     local: 'disabled',
@@ -142,6 +176,58 @@ test('plugins give the skills that their manifests and marketplace entries name'
     'ours:a': 'active',
   });
   expect((await find('home/repo'))['cache/ours/1.0.0/skills/a']?.project).toBe(disk.at('home/repo'));
+});
+
+test('a plugin in a skills folder is loaded under the name in its manifest, unless that is faulty', async () => {
+  const manifests = {
+    folder: { name: 'kit', skills: ['./more/b/SKILL.md', './skills/group/listed'] },
+    off: { name: 'off' },
+    comma: '{"name": "comma",}',
+    dotless: { name: 'dotless', skills: 'more' },
+  };
+  for (const [folder, manifest] of Object.entries(manifests)) {
+    disk.put(`${USER}/${folder}/.claude-plugin/plugin.json`, manifest);
+    disk.skill(`${USER}/${folder}/skills/a`);
+  }
+  for (const inside of ['', '/more/b', '/skills/group/listed', '/skills/group/deep'])
+    disk.skill(`${USER}/folder${inside}`);
+  disk.skill('home/.claude/skill/singular');
+  disk.put('home/.claude/settings.json', { enabledPlugins: { 'off@skills-dir': false } });
+  expect(await states()).toEqual({
+    folder: 'active',
+    'kit:a': 'active',
+    'kit:listed': 'active',
+    'kit:b': 'invalid',
+    'kit:deep': 'invalid',
+    'off:a': 'disabled',
+    'comma:a': 'invalid',
+    'dotless:a': 'invalid',
+    singular: 'invalid',
+  });
+  expect((await find())[`${USER}/comma/skills/a`]?.problems).toMatchObject([
+    { code: 'manifest_invalid', file: '../../.claude-plugin/plugin.json' },
+  ]);
+});
+
+test("a package's skills are found from above, and a name that is taken gets the package's path", async () => {
+  disk.skill(`${REPO}/a`);
+  disk.put('home/repo/.gitignore', 'out/\n/pkg/tmp-*\n');
+  disk.put('home/repo/clone/.git', '');
+  for (const name of ['a', 'b']) disk.skill(`home/repo/pkg/ui/.claude/skills/${name}`);
+  for (const folder of ['pkg/out', 'pkg/tmp-1', 'node_modules/x', 'clone'])
+    disk.skill(`home/repo/${folder}/.claude/skills/c`);
+  expect(await states('home/repo')).toEqual({ a: 'active', 'pkg/ui:a': 'active', b: 'active' });
+  expect((await find('home/repo', 'home/repo/pkg'))['home/repo/pkg/ui/.claude/skills/b']).toMatchObject({
+    project: disk.at('home/repo'),
+    listing_tokens: 0,
+  });
+});
+
+test('CLAUDE_CODE_PLUGIN_CACHE_DIR moves the list of installed plugins', async () => {
+  disk.put('moved/installed_plugins.json', { plugins: { 'kit@m': [{ installPath: disk.at('moved/cache/kit') }] } });
+  disk.skill('moved/cache/kit/skills/a');
+  const moved = finder({ CLAUDE_CODE_PLUGIN_CACHE_DIR: disk.at('moved') });
+  expect(Object.keys(await disk.find(moved))).toEqual(['moved/cache/kit/skills/a']);
 });
 
 test('a plugin of a local marketplace is found there, not in the cache', async () => {

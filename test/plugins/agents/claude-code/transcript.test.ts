@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { fingerprintOf } from '../../../../core/skills/fingerprint.js';
 import { claudeTranscript } from '../../../../plugins/agents/claude-code/transcript.js';
 import { adapt, replay } from '../../../support/replay.js';
 import { PROJECT, REPORT, START, dirOf, gist } from '../../../support/story.js';
@@ -9,7 +10,7 @@ const read = (...files) =>
   replay(
     claudeTranscript,
     files.map((file) => file.rows ?? file),
-    { skills: [REPORT] },
+    { skills: [{ ...REPORT, version: { ...REPORT.version, fingerprint: fingerprintOf('Do it.') } }] },
   );
 const gists = (...files) => read(...files).runs.map(gist);
 const asked = () => new Transcript().user('Make the report.');
@@ -191,5 +192,5 @@ test('fields of the wrong type are read as absent, and no prose is kept in event
     .row({ type: 'attachment', attachment: [] });
   const { events, refusals, adaptation } = adapt(claudeTranscript, file.sh('echo CANARY', 'CANARY').rows);
   expect(refusals).toEqual([]);
-  expect(JSON.stringify([events, adaptation.savedState()])).not.toContain('CANARY');
+  expect(JSON.stringify([events, adaptation.storable(adaptation.adapter.state)])).not.toContain('CANARY');
 });

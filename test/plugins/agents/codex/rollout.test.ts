@@ -192,3 +192,9 @@ test('records before session_meta are refused, and unknown kinds are counted', (
   const { refusals, adaptation } = adapt(codexRollout, [event('task_started'), meta('s'), event('telepathy')]);
   expect([refusals, adaptation.tally.unknown]).toEqual([['it comes before any session_meta record'], { telepathy: 1 }]);
 });
+
+test('a script shows the plans and subagents that it spells out', () => {
+  const script = `await tools.update_plan({ plan: [{ step: 'Read', status: 'completed' }] });
+    await tools.spawn_agent({ task_name: 'review_changes', message: 'Go.' });`;
+  expect(scriptedCalls(script, PROJECT)).toMatchObject([{ todo: 'completed' }, { subagent: { role: 'review' } }]);
+});

@@ -70,5 +70,8 @@ test.each([
   ['Command not allowed by run_shell_inspect policy.', undefined, 'denied', undefined],
   ['Unknown tool: run_shell_mutate', undefined, 'denied', undefined],
 ])('a command that ends in "%s"', (error, exitCode, status, exit_code) => {
-  expect(resultOf('run_shell_mutate', { ok: false, error, output: { exitCode } }, '/')).toEqual({ status, exit_code });
+  expect(resultOf({ tool: 'run_shell_mutate' }, { ok: false, error, output: { exitCode } }, '/')).toEqual({
+    status,
+    exit_code,
+  });
 });

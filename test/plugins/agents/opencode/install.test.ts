@@ -84,6 +84,19 @@ test('it forwards only what is read, and hands all of it over at a sudden exit',
   for (const row of rows) expect(row).toMatchObject({ directory: '/garden', turn: 'm1' });
 });
 
+test("of the model's words it forwards only a turn's last message", async () => {
+  const box = new Sandbox();
+  const log = path.join(box.home, 'log');
+  const script = `
+    for (const [id, finish] of [['m1', 'tool-calls'], ['m2', 'stop']]) {
+      event('message.part.updated', { part: { sessionID: 's', messageID: id, type: 'text', text: 'Text of ' + id } });
+      event('message.updated', { info: { id, sessionID: 's', role: 'assistant', finish, time: { completed: 1 } } });
+    }`;
+  host(box, ['/bin/sh', '-c', 'cat > "$0.$1"; mv "$0.$1" "$0"', log], script);
+  const sent = await eventually(() => fs.readFileSync(log, 'utf8'));
+  expect(sent.match(/"\w+":"Text of \w+"/g)).toEqual(['"answer":"Text of m2"']);
+});
+
 test('no argument and no missing sender makes it throw or speak', () => {
   const script = `
     const loop = { sessionID: 's' };

@@ -16,10 +16,16 @@ function recordings(scenarios) {
   return { box, all, names, rows: all.flatMap(({ rows }) => rows), statements: [...schema, ...inserts] };
 }
 
+/** The recorded plugin and telemetry send no closing message, so they cannot show that a question was skipped. */
+const blindToQuestions = (run) =>
+  run.first_boundary === 'execution' ? { ...run, verdict: 'ok', first_boundary: null } : run;
+
 async function expectRecorded(ask, scenarios, channels) {
   const expected = [scenarios].flat().map((scenario) => expectedOf('opencode', scenario));
   const runs = await scanned(ask);
-  expect(runs.map(asExpected)).toEqual(expected.flatMap((each) => each.runs));
+  expect(runs.map(asExpected)).toEqual(
+    expected.flatMap((each) => each.runs).map((run) => (channels.includes('transcript') ? run : blindToQuestions(run))),
+  );
   for (const run of runs) expect(run.channels.filter((channel) => channel !== 'otel')).toEqual(channels);
   const total = (kind) => expected.reduce((sum, { tokens }) => sum + tokens[kind], 0);
   const sums = await rowsOf(ask, 'select sum(input_tokens)::integer, sum(output_tokens)::integer from sessions');
@@ -111,7 +117,7 @@ test('telemetry alone gives the runs of a session and its subagent', async () =>
   await withRuntime(box, async ({ ask }) => {
     await ask('import', { paths: [at('otlp')], profile: 'otlp' });
     const runs = await scanned(ask);
-    const expected = expectedOf('opencode', 'subagent').runs;
+    const expected = expectedOf('opencode', 'subagent').runs.map(blindToQuestions);
     expect(runs.map(asExpected)).toEqual(
       expected.map((run) => ({ ...run, written: [expect.stringContaining(run.written[0])] })),
     );

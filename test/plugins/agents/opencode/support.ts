@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import Database from 'libsql';
 import { opencodeHooks } from '../../../../plugins/agents/opencode/hooks.js';
-import { HookBatch } from '../../../../plugins/receivers/hooks/batch.js';
+import { submit } from '../../../../core/plugin/submit.js';
 import { FIXTURES, Sandbox } from '../../../support/sandbox.js';
 
 export const STORE = '.local/share/opencode/opencode.db';
@@ -40,10 +40,11 @@ export function writeStore(box, statements, name = STORE) {
 
 /** Stores rows as the hooks receiver does, each read alone. */
 export async function deliver(runtime, rows) {
-  const batch = new HookBatch(runtime.intake(runtime.wiring.routes));
-  for (const [position, row] of rows.entries())
-    await batch.add(opencodeHooks, (feed) => feed.push(row, { position, time: row.at, time_source: 'received' }));
-  await batch.commit();
+  const submissions = rows.map((row, position) => ({
+    format: opencodeHooks,
+    push: (feed) => feed.push(row, { position, time: row.at, time_source: 'received' }),
+  }));
+  await submit(runtime.openIntake(runtime.wiring.routes), 'hook', submissions);
 }
 
 export async function scanned(ask) {

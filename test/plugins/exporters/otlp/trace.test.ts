@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
+import { sampleRuns } from '../../../../core/test-kit/sample-session.js';
+import type { RunDetail, TimelineEntry } from '../../../../core/model/run-detail.js';
 import { tracesUrl } from '../../../../plugins/exporters/otlp/endpoint.js';
+import { spansOfRun } from '../../../../plugins/exporters/otlp/trace.js';
 import { withRuntime } from '../../../support/in-process.js';
 import { answer, backend, exportTo, importEvents } from '../../../support/otlp-backend.js';
 import { Sandbox } from '../../../support/sandbox.js';
@@ -41,6 +44,14 @@ test('a failed run is a root of its real duration, with the error on the step th
   const told = (name) => root.events.flatMap((event) => event.attributes[`skill.runtime.${name}`] ?? []).sort();
   expect(told('check.target')).toEqual(run.checks.map((check) => check.target).sort());
   expect(told('finding.code')).toEqual(run.findings.map((finding) => finding.code).sort());
+  // For backends that drop events.
+  expect(root.attributes['skill.runtime.findings']).toEqual(
+    run.findings.map(({ code, message }) => `${code}: ${message}`),
+  );
+  expect(root.attributes['skill.runtime.checks']).toHaveLength(run.checks.length);
+  expect(root.attributes['skill.runtime.checks']).toContainEqual(
+    expect.stringMatching(/^satisfied: .* \(SKILL.md:\d+\)$/),
+  );
   const script = run.resources.find((use) => use.status === 'failed');
   expect(spans.filter((span) => span !== root && span.status === 'error').map((span) => span.attributes)).toMatchObject(
     [
@@ -52,6 +63,34 @@ test('a failed run is a root of its real duration, with the error on the step th
     ],
   );
   expect(spans.filter((span) => span.name.startsWith(`load ${run.skill}`))).toHaveLength(1);
+});
+
+test('an unchecked run has no OK status, and a long run keeps its highlights', () => {
+  const [story] = sampleRuns() as [RunDetail];
+  const call = story.timeline.find(({ tool }) => tool) as TimelineEntry;
+  const timeline = Array.from({ length: 1500 }, (_, at) => ({
+    ...call,
+    id: `e${at}`,
+    highlight: at === 1499 ? 'subagent' : null,
+  }));
+  const sketch = (fields) => spansOfRun({ ...story, verdict: 'ok', ...fields }, { revisions: {}, evidence: {} });
+  expect(sketch({ adherence: 'followed' })[0]?.status).toBeDefined();
+  const friction = { ...story.friction, refusals: 2 };
+  const [root, ...spans] = sketch({
+    adherence: 'unchecked',
+    unchecked_reason: 'text_unknown',
+    friction,
+    turns: 3,
+    timeline,
+  });
+  expect(root?.status).toBeUndefined();
+  expect(root?.attributes).toMatchObject({
+    'skill.runtime.adherence': 'unchecked',
+    'skill.runtime.unchecked_reason': 'text_unknown',
+    'skill.runtime.friction.refusals': 2,
+    'skill.runtime.turns': 3,
+  });
+  expect(spans.at(-1)).toMatchObject({ id: 'e1499', attributes: { 'skill.runtime.highlight': 'subagent' } });
 });
 
 test("a subagent's calls lie below its span", async () => {

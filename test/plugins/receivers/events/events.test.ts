@@ -8,7 +8,10 @@ const receiving = (box, work) =>
   withRuntime(box, ({ runtime, ask }) => {
     const [route] = runtime.wiring.receivers.find(({ id }) => id === 'events').receiver.routes;
     const post = (body) =>
-      route.handle({ contentType: 'application/json', body: Buffer.from(JSON.stringify(body)) }, runtime.intake());
+      route.handle(
+        { contentType: 'application/json', body: Buffer.from(JSON.stringify(body)) },
+        runtime.openIntake(runtime.wiring.routes),
+      );
     return work(post, () => ask('runs', {}));
   });
 

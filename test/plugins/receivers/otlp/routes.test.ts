@@ -15,7 +15,7 @@ test.each(Object.entries(SERIALIZERS))('answers %s as the spec says', (contentTy
     const post = (path, body, type = contentType) =>
       routes
         .find((route) => route.path === path)
-        .handle({ contentType: type, body: Buffer.from(body) }, runtime.intake());
+        .handle({ contentType: type, body: Buffer.from(body) }, runtime.openIntake(runtime.wiring.routes));
     const send = async (path, serializer, records) => {
       const response = await post(path, serializer.serializeRequest(records));
       expect(response).toMatchObject({ status: 200, contentType });

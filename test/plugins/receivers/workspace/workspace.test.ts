@@ -35,7 +35,7 @@ function lookAfterTurn(prepare, { age = 0 } = {}) {
       paths: [box.write('events.jsonl', events.map((event) => JSON.stringify(event)).join('\n'))],
     });
     const { receiver } = runtime.wiring.receivers.find(({ id }) => id === 'workspace');
-    await receiver.follow(await ask('runs', {}), runtime.intake());
+    await receiver.follow(await ask('runs', {}), runtime.openIntake(runtime.wiring.routes));
     const [run] = await ask('runs', {});
     const { status, reason } = run.checks.find((check) => check.kind === 'output');
     return { verdict: run.verdict, status, reason, artifacts: run.artifacts.map(({ path, grade }) => [path, grade]) };

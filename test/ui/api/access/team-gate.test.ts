@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { definePlugin } from '../../../../core/plugin/plugin.js';
 import { createToken, revokeToken } from '../../../../pipelines/team/tokens.js';
 import { BUILT_INS } from '../../../../plugins/builtins.js';
-import { Failures } from '../../../../ui/api/access/failures.js';
+import { FailureLimiter } from '../../../../ui/api/access/failures.js';
 import { Sandbox, filesUnder } from '../../../support/sandbox.js';
 import { envelope, eventually } from '../../../support/service.js';
 import { teamService } from '../../../support/team.js';
@@ -138,7 +138,7 @@ test.each([false, true])('wrong tokens are limited by their address (behind a pr
 
 test('the limit lifts after a minute', () => {
   let now = 0;
-  const failures = new Failures(() => now);
+  const failures = new FailureLimiter(() => now);
   expect(Array.from({ length: 11 }, () => failures.add('a')).slice(9)).toEqual([undefined, 60]);
   now = 60_000;
   expect(failures.add('a')).toBeUndefined();

@@ -53,14 +53,14 @@ test('no route waits for a long scan or for the engine behind it, and events are
     let [begun, finish] = [false, () => {}];
     const finished = new Promise<void>((resolve) => (finish = resolve));
     // The scan and the engine both stay at their work until the test lets them go.
-    const longWork = runtime.read((_, log) => {
+    const longWork = runtime.scanner.read((_, log) => {
       log.progress(0, 2 ** 30);
       begun = true;
       return finished;
     });
     await eventually(() => expect(begun).toBe(true));
-    const settle = runtime.settle.bind(runtime);
-    runtime.settle = (signal) => finished.then(() => settle(signal));
+    const reconstruct = runtime.scheduler.reconstructPending.bind(runtime.scheduler);
+    runtime.scheduler.reconstructPending = (signal) => finished.then(() => reconstruct(signal));
     try {
       expect((await get('/api/events', envelope('skill.activated', { session_id: 'later' }))).new_events).toBe(1);
       expect(await get('/api/runs')).toEqual([run]);

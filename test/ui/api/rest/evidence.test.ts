@@ -78,7 +78,7 @@ test('no source or locator that a producer names makes it read a file', () => {
       await get('/api/events', envelope('skill.activated', { source, locator: 0 }));
     }
     // As a third party's receiver would, if it named its source as the producer told it to.
-    const intake = runtime.intake();
+    const intake = runtime.openIntake(runtime.wiring.routes);
     const feed = intake.open(
       intake.adapters.flatMap(({ formats }) => formats).find(({ name }) => name === 'events'),
       unread,

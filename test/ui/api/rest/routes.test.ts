@@ -1,6 +1,7 @@
 import { Validator } from '@seriousme/openapi-schema-validator';
 import { expect, test } from 'vitest';
 import { ROUTES } from '../../../../ui/api/rest/routes.js';
+import { storeRuns } from '../../../core/analysis/support.js';
 import { Sandbox } from '../../../support/sandbox.js';
 import { envelope, serve } from '../../../support/service.js';
 import { asLines, recordsAs } from '../../../support/vendors.js';
@@ -188,3 +189,22 @@ pipelines: { main: { receivers: [events], adapters: [events], redactors: [exclud
     expect(JSON.stringify(settings)).not.toContain('CANARY');
   });
 });
+
+test('runs are filtered by adherence, and the unchecked ones sort before those that passed', () =>
+  withApi(new Sandbox().lay('claude-code', 'clean'), async ({ get, call, runtime }) => {
+    const [{ id, ...clean }] = await get('/api/runs');
+    const unchecked = {
+      ...clean,
+      id: 'r_1',
+      session_id: 'other',
+      started_at: '2020-01-01T00:00:00.000Z',
+      adherence: 'unchecked',
+      checks: [],
+    };
+    await storeRuns(runtime, [unchecked]);
+    const ids = async (query) => (await get(`/api/runs?${query}`)).map((run) => run.id);
+    expect(await ids('adherence=unchecked,deviated')).toEqual(['r_1']);
+    expect(await ids('verdict=ok&adherence=followed')).toEqual([id]);
+    expect(await ids('sort=verdict')).toEqual(['r_1', id]);
+    expect((await call('/api/runs?adherence=ok')).status).toBe(400);
+  }));

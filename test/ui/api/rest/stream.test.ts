@@ -9,9 +9,9 @@ import { hear, withApi } from './support.js';
 
 const activation = (session_id) => envelope('skill.activated', { session_id });
 
-async function streaming(pace, work) {
+async function streaming(timing, work) {
   const server = express()
-    .get('/', (_, response) => work(new EventStream(response, pace), response))
+    .get('/', (_, response) => work(new EventStream(response, timing), response))
     .listen(0, '127.0.0.1');
   onTestFinished(() => server.close().closeAllConnections());
   await once(server, 'listening');
@@ -66,13 +66,13 @@ test('Last-Event-ID resumes with nothing lost or repeated, across a restart', as
 });
 
 test('a quiet stream has heartbeats', async () => {
-  const stream = await hear(await streaming({ heartbeatMs: 10, patienceMs: 1000 }, () => {}));
+  const stream = await hear(await streaming({ heartbeatMs: 10, drainTimeoutMs: 1000 }, () => {}));
   await eventually(() => expect(stream.all('heartbeat').length).toBeGreaterThan(2));
 });
 
 test('a client that does not read is dropped, with little held for it', async () => {
   const seen = { held: 0, dropped: false };
-  const url = await streaming({ heartbeatMs: 5, patienceMs: 100 }, async (stream, response) => {
+  const url = await streaming({ heartbeatMs: 5, drainTimeoutMs: 100 }, async (stream, response) => {
     while (!response.destroyed) {
       const sent = stream.send('run', { filler: 'x'.repeat(10_000) });
       seen.held = Math.max(seen.held, response.writableLength);

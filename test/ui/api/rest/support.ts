@@ -1,8 +1,8 @@
-import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect } from 'vitest';
 import { Service } from '../../../../pipelines/service/service.js';
 import { ROUTES } from '../../../../ui/api/rest/routes.js';
 import { listen } from '../../../../ui/api/server.js';
+import { strictValidator } from '../../../support/api-schemas.js';
 import { withRuntime } from '../../../support/in-process.js';
 
 const routeOf = (address) =>
@@ -11,7 +11,7 @@ const routeOf = (address) =>
 /** A client that holds every answer to the OpenAPI document, and to having no field that the document lacks. */
 async function clientOf(url) {
   const document = await (await fetch(`${url}/api/openapi.json`, { headers: { connection: 'close' } })).json();
-  const ajv = new Ajv2020({ strict: false, validateFormats: false }).addSchema(document, 'api');
+  const ajv = strictValidator(JSON.stringify(document));
   const answered = new Set<string>();
   const call = async (address, sent?) => {
     // Compiling a schema can hold this thread for longer than the server keeps an idle connection.
@@ -25,7 +25,6 @@ async function clientOf(url) {
       const schema = `${route.method}/responses/${response.ok ? 200 : 'default'}/content/application~1json/schema`;
       const validate = ajv.getSchema(`api#/paths/${encodeURI(path)}/${schema}`)!;
       expect(validate(body) || validate.errors, address).toBe(true);
-      if (response.ok) expect(route.answer.parse(body), address).toEqual(body);
       if (response.ok) answered.add(route.name);
     }
     return { status: response.status, headers: response.headers, body };

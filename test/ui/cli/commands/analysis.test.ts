@@ -11,7 +11,7 @@ test('the overview names a finding, and a comparison the step at which two runs 
 
   const { stdout: overview } = await box.sri('overview');
   expect(overview).toContain(failed.findings[0].message);
-  expect(overview).toMatch(/watering-plan +2 +1 +1 +Resources 1/);
+  expect(overview).toMatch(/watering-plan +2 +1 +1 +1 +Resources 1/);
 
   const { stdout: comparison } = await box.sri('compare', clean.id, failed.id, '--same-task');
   expect(comparison).toMatch(/^They first differ at Resources/);
@@ -30,7 +30,7 @@ test('an experiment is imported and reported with the flags that say how', async
 test('two copies of a skill that would look alike are listed with their folders', async () => {
   const box = new Sandbox();
   for (const folder of ['.claude', '.agents'])
-    box.write(`${folder}/skills/sow/SKILL.md`, '---\nname: sow\ndescription: Sow seeds.\n---\n1. Run `make`.\n');
+    box.write(`${folder}/skills/sow/SKILL.md`, `---\nname: sow\ndescription: Sow ${folder}.\n---\n1. Run \`make\`.\n`);
   const { stdout } = await box.sri('skills', '--agent', 'opencode');
   expect(stdout).toMatch(/~\/.agents\/skills\/sow\n.*~\/.claude\/skills\/sow\n/);
   expect((await box.sri('skills', 'show', 'sow')).stdout).toMatch(/not run yet\n.*\n +run make +SKILL.md:5/);
@@ -56,6 +56,7 @@ test('each problem that the list of skills counts is shown with its skill', asyn
   const box = new Sandbox();
   for (const folder of ['.claude', '.agents'])
     box.write(`${folder}/skills/sow/SKILL.md`, '---\nname: sow\ndescription: Sow seeds.\nversion: 2\n---\nSow.\n');
+  box.write('.config/opencode/opencode.json', '{}');
   const problems = (await box.json('skills')).flatMap((skill) => skill.problems);
   // Only a scan can find a clash, so `sri skills inspect` does not.
   expect(problems.map(({ code }) => code)).toEqual(expect.arrayContaining(['name_clash', 'unknown_key']));
@@ -66,11 +67,9 @@ test('each problem that the list of skills counts is shown with its skill', asyn
 test('agents with the same reason why a skill does not fire share one answer', async () => {
   const box = new Sandbox();
   box.write('.codex/skills/sow/SKILL.md', '---\nname: sow\ndescription: Sow seeds.\n---\nSow.\n');
+  for (const file of ['.claude/settings.json', '.config/opencode/opencode.json']) box.write(file, '{}');
   const { stdout } = await box.sri('skills', 'why', 'sow');
-  expect(stdout.match(/^\S.*?: \w+ \w+/gm)).toEqual([
-    expect.stringMatching(/^claude-code, opencode, .*: not installed$/),
-    'codex: not offered',
-  ]);
+  expect(stdout.match(/^\S.*?: \w+ \w+/gm)).toEqual(['claude-code, opencode: not installed', 'codex: not offered']);
 });
 
 test('a name stays one word in a command that is suggested', async () => {

@@ -44,7 +44,9 @@ test('the packaged config is valid, with nothing unused', async () => {
 });
 
 test("the manual's example is valid", async () => {
-  const [, example] = /```yaml\n(.*?)```/s.exec(fs.readFileSync(packageFile('docs/configuration.md'), 'utf8'));
+  const [, example] = /```yaml\n(.*?)```/s.exec(
+    fs.readFileSync(packageFile('docs/reference/configuration.md'), 'utf8'),
+  );
   expect(await json(validateConfig, { config: fileWith(example) })).toMatchObject({ valid: true, warnings: [] });
 });
 

@@ -11,6 +11,7 @@ test('connect tests the server, keeps the token out of the config, and a scan th
   const token = box.write('token.txt', `\ufeff${team.tokens.ingest}\r\n`);
   const done = await box.sri('connect', team.url, '--token-file', token, '--ca-file', team.tls?.tlsCert);
   expect(done).toMatchObject({ code: 0, stdout: `✓ Connected to ${team.url} as ingest.\n` });
+  expect(done.stderr).toContain('Nothing has been sent yet');
   fs.rmSync(token);
   expect(await team.ask('runs', {})).toEqual([]);
   await box.json('scan');
@@ -18,6 +19,9 @@ test('connect tests the server, keeps the token out of the config, and a scan th
   expect((await box.sri('status')).stdout).toMatch(/Exporter +forward: ok, \d+ events sent to https:/);
   expect(await box.placesHolding(team.tokens.ingest)).toEqual([`${box.state}/forward.token`]);
   expect(fs.statSync(`${box.state}/forward.token`).mode & 0o777).toBe(0o600);
+  box.write(token, team.tokens.ingest);
+  const again = await box.sri('connect', team.url, '--token-file', token, '--ca-file', team.tls?.tlsCert);
+  expect(again.stderr).toMatch(/^\d+ events already sent to https:/);
   expect(await box.json('disconnect')).toEqual({ disconnected: true });
   expect(fs.existsSync(`${box.state}/forward.token`)).toBe(false);
 });

@@ -82,3 +82,16 @@ test('the service feeds another sri and itself without a loop, past a silent bac
   expect(mirror.sessions()).toEqual(['past', 'now']);
   expect(await near.stop()).toBe(0);
 });
+
+test('a mistyped URL can be removed, by the name that the status shows', async () => {
+  const [box, sink] = [new Sandbox(), await backend(answer(404))];
+  await fill(box, ['a']);
+  const failed = await box.sri('export', '--otlp', `${sink.url}/typo?tenant=1`);
+  expect(failed.stderr).toContain(`sri export --otlp ${sink.url}/typo/v1/traces --remove`);
+  await box.json('export', '--otlp', sink.url);
+  const remove = ['export', '--otlp', `${sink.url}/typo/v1/traces`, '--remove'];
+  expect(await box.json(...remove)).toEqual({ removed: `${sink.url}/typo/v1/traces` });
+  expect((await box.json('status')).exporters).toMatchObject([{ exporter: `${sink.url}/v1/traces`, sent: 1 }]);
+  expect(await box.sri(...remove)).toMatchObject({ code: 1, stderr: expect.stringContaining('is not a destination') });
+  expect(sink.requests).toHaveLength(2);
+});

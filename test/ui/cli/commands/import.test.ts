@@ -12,7 +12,7 @@ test('import, imports and profiles work while the service runs', async () => {
   piped.stdin.end(`${content}oops\n`);
   const [said, warned] = await Promise.all([text(piped.stdout), text(piped.stderr)]);
   expect(await piped.exited).toBe(0);
-  expect(said).toContain('As langsmith@1, they hold 1 skill run: watering-plan.');
+  expect(said).toContain('As langsmith@2, they hold 1 skill run: watering-plan.');
   expect(warned).toContain('stdin:9: not valid JSON');
 
   box.write('garden/runs.jsonl', content);
@@ -24,9 +24,9 @@ test('import, imports and profiles work while the service runs', async () => {
     box.sri('profiles', 'test', 'mine.yaml', 'runs.jsonl', '--expect', 'pdf'),
     box.sri('import', '--profile', 'weave', 'runs.jsonl'),
   ]);
-  expect(past.stdout).toMatch(/langsmith@1 +9 +1 .* stdin/);
+  expect(past.stdout).toMatch(/langsmith@2 +9 +1 .* stdin/);
   expect(listed.map(({ name }) => name)).toEqual(expect.arrayContaining(['otlp', 'atif', 'claude-code', 'codex']));
-  expect(shown.stdout).toMatch(/^name: weave\nversion: 1/);
+  expect(shown.stdout).toMatch(/^name: weave\nversion: 2/);
   expect(tried).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('Expected runs of: pdf. Found: watering-plan.'),

@@ -95,6 +95,14 @@ test("users' text stays text in a terminal and in a spreadsheet", async () => {
   expect(csv.out).toBe(`'@a,b,c,d,e\n'=1+1,'-x,-1,"x,""y""",\n`);
 });
 
+test('the demo has a run over two turns that skipped its review', async () => {
+  const sri = inside(new Sandbox());
+  const [, id] = /Try `sri demo (r_\w+)`/.exec((await sri('demo')).out)!;
+  const { out } = await sri('demo', id);
+  expect(out).toMatch(/replant-beds {2}needs review at Execution[^]*2 turns[^]*\? +dispatch a reviewer.*2 of 2/);
+  expect(out).toMatch(/asked the user[^]*the user replied[^]*dispatch an implementer[^]*dispatch an implementer/);
+});
+
 test('the demo runs the real pipeline, and keeps nothing', async () => {
   const box = new Sandbox();
   const { out } = await inside(box)('demo');

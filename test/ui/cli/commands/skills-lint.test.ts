@@ -28,6 +28,28 @@ test('inspect shows expectations with their lines, and shell use', async () => {
   expect(text).toContain('Asks for shell use: scripts/make.sh.');
 });
 
+test('inspect words the operators of a stated entry, however narrow the terminal', async () => {
+  const entry = 'dispatch: {any: reviewer}, for_each: {dispatch: {any: implementer}}, only_if: {write: {any: source}}';
+  disk.put('skills/good/expectations.yaml', `expectations:\n  - {${entry}, skill_line: 7}\n`);
+  const name = 'dispatch a reviewer each time you dispatch an implementer';
+  expect(await printed(() => inspectSkill('skills/good', {}))).toMatch(
+    new RegExp(`expectations.yaml:2 .*${name}\n +only if you write source code\n +stands for SKILL.md:7\n`),
+  );
+  const { expectations } = JSON.parse(await printed(() => inspectSkill('skills/good', { json: true })));
+  expect(expectations.at(-1)).toMatchObject({ kind: 'subagent', name, skill_line: 7 });
+});
+
+test('lint fails on a skill_line past the end of SKILL.md', async () => {
+  disk.put('skills/good/expectations.yaml', 'expectations:\n  - ask: user\n    skill_line: 8\n');
+  expect(await printed(() => lintSkills('skills/good', {}))).toMatch(/expectations.yaml:3: error: .* ends at line 7/);
+  expect(process.exitCode).toBe(1);
+});
+
+test('lint prints the schema, and checks nothing', async () => {
+  expect(JSON.parse(await printed(() => lintSkills(undefined, { schema: true }))).title).toBe('expectations.yaml');
+  expect(process.exitCode).toBeUndefined();
+});
+
 test('inspect gives problems as JSON, and does not fail on them', async () => {
   const result = JSON.parse(await printed(() => inspectSkill('skills/bad', { json: true })));
   expect(result).toMatchObject({ name: 'bad', expectations: [], problems: [{ code: 'yaml_unquoted', line: 3 }] });

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { BUILT_INS } from '../../../../plugins/builtins.js';
 import { loginUnit } from '../../../../ui/cli/service/at-login.js';
 import { placementFlags, placementOf } from '../../../../ui/cli/service/flags.js';
 import { Sandbox } from '../../../support/sandbox.js';
@@ -77,11 +78,11 @@ test('a start that fails says why', async () => {
 test('paths stay text in the login units, and no other variable goes into them', () => {
   const host = { home: '/home/a', env: { SRI_HOME: '/odd "state" 100%/<$x>', API_TOKEN: 'hidden' } };
   const argv = ['/my node', '/a&b/$main.js', 'serve'];
-  const systemd = loginUnit(host, argv, '/log', 'linux');
+  const systemd = loginUnit(host, argv, '/log', BUILT_INS, 'linux');
   expect(systemd.link).toBe(path.join('/home/a/.config/systemd/user/default.target.wants/sri.service'));
   expect(systemd.text).toContain('ExecStart="/my node" "/a&b/$$main.js" "serve"');
   expect(systemd.text).toContain('Environment="SRI_HOME=/odd \\"state\\" 100%%/<$x>"');
-  const launchd = loginUnit(host, argv, '/log', 'darwin');
+  const launchd = loginUnit(host, argv, '/log', BUILT_INS, 'darwin');
   expect(launchd.text).toContain('<string>/a&amp;b/$main.js</string>');
   expect(launchd.text).toContain('100%/&lt;$x&gt;');
   expect(systemd.text + launchd.text).not.toContain('hidden');
@@ -109,6 +110,7 @@ test.each(['linux', 'darwin'] as const)(
       { home: '/home/a', env: { ...env, OPENCODE_CONFIG_CONTENT: 'hidden' } },
       [],
       '',
+      BUILT_INS,
       platform,
     );
     for (const [name, value] of Object.entries(env))

@@ -1,9 +1,8 @@
+// The routes for the overview, comparisons and explanations.
 import { z } from 'zod';
 import { UserError } from '../../../../core/util/errors.js';
 import { RUN_SCOPE, flag, word } from '../parameters.js';
 import { route } from '../route.js';
-import { explanationsShape, overviewShape, runComparisonShape } from '../shapes/analysis.js';
-import { groupComparisonShape } from '../shapes/rates.js';
 
 export const ANALYSIS_ROUTES = [
   route({
@@ -16,7 +15,6 @@ export const ANALYSIS_ROUTES = [
       ...RUN_SCOPE,
       limit: z.coerce.number().int().min(1).optional().describe('The most entries of `attention`'),
     }),
-    answer: overviewShape,
     handle: (asked, { ask }) => ask('overview', asked),
   }),
   route({
@@ -30,9 +28,11 @@ export const ANALYSIS_ROUTES = [
       b: word.optional(),
       same_task: flag.optional().describe('The two runs had the same task, although their prompts differ'),
       ...RUN_SCOPE,
-      by: groupComparisonShape.shape.by.optional().describe("How to group the skill's runs; by version unless given"),
+      by: z
+        .enum(['version', 'agent', 'model'])
+        .optional()
+        .describe("How to group the skill's runs; by version unless given"),
     }),
-    answer: z.union([runComparisonShape, groupComparisonShape]),
     async handle({ a, b, same_task, ...grouping }, { ask }) {
       const { skill } = grouping;
       if (a && b && Object.keys(grouping).length === 0) return ask('compare', { a, b, same_task });
@@ -47,7 +47,6 @@ export const ANALYSIS_ROUTES = [
     summary: 'Inferences about a run. It asks no model, but gives what `sri explain` has kept of one',
     role: 'viewer',
     request: z.strictObject({ id: word }),
-    answer: explanationsShape,
     handle: ({ id }, { ask }) => ask('explain', { id, offline: true }),
   }),
 ];

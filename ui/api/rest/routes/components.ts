@@ -1,6 +1,6 @@
+// The routes for the status of agents, exporters, imports and pipelines.
 import { z } from 'zod';
 import { route } from '../route.js';
-import { agentChannelShape, exporterShape, importShape, pipelinesShape } from '../shapes/components.js';
 
 const plain = { method: 'get', role: 'viewer', request: z.strictObject({}) } as const;
 
@@ -10,7 +10,6 @@ export const COMPONENT_ROUTES = [
     name: 'list_agents',
     path: '/api/agents',
     summary: 'The capability matrix of `sri agents --json`, and whether each channel is live',
-    answer: z.array(agentChannelShape),
     handle: (_, { ask, request }) => ask('agents', { url: `http://127.0.0.1:${request.socket.localPort}` }),
   }),
   route({
@@ -18,7 +17,6 @@ export const COMPONENT_ROUTES = [
     name: 'list_exporters',
     path: '/api/exporters',
     summary: "Each export destination's health and checkpoint",
-    answer: z.array(exporterShape),
     handle: (asked, { ask }) => ask('exporters', asked),
   }),
   route({
@@ -26,7 +24,6 @@ export const COMPONENT_ROUTES = [
     name: 'list_imports',
     path: '/api/imports',
     summary: 'Past imports',
-    answer: z.array(importShape),
     handle: (asked, { ask }) => ask('imports', asked),
   }),
   route({
@@ -34,7 +31,6 @@ export const COMPONENT_ROUTES = [
     name: 'get_pipelines',
     path: '/api/pipelines',
     summary: 'The graph of the pipelines, with counts as they stand now',
-    answer: pipelinesShape,
     handle: (asked, { ask }) => ask('pipelines', asked),
   }),
 ];

@@ -1,8 +1,7 @@
+// The routes for one event and its source line.
 import { z } from 'zod';
 import { word } from '../parameters.js';
-import { Refusal, route } from '../route.js';
-import { count, text } from '../shapes/common.js';
-import { eventShape } from '../shapes/run.js';
+import { HttpError, route } from '../route.js';
 
 const SWITCHED_OFF = '"Show source" is switched off on this service.';
 
@@ -14,7 +13,6 @@ export const EVIDENCE_ROUTES = [
     summary: 'One minimized event with its provenance, and its links to runs',
     role: 'viewer',
     request: z.strictObject({ id: word }),
-    answer: eventShape,
     async handle(asked, { ask, deployment }) {
       const event = await ask('event', asked);
       return deployment.show_source ? event : { ...event, source_unavailable: SWITCHED_OFF };
@@ -27,9 +25,8 @@ export const EVIDENCE_ROUTES = [
     summary: 'The line that an event was read from, read again and redacted',
     role: 'viewer',
     request: z.strictObject({ id: word }),
-    answer: z.object({ file: text, locator: count, text, truncated: z.boolean() }),
     handle(asked, { ask, deployment }) {
-      if (!deployment.show_source) throw new Refusal(403, SWITCHED_OFF);
+      if (!deployment.show_source) throw new HttpError(403, SWITCHED_OFF);
       return ask('event_source', asked);
     },
   }),

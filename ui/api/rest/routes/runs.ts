@@ -1,8 +1,8 @@
+// The routes for runs and sessions.
 import { z } from 'zod';
 import { SORT_KEYS } from '../../../../core/store/read/run-pages.js';
 import { RUN_FILTER, word } from '../parameters.js';
 import { route } from '../route.js';
-import { runDetailShape, runShape, sessionShape } from '../shapes/run.js';
 
 export const RUN_ROUTES = [
   route({
@@ -18,7 +18,6 @@ export const RUN_ROUTES = [
       limit: z.coerce.number().int().min(1).max(1000).default(50),
       cursor: z.string().optional().describe('From the Link header of the page before'),
     }),
-    answer: z.array(runShape),
     headers: { Link: 'The next page, unless this is the last', 'X-Total-Count': 'The runs on all pages' },
     async handle({ verdict, order, ...rest }, { ask, request, response }) {
       const usual = rest.sort === 'started_at' || rest.sort === 'duration_ms' ? 'desc' : 'asc';
@@ -39,7 +38,6 @@ export const RUN_ROUTES = [
     summary: 'One run with its timeline and sources, as `sri show --json` gives it',
     role: 'viewer',
     request: z.strictObject({ id: word.describe('The start of the id is enough') }),
-    answer: runDetailShape,
     handle: (asked, { ask }) => ask('run', asked),
   }),
   route({
@@ -49,7 +47,6 @@ export const RUN_ROUTES = [
     summary: 'One session with its runs, oldest first',
     role: 'viewer',
     request: z.strictObject({ id: word, agent: word.optional().describe('Needed only if two agents use the id') }),
-    answer: sessionShape,
     handle: (asked, { ask }) => ask('session', asked),
   }),
 ];

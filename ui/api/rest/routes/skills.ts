@@ -1,8 +1,7 @@
+// The routes for the skill catalog and one skill's report.
 import { z } from 'zod';
 import { RUN_SCOPE, flag, word } from '../parameters.js';
 import { route } from '../route.js';
-import { skillReportShape } from '../shapes/rates.js';
-import { skillShape } from '../shapes/skill.js';
 
 export const SKILL_ROUTES = [
   route({
@@ -13,10 +12,9 @@ export const SKILL_ROUTES = [
     role: 'viewer',
     request: z.strictObject({
       agent: word.optional(),
-      unused: flag.optional().describe('Only those on offer that have never run, costliest first'),
+      unused: flag.optional().describe('Only those on offer that no agent has used, costliest first'),
       all: flag.optional().describe('Those that are no longer on disk too'),
     }),
-    answer: z.array(skillShape),
     handle: (asked, { ask }) => ask('skills', asked),
   }),
   route({
@@ -26,7 +24,6 @@ export const SKILL_ROUTES = [
     summary: "A skill's versions, each expectation's pass rate, and why it does or does not fire",
     role: 'viewer',
     request: z.strictObject(RUN_SCOPE).omit({ skill: true }).extend({ name: word }),
-    answer: skillReportShape,
     async handle(asked, { ask }) {
       const report = await ask('skill_report', asked);
       // An imported trace may name an agent that has no skill folders to ask about.

@@ -1,20 +1,8 @@
+// The routes for SQL queries, the views' schema and the recipes.
 import { z } from 'zod';
 import { DEFAULT_TIMEOUT_MS } from '../../../../core/store/read/user-sql.js';
 import { csvText, rowObjects } from '../../../shared/sql-rows.js';
 import { route } from '../route.js';
-import { anyObject, text } from '../shapes/common.js';
-
-const tableShape = z.object({
-  columns: z.array(z.object({ name: text, type: text })),
-  rows: z.array(z.array(z.unknown())),
-  truncated: z.boolean(),
-});
-
-const viewShape = z.object({
-  name: text,
-  meaning: text,
-  columns: z.array(z.object({ name: text, type: text, meaning: text })),
-});
 
 export const SQL_ROUTES = [
   route({
@@ -29,7 +17,6 @@ export const SQL_ROUTES = [
       limit: z.int().min(1).max(100_000).default(10_000).describe('The most rows to give'),
       timeout_ms: z.int().min(1).max(DEFAULT_TIMEOUT_MS).default(DEFAULT_TIMEOUT_MS),
     }),
-    answer: z.union([z.array(anyObject), tableShape]),
     headers: { 'X-Truncated': '`true` if there were more rows than the limit' },
     media: ['application/json', 'text/csv'],
     async handle({ format, ...query }, { ask, response }) {
@@ -46,7 +33,6 @@ export const SQL_ROUTES = [
     summary: 'The views and their columns',
     role: 'viewer',
     request: z.strictObject({}),
-    answer: z.array(viewShape),
     handle: (asked, { ask }) => ask('schema', asked),
   }),
   route({
@@ -56,7 +42,6 @@ export const SQL_ROUTES = [
     summary: 'Ready-made queries, as `sri sql --recipes --json` gives them',
     role: 'viewer',
     request: z.strictObject({}),
-    answer: z.array(z.object({ name: text, description: text, sql: text })),
-    handle: async (asked, { ask }) => [...(await ask('recipes', asked))],
+    handle: (asked, { ask }) => ask('recipes', asked),
   }),
 ];

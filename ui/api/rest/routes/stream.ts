@@ -1,8 +1,9 @@
+// The route that streams the store's changes as server-sent events.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { StorePosition } from '../../../../core/store/read/changes.js';
 import { EventStream } from '../event-stream.js';
-import { type Call, Refusal, route } from '../route.js';
+import { type Call, HttpError, route } from '../route.js';
 
 const MAX_STREAMS = 256;
 const NOTICE_MS = 500;
@@ -17,7 +18,7 @@ function positionOf(id: string, now: StorePosition): StorePosition | undefined {
   return record <= now.record && revision <= now.revision ? { record, revision } : undefined;
 }
 
-async function tellChanges(stream: EventStream, from: StorePosition, events: boolean, call: Call): Promise<void> {
+async function sendChanges(stream: EventStream, from: StorePosition, events: boolean, call: Call): Promise<void> {
   const at = { ...from };
   for await (const page of call.service.changes.follow(from, { events, signal: call.signal })) {
     for (const change of page) {
@@ -27,8 +28,8 @@ async function tellChanges(stream: EventStream, from: StorePosition, events: boo
   }
 }
 
-/** However much changes, a page that asks again for what it shows need hear of it only now and then. */
-async function tellThatChanged(stream: EventStream, from: StorePosition, { service, signal }: Call): Promise<void> {
+/** Sends at most one notice every NOTICE_MS, for a page that then fetches what it shows again. */
+async function sendNotices(stream: EventStream, from: StorePosition, { service, signal }: Call): Promise<void> {
   let first = true;
   for await (const _ of service.changes.wakings(signal)) {
     const id = idOf(await service.changes.now());
@@ -53,11 +54,10 @@ export const STREAM_ROUTE = route({
       .describe('Only that something changed, each run, or each event too'),
     last_event_id: z.string().optional().describe('For clients that cannot set the header, which goes first'),
   }),
-  answer: z.string(),
   media: ['text/event-stream'],
   async handle({ detail, last_event_id }, call) {
     const { request, response, service } = call;
-    if (open >= MAX_STREAMS) throw new Refusal(429, `${MAX_STREAMS} streams are open already.`);
+    if (open >= MAX_STREAMS) throw new HttpError(429, `${MAX_STREAMS} streams are open already.`);
     open++;
     try {
       const now = await service.changes.now();
@@ -68,8 +68,8 @@ export const STREAM_ROUTE = route({
       await stream.send('ready', { resumed: resumed !== undefined }, idOf(from));
       if (request.method === 'GET')
         await (detail === 'notices'
-          ? tellThatChanged(stream, from, call)
-          : tellChanges(stream, from, detail === 'events', call));
+          ? sendNotices(stream, from, call)
+          : sendChanges(stream, from, detail === 'events', call));
       return void response.end();
     } finally {
       open--;

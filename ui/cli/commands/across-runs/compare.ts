@@ -1,20 +1,18 @@
+// `sri compare`: compares two runs, or one skill's runs by version, agent or model.
 import type { Grouping } from '../../../../core/analysis/compare-groups.js';
 import { UserError } from '../../../../core/util/errors.js';
 import { withBackend } from '../../backend.js';
 import type { GlobalOptions } from '../../options.js';
 import { comparisonView } from '../../render/comparison-view.js';
 import { groupsView } from '../../render/groups-view.js';
-import { print, printJson } from '../../terminal.js';
+import { print, printJson, printResult } from '../../terminal.js';
 import { type FilterOptions, filterOf, noRunsWords } from '../runs/runs.js';
 
 type Options = GlobalOptions & FilterOptions & { sameTask?: boolean; by?: Grouping };
 
-function compareRuns(a: string, b: string, options: Options): Promise<void> {
-  return withBackend(options, async (ask) => {
-    const comparison = await ask('compare', { a, b, same_task: options.sameTask });
-    if (options.json) printJson(comparison);
-    else print(comparisonView(comparison));
-  });
+async function compareRuns(a: string, b: string, options: Options): Promise<void> {
+  const comparison = await withBackend(options, (ask) => ask('compare', { a, b, same_task: options.sameTask }));
+  printResult(options, comparison, comparisonView);
 }
 
 function compareGroups(skill: string, options: Options): Promise<void> {

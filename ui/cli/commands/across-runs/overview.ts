@@ -1,3 +1,4 @@
+// `sri overview`: prints what needs attention, and counts the verdicts.
 import { withBackend } from '../../backend.js';
 import type { GlobalOptions } from '../../options.js';
 import { overviewView } from '../../render/overview-view.js';

@@ -1,3 +1,4 @@
+// `sri demo`: scans the packaged sample sessions into a temporary store, and shows their runs.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -8,13 +9,12 @@ import type { GlobalOptions } from '../../options.js';
 import { runTable } from '../../render/run-table.js';
 import { runView } from '../../render/run-view.js';
 import { countWords } from '../../render/words.js';
-import { color, hasPerson, print, printJson } from '../../terminal.js';
+import { color, isInteractive, print, printJson } from '../../terminal.js';
 
-/** The home folder that the samples were recorded in. */
 const RECORDED_HOME = '/home/dev';
 
-/** Lays out every agent's samples as one home folder. */
-function layOutSamples(home: string): void {
+/** Copies every agent's samples into one home folder. */
+function copySamples(home: string): void {
   const agents = packageFile('plugins/agents');
   for (const samples of fs
     .readdirSync(agents)
@@ -35,7 +35,7 @@ function layOutSamples(home: string): void {
 export async function demo(id: string | undefined, options: GlobalOptions): Promise<void> {
   const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'sri-demo-')));
   try {
-    layOutSamples(home);
+    copySamples(home);
     // With no environment and the packaged config, nothing of the user's is read, and nothing is exported.
     const config = packageFile('sri.config.yaml');
     await withBackend(
@@ -50,11 +50,11 @@ export async function demo(id: string | undefined, options: GlobalOptions): Prom
         if (id !== undefined) return print(view);
         const other = shortRunId(runs.find((each) => each.verdict === 'needs_review')?.id ?? run.id);
         const next = `These are samples, and nothing is kept. Try \`sri demo ${other}\`, or \`sri ui\` for your own runs.`;
-        print(`${countWords(await ask('verdicts', {}))}.`, '', runTable(runs), '', view, '', color.dim(next));
+        print(`${countWords(await ask('totals', {}))}.`, '', runTable(runs), '', view, '', color.dim(next));
       },
       { home, env: {} },
     );
-    if (id === undefined && hasPerson(options)) {
+    if (id === undefined && isInteractive(options)) {
       const { browseUntilStopped } = await import('../../service/browse.js');
       await browseUntilStopped({ config, port: 0 }, { home, env: { HOME: home, USERPROFILE: home } });
     }

@@ -1,12 +1,13 @@
+// `sri export`: sends pending runs to an OTLP endpoint or to the configured exporters.
 import { UserError } from '../../../../core/util/errors.js';
 import { plural } from '../../../../core/util/lists.js';
 import { currentHost } from '../../../../core/plugin/host.js';
 import type { ExportResult } from '../../../../pipelines/export/deliver.js';
 import type { ExporterHealth } from '../../../../pipelines/export/health.js';
-import type { Ask } from '../../../../pipelines/operations.js';
+import type { Client } from '../../../../pipelines/operations/index.js';
 import { withBackend } from '../../backend.js';
 import type { GlobalOptions } from '../../options.js';
-import { watched } from '../../progress.js';
+import { withProgress } from '../../progress.js';
 import { note, plain, print, printJson, terminalLog } from '../../terminal.js';
 
 interface ExportOptions extends GlobalOptions {
@@ -15,6 +16,7 @@ interface ExportOptions extends GlobalOptions {
   evidence: boolean;
   includeOpen?: boolean;
   resend?: boolean;
+  remove?: boolean;
   retryFor: number;
 }
 
@@ -34,20 +36,20 @@ const reportOf = (result: ExportResult, health: ExporterHealth | undefined): Rep
   open: health?.open ?? 0,
 });
 
-async function send(ask: Ask, options: ExportOptions, signal: AbortSignal): Promise<Report[]> {
+async function send(ask: Client, options: ExportOptions, signal: AbortSignal): Promise<Report[]> {
   const { otlp, evidence, header = [] } = options;
-  const wish = { patience_ms: options.retryFor * 1000, include_open: options.includeOpen, resend: options.resend };
+  const request = { patience_ms: options.retryFor * 1000, include_open: options.includeOpen, resend: options.resend };
   if (otlp !== undefined) {
     const { exportToUrl } = await import('../../../../pipelines/export/to-url.js');
     const headers = Object.fromEntries(header.map(headerOf));
     const endpoint = otlp === true ? undefined : otlp;
-    const round = { ...wish, host: currentHost(), signal };
+    const round = { ...request, host: currentHost(), signal };
     const { result, health } = await exportToUrl(ask, { endpoint, headers, evidence }, round);
     return [reportOf(result, health)];
   }
   if (header.length > 0 || !evidence)
     throw new UserError('--header and --no-evidence go with --otlp.', 'A configured exporter takes them as options.');
-  const results = await ask('export', { asked: wish }, { signal });
+  const results = await ask('export', { asked: request }, { signal });
   if (results.length === 0)
     throw new UserError(
       'No exporter is configured.',
@@ -64,13 +66,13 @@ async function send(ask: Ask, options: ExportOptions, signal: AbortSignal): Prom
 
 const unitOf = ({ events }: Report): string => (events === undefined ? 'run' : 'event');
 
-function tell(report: Report): void {
+function printNotes(report: Report): void {
   const { exporter, runs, events, rejected, warning, error, pending, open } = report;
   if (rejected > 0 || warning !== null) {
     const what =
       rejected > 0
         ? `rejected ${plural(rejected, events === undefined ? 'span' : 'event')}`
-        : 'took all, with a warning';
+        : 'accepted everything, with a warning';
     terminalLog.warn(`${exporter} ${what}${warning === null ? '' : `: ${warning}`}`);
   }
   if (open > 0) note(`${plural(open, 'run')} of an open turn will follow later. --include-open sends them now.`);
@@ -81,9 +83,22 @@ function tell(report: Report): void {
   else if ((events ?? runs) + pending === 0) note('`sri scan` reads new sessions, and --resend sends every run again.');
 }
 
+async function remove(ask: Client, { otlp, json }: ExportOptions): Promise<void> {
+  if (otlp === undefined)
+    throw new UserError(
+      '--remove goes with --otlp URL.',
+      'To remove a configured exporter, take it out of the config.',
+    );
+  const { removeUrl } = await import('../../../../pipelines/export/to-url.js');
+  const removed = await removeUrl(ask, otlp === true ? undefined : otlp, currentHost());
+  if (json) printJson({ removed });
+  else print(plain(`Removed ${removed}. An export to it would send every run again.`));
+}
+
 export function exportRuns(options: ExportOptions): Promise<void> {
   return withBackend(options, async (ask) => {
-    const reports = await watched('Exporting', ({ signal }) => send(ask, options, signal as AbortSignal));
+    if (options.remove) return remove(ask, options);
+    const reports = await withProgress('Exporting', ({ signal }) => send(ask, options, signal as AbortSignal));
     if (reports.some((report) => report.error !== null)) process.exitCode ||= 1;
     if (options.json) printJson(reports);
     for (const report of reports) {
@@ -93,7 +108,9 @@ export function exportRuns(options: ExportOptions): Promise<void> {
         print(
           plain(sent > 0 ? `Sent ${plural(sent, unitOf(report))} to ${exporter}.` : `Nothing is due for ${exporter}.`),
         );
-      tell(report);
+      printNotes(report);
+      if (error !== null && sent === 0 && options.otlp !== undefined)
+        note(`If the URL is wrong, \`sri export --otlp ${exporter} --remove\` removes it.`);
     }
   });
 }

@@ -1,29 +1,25 @@
+// `sri profiles`: lists, shows and tests import profiles.
 import { UserError } from '../../../../core/util/errors.js';
 import { withBackend } from '../../backend.js';
 import type { GlobalOptions } from '../../options.js';
 import { table } from '../../table.js';
-import { plain, print, printJson } from '../../terminal.js';
+import { plain, printResult } from '../../terminal.js';
 import { profileReference, runImport } from './import.js';
 
-export const listProfiles = (options: GlobalOptions): Promise<void> =>
-  withBackend(options, async (ask) => {
-    const profiles = await ask('profiles', {});
-    if (options.json) return printJson(profiles);
-    print(
-      table(profiles, [
-        { title: 'PROFILE', text: (profile) => profile.name, whole: true },
-        { title: 'VERSIONS', text: (profile) => profile.versions.join(', '), whole: true },
-        { title: 'READS', text: (profile) => profile.description },
-      ]),
-    );
-  });
+export async function listProfiles(options: GlobalOptions): Promise<void> {
+  printResult(options, await withBackend(options, (ask) => ask('profiles', {})), (profiles) =>
+    table(profiles, [
+      { title: 'PROFILE', text: (profile) => profile.name, whole: true },
+      { title: 'VERSIONS', text: (profile) => profile.versions.join(', '), whole: true },
+      { title: 'READS', text: (profile) => profile.description },
+    ]),
+  );
+}
 
-export const showProfile = (name: string, options: GlobalOptions): Promise<void> =>
-  withBackend(options, async (ask) => {
-    const profile = await ask('profile', { name: profileReference(name) });
-    if (options.json) printJson(profile);
-    else print(...profile.yaml.trimEnd().split(/\r?\n/).map(plain));
-  });
+export async function showProfile(name: string, options: GlobalOptions): Promise<void> {
+  const profile = await withBackend(options, (ask) => ask('profile', { name: profileReference(name) }));
+  printResult(options, profile, ({ yaml }) => yaml.trimEnd().split(/\r?\n/).map(plain).join('\n'));
+}
 
 export const testProfile = (
   name: string,
@@ -34,9 +30,8 @@ export const testProfile = (
     if (paths.length === 0) {
       if (options.expect !== undefined) throw new UserError('--expect needs files to try the profile on.');
       const { yaml: _, ...profile } = await ask('profile', { name: profileReference(name) });
-      return options.json
-        ? printJson(profile)
-        : print(`${profile.name}@${profile.version} is valid. Name some files to try it on.`);
+      const valid = `${profile.name}@${profile.version} is valid. Name some files to try it on.`;
+      return printResult(options, profile, () => valid);
     }
     const { rejected, skills } = await runImport(ask, paths, { ...options, profile: name, dryRun: true });
     if (rejected > 0) process.exitCode = 1;

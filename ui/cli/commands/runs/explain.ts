@@ -1,8 +1,10 @@
+// `sri explain`: prints what the explainers infer about one run.
 import { plural, unique } from '../../../../core/util/lists.js';
 import type { ExplainerReport, RunExplanation } from '../../../../pipelines/operations/explain.js';
+import { uncheckedNote } from '../../../shared/run-words.js';
 import { withBackend } from '../../backend.js';
 import type { GlobalOptions } from '../../options.js';
-import { VERDICT_LOOKS, verdictWords } from '../../render/words.js';
+import { titleLine } from '../../render/words.js';
 import { color, plain, print, printJson, terminalLog, wrap } from '../../terminal.js';
 
 const INDENT = '  ';
@@ -22,14 +24,14 @@ const inferenceText = (inference: RunExplanation['inferences'][number]): string 
     field('Missing', inference.missing),
   ].join('\n');
 
-function silenceWords({ run, explainers }: RunExplanation): string {
+function noInferenceWords({ run, explainers }: RunExplanation): string {
   if (explainers.length === 0)
     return `No pipeline of ${run.agent} has an explainer. Add "explainers: [rules]" to one in the config.`;
-  if (run.verdict === 'ok') return 'There is nothing to explain.';
+  if (run.verdict === 'ok') return uncheckedNote(run) || 'There is nothing to explain.';
   return `No explainer has more to say than the findings. \`sri show ${run.id}\` gives their evidence.`;
 }
 
-function warnOf({ id, error, dropped }: ExplainerReport): void {
+function warnAboutExplainer({ id, error, dropped }: ExplainerReport): void {
   if (error) terminalLog.warn(`the explainer ${id} failed: ${error}`);
   if (dropped > 0)
     terminalLog.warn(`dropped ${plural(dropped, 'inference')} of ${id}: malformed, or citing what does not exist`);
@@ -42,10 +44,8 @@ export async function explainRun(
   const { refresh, offline } = options;
   const explanation = await withBackend(options, (ask) => ask('explain', { id, refresh, offline }));
   const { run, inferences, explainers } = explanation;
-  for (const explainer of explainers) warnOf(explainer);
+  for (const explainer of explainers) warnAboutExplainer(explainer);
   if (options.json) return printJson(explanation);
-  const { mark, paint } = VERDICT_LOOKS[run.verdict];
-  const heading = `${paint(mark)} ${color.bold(plain(run.skill))}  ${paint(verdictWords(run))}`;
-  const body = inferences.length > 0 ? inferences.map(inferenceText) : [wrap(silenceWords(explanation), INDENT)];
-  print([heading, wrap(run.summary, INDENT), ...body].join('\n\n'));
+  const body = inferences.length > 0 ? inferences.map(inferenceText) : [wrap(noInferenceWords(explanation), INDENT)];
+  print([titleLine(run), wrap(run.summary, INDENT), ...body].join('\n\n'));
 }

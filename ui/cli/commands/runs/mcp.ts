@@ -1,3 +1,4 @@
+// `sri mcp`: runs the MCP server on stdio.
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { messageOf } from '../../../../core/util/errors.js';
 import { type Backend, mcpServer } from '../../../mcp/server.js';
@@ -5,7 +6,7 @@ import { withBackend } from '../../backend.js';
 import type { GlobalOptions } from '../../options.js';
 import { note, terminalLog } from '../../terminal.js';
 
-/** The calls of one question come close together, and one scan does for them. */
+/** An agent makes several calls for one question. Calls within this time share one scan. */
 const FRESH_MS = 3000;
 
 export function serveMcp(options: GlobalOptions & { scan: boolean }): void {
@@ -19,6 +20,6 @@ export function serveMcp(options: GlobalOptions & { scan: boolean }): void {
       }
       return work(ask);
     });
-  if (process.stdin.isTTY) note('This speaks MCP on standard input. Have your agent start it; Ctrl-C ends it.');
+  if (process.stdin.isTTY) note('This command speaks MCP on standard input. Have your agent start it; Ctrl-C ends it.');
   serveStdio(() => mcpServer(backend));
 }

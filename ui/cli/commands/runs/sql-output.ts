@@ -1,3 +1,4 @@
+// Writes the result of `sri sql --output` as Parquet, CSV or JSON.
 import fs from 'node:fs';
 import path from 'node:path';
 import { UserError, causeOf } from '../../../../core/util/errors.js';
@@ -5,7 +6,7 @@ import type { SqlResult } from '../../../../core/store/read/user-sql.js';
 import { csvText, rowObjects } from '../../../shared/sql-rows.js';
 
 interface Format {
-  /** Whether it needs each cell as DuckDB's own text, from which the exact value can be made again. */
+  /** Whether the format needs each cell as DuckDB's own text, which preserves the exact value. */
   as_text?: boolean;
   write(result: SqlResult, file: string): Promise<void>;
 }
@@ -19,7 +20,7 @@ const FORMATS: Record<string, Format> = {
   '.json': { write: (result, file) => fs.promises.writeFile(file, `${JSON.stringify(rowObjects(result))}\n`) },
 };
 
-/** A file for a result, in the format that its name asks for. It appears whole, or an older one stays. */
+/** Picks the format from the file's extension. Saving is atomic: on failure, an existing file is unchanged. */
 export function outputFile(file: string): { as_text?: boolean; save(result: SqlResult): Promise<void> } {
   const format = FORMATS[path.extname(file).toLowerCase()];
   if (!format) {

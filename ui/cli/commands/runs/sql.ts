@@ -1,3 +1,4 @@
+// `sri sql`: runs a query or a recipe, or lists the views and the recipes.
 import fs from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { RECIPES, findRecipe } from '../../../../core/analysis/recipes.js';
@@ -5,10 +6,9 @@ import { UserError, causeOf } from '../../../../core/util/errors.js';
 import { plural } from '../../../../core/util/lists.js';
 import type { ViewSchema } from '../../../../core/store/read/describe-views.js';
 import type { SqlResult } from '../../../../core/store/read/user-sql.js';
-import { csvText, rowObjects } from '../../../shared/sql-rows.js';
+import { cellText, csvText, rowObjects } from '../../../shared/sql-rows.js';
 import { withBackend } from '../../backend.js';
 import type { GlobalOptions } from '../../options.js';
-import { resultTable } from '../../render/sql-result.js';
 import { table } from '../../table.js';
 import { color, note, print, printJson } from '../../terminal.js';
 import { outputFile } from './sql-output.js';
@@ -45,14 +45,24 @@ async function queryOf(query: string | undefined, { file, recipe }: SqlOptions):
   );
 }
 
+const resultTable = ({ columns, rows }: SqlResult): string =>
+  table(
+    rows,
+    columns.map(({ name }, at) => ({
+      title: name,
+      text: (row: SqlResult['rows'][number]) => cellText(row[at]),
+      right: rows.some((row) => typeof row[at] === 'number'),
+    })),
+  );
+
 const textResult = (names: string[], rows: string[][]): SqlResult => ({
   columns: names.map((name) => ({ name, type: 'VARCHAR' })),
   rows,
 });
 
-const forPeople = (options: SqlOptions): boolean => !options.json && !options.csv && options.output === undefined;
+const printsText = (options: SqlOptions): boolean => !options.json && !options.csv && options.output === undefined;
 
-/** Where the result goes. It is settled first, so that a wrong flag costs no query. */
+/** Chooses where the result goes. Called before the query runs, so that a wrong flag fails early. */
 function destinationOf(options: SqlOptions): { as_text?: boolean; send(result: SqlResult): Promise<void> } {
   if (options.csv && options.json) throw new UserError('Give --csv or --json, not both.');
   const file = options.output === undefined ? undefined : outputFile(options.output);
@@ -96,16 +106,16 @@ async function showSchema(options: SqlOptions): Promise<void> {
     const names = all.map(({ name }) => name).join(', ');
     throw new UserError(`There is no view "${options.schema}".`, `The views are: ${names}.`);
   }
-  if (forPeople(options)) return print(views.map(viewText).join('\n\n'));
+  if (printsText(options)) return print(views.map(viewText).join('\n\n'));
   const rows = views.flatMap((view) => view.columns.map(({ name, type, meaning }) => [view.name, name, type, meaning]));
   await destinationOf(options).send(textResult(['view', 'column', 'type', 'meaning'], rows));
 }
 
 async function showRecipes(options: SqlOptions): Promise<void> {
   const one = typeof options.recipes === 'string' ? findRecipe(options.recipes) : undefined;
-  if (one && forPeople(options)) return print(`-- ${one.description}`, one.sql);
+  if (one && printsText(options)) return print(`-- ${one.description}`, one.sql);
   const rows = (one ? [one] : RECIPES).map(({ name, description, sql }) => [name, description, sql]);
-  const names = forPeople(options) ? ['name', 'description'] : ['name', 'description', 'sql'];
+  const names = printsText(options) ? ['name', 'description'] : ['name', 'description', 'sql'];
   await destinationOf(options).send(textResult(names, rows));
 }
 

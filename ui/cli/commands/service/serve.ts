@@ -1,13 +1,14 @@
+// `sri serve`: runs the service in the foreground, with its HTTP server and control socket.
 import { once } from 'node:events';
+import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { UserError, messageOf } from '../../../../core/util/errors.js';
+import { UserError } from '../../../../core/util/errors.js';
 import { type Logger, currentHost, stateFolder } from '../../../../core/plugin/host.js';
 import { packageVersion } from '../../../../core/util/package-files.js';
-import type { Runtime } from '../../../../pipelines/runtime.js';
-import { restWhenIdle } from '../../../../pipelines/service/resting.js';
+import type { Runtime } from '../../../../pipelines/runtime/runtime.js';
 import { Service } from '../../../../pipelines/service/service.js';
 import { type Placement, checkPlacement } from '../../../api/access/placement.js';
-import type { ServiceStatus } from '../../../api/control-protocol.js';
+import { PROTOCOL, type ServiceStatus, controlSocket } from '../../../api/control-protocol.js';
 import { listenForCommands } from '../../../api/control-server.js';
 import { listen } from '../../../api/server.js';
 import { serviceOrStore } from '../../backend.js';
@@ -16,13 +17,32 @@ import { placementFlags } from '../../service/flags.js';
 import { forgetService, recordService } from '../../service/record.js';
 import { note } from '../../terminal.js';
 
-/** A short history is whole by the time that the service says it is ready. A long one keeps nobody waiting. */
+/** How long the service waits for its first scan before it reports ready. A longer scan continues after that. */
 const FIRST_SCAN_WAIT_MS = 3000;
+
+const STATE_CHECK_MS = 250;
 
 const serviceLog: Logger = {
   info: (message) => note(`${new Date().toISOString()} ${message}`),
   warn: (message) => note(`${new Date().toISOString()} warning: ${message}`),
 };
+
+/** Ends the service once its store or its socket is gone: it would hold the port, and no command could reach it. */
+function watchState({ store }: Runtime, state: string, stop: AbortController): void {
+  const socket = controlSocket(state);
+  const timer = setInterval(() => {
+    if (store.isGone) {
+      serviceLog.warn(`stopped, as ${store.file} was deleted or replaced`);
+      // An orderly stop deletes the log and the sockets by their paths, which may be a new store's by now.
+      process.exit(1);
+    }
+    if (process.platform === 'win32' || fs.existsSync(socket)) return;
+    serviceLog.warn(`stopping, as ${socket} was deleted`);
+    process.exitCode = 1;
+    stop.abort();
+  }, STATE_CHECK_MS).unref();
+  stop.signal.addEventListener('abort', () => clearInterval(timer));
+}
 
 async function run(runtime: Runtime, state: string, placement: Placement, stop: AbortController): Promise<void> {
   const service = new Service(runtime);
@@ -32,6 +52,7 @@ async function run(runtime: Runtime, state: string, placement: Placement, stop: 
   const status = (): ServiceStatus => ({
     pid: process.pid,
     version: packageVersion(),
+    protocol: PROTOCOL,
     url: http.url,
     started_at: new Date(service.startedAt).toISOString(),
     config: runtime.config.file,
@@ -39,22 +60,21 @@ async function run(runtime: Runtime, state: string, placement: Placement, stop: 
     scanning: service.scanning,
     receivers: runtime.wiring.receivers.map(({ id }) => id),
     flags,
+    restart_due: service.configWatch.restartDue,
+    write_error: runtime.writer.lastError,
   });
-  // A team's service keeps its caches, and takes snapshots of the open file.
-  const resting = placement.remote
-    ? undefined
-    : restWhenIdle(runtime.store, (error) => serviceLog.warn(messageOf(error)));
   let control: { close(): Promise<void> } | undefined;
   try {
     await service.start();
     recordService(state, { pid: process.pid, url: http.url, config: runtime.config.file, flags });
     control = await listenForCommands(state, { service, status, stop: () => stop.abort() });
+    watchState(runtime, state, stop);
     await Promise.race([service.firstScan, sleep(FIRST_SCAN_WAIT_MS, undefined, { ref: false })]);
     ready = true;
     serviceLog.info(`sri ${packageVersion()} is listening on ${http.url}`);
     if (!stop.signal.aborted) await once(stop.signal, 'abort');
   } finally {
-    await Promise.all([http.close(), service.stop(), resting?.stop()]);
+    await Promise.all([http.close(), service.stop()]);
     await control?.close();
     forgetService(state);
   }

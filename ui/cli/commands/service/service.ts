@@ -1,36 +1,38 @@
+// `sri start`, `sri stop`, `sri restart` and `sri status`: control the background service.
 import { UserError } from '../../../../core/util/errors.js';
 import { currentHost, stateFolder } from '../../../../core/plugin/host.js';
 import { packageFile, packageVersion } from '../../../../core/util/package-files.js';
 import { checkPlacement } from '../../../api/access/placement.js';
 import { serviceStatus } from '../../../api/control-client.js';
-import type { ServiceStatus } from '../../../api/control-protocol.js';
+import { PROTOCOL, type ServiceStatus } from '../../../api/control-protocol.js';
 import { withBackend } from '../../backend.js';
 import type { GlobalOptions } from '../../options.js';
 import { healthWords } from '../../render/export-health.js';
-import { countWords, totalOf, whenWords, withTilde } from '../../render/words.js';
+import { countWords, whenWords, withTilde } from '../../render/words.js';
 import { lackedAtLogin, loginUnit, removeLoginUnit, writeLoginUnit } from '../../service/at-login.js';
 import { placementFlags, placementOf } from '../../service/flags.js';
 import { type Launch, logFile, serveCommand, startService, stopService } from '../../service/process.js';
 import { recordedService } from '../../service/record.js';
-import { color, note, plain, print, printJson, terminalLog } from '../../terminal.js';
+import { color, note, plain, print, printJson, printResult, terminalLog } from '../../terminal.js';
 
 type ServiceOptions = GlobalOptions & Launch & { atLogin?: boolean };
 
-/** As `systemctl status` has it. */
+/** The exit code that `systemctl status` uses for a stopped service. */
 const NOT_RUNNING = 3;
 
 const runningWords = ({ url, pid, scanning }: ServiceStatus): string =>
   `on ${url} (process ${pid})${scanning ? ', reading your history' : ''}`;
 
 function announce(words: string, service: ServiceStatus, options: GlobalOptions): void {
-  if (options.json) printJson({ running: true, ...service });
-  else print(`${words} ${runningWords(service)}.`);
+  printResult(options, { running: true, ...service }, () => `${words} ${runningWords(service)}.`);
 }
 
 export async function start(options: ServiceOptions): Promise<void> {
   const host = currentHost();
   const state = stateFolder(host);
-  const unit = options.atLogin ? loginUnit(host, serveCommand(options), logFile(state)) : undefined;
+  const loader = options.atLogin ? await import('../../../../pipelines/config/load.js') : undefined;
+  const plugins = (await loader?.availablePlugins({ file: options.config, host })) ?? [];
+  const unit = loader && loginUnit(host, serveCommand(options), logFile(state), plugins);
   const running = await serviceStatus(state);
   if (running && placementFlags(options).some((flag) => !running.flags.includes(flag)))
     throw new UserError('The service is running already, with other flags.', 'Give them to `sri restart`.');
@@ -38,8 +40,7 @@ export async function start(options: ServiceOptions): Promise<void> {
   if (unit) {
     writeLoginUnit(unit);
     note(`Wrote ${withTilde(unit.file)}: the service will start at every login. \`sri stop --at-login\` removes it.`);
-    const { configVariables } = await import('../../../../pipelines/config/load.js');
-    const lacked = lackedAtLogin(configVariables({ file: options.config, host }));
+    const lacked = lackedAtLogin(loader.configVariables({ file: options.config, host }), plugins);
     if (lacked.length > 0)
       terminalLog.warn(`At login the service will lack ${lacked.join(', ')}, which your config uses. ${unit.advice}`);
   }
@@ -71,7 +72,7 @@ export async function restart(options: ServiceOptions): Promise<void> {
   const port = options.port ?? (before && Number(new URL(before.url).port));
   // A team service must never come back without its tokens.
   const launch = { ...(before && !options.remote && placementOf(before.flags)), ...options, port, config };
-  // A slip in the config or in a renewed certificate must not end a service that works.
+  // Validate first: an error in the config or in a renewed certificate must not stop a working service.
   checkPlacement(launch, state);
   await (await import('../../../../pipelines/config/load.js')).loadConfig({ file: config, host });
   await stopService(state);
@@ -81,24 +82,27 @@ export async function restart(options: ServiceOptions): Promise<void> {
 export async function status(options: GlobalOptions): Promise<void> {
   const state = stateFolder(currentHost());
   const service = await serviceStatus(state);
-  const { verdicts, exporters } = await withBackend(options, async (ask) => ({
-    verdicts: await ask('verdicts', {}),
-    exporters: await ask('exporters', {}),
-  }));
+  // A service of another release is still reported, though it cannot be asked about its store.
+  const canAsk = !service || service.protocol === PROTOCOL;
+  const { totals, exporters } = canAsk
+    ? await withBackend(options, async (ask) => ({
+        totals: await ask('totals', {}),
+        exporters: await ask('exporters', {}),
+      }))
+    : { totals: undefined, exporters: [] };
   if (!service && !options.json) process.exitCode = NOT_RUNNING;
   if (options.json)
     return printJson({
       running: service !== undefined,
       ...service,
       state,
-      runs: totalOf(verdicts),
-      verdicts,
+      ...totals,
       exporters,
     });
 
   const stale =
-    service && service.version !== packageVersion()
-      ? ` It is release ${service.version}: \`sri restart\` runs this one.`
+    service && (!canAsk || service.version !== packageVersion())
+      ? ` The service is release ${service.version}: \`sri restart\` runs this one.`
       : '';
   const rows = [
     [
@@ -109,7 +113,7 @@ export async function status(options: GlobalOptions): Promise<void> {
     ],
     ['Receivers', service && plain(service.receivers.join(', '))],
     ['Config', service && plain(withTilde(service.config))],
-    ['Store', `${plain(withTilde(state))}, with ${countWords(verdicts)}`],
+    ['Store', `${plain(withTilde(state))}${totals ? `, with ${countWords(totals)}` : ''}`],
     ...exporters.map((health) => ['Exporter', healthWords(health)]),
   ];
   print(...rows.flatMap(([name, value]) => (value ? [`${color.dim(name?.padEnd(11))}${value}`] : [])));

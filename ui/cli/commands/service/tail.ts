@@ -1,19 +1,21 @@
+// `sri tail`: prints events and verdicts as the service stores them.
 import type { Event } from '../../../../core/model/event.js';
 import type { Fact } from '../../../../core/model/facts.js';
 import { shortRunId } from '../../../../core/model/short-ids.js';
 import { projectPath } from '../../../../core/util/paths.js';
+import { headlineOf } from '../../../../core/model/run-status.js';
 import type { Run } from '../../../../core/model/run.js';
 import { currentHost, stateFolder } from '../../../../core/plugin/host.js';
 import { describeStep } from '../../../../core/shell/shape.js';
 import type { Change } from '../../../../pipelines/service/change-feed.js';
 import { callService } from '../../../api/control-client.js';
 import type { GlobalOptions } from '../../options.js';
-import { VERDICT_LOOKS, verdictWords } from '../../render/words.js';
+import { lookOf } from '../../render/words.js';
 import { color, note, plain, print } from '../../terminal.js';
 
 const clockOf = (time: number): string => color.dim(new Date(time).toTimeString().slice(0, 8));
 
-function gistOf(fact: Fact, project: string | null): string {
+function describeFact(fact: Fact, project: string | null): string {
   const shorten = (path: string): string => projectPath(path, project);
   const steps = ('steps' in fact && fact.steps) || [];
   const words = [
@@ -36,26 +38,27 @@ function gistOf(fact: Fact, project: string | null): string {
 }
 
 const eventLine = ({ time, agent, channel, fact, project }: Event): string =>
-  `${clockOf(time)} ${color.dim(plain(`${agent} ${channel}`).padEnd(22))} ${fact.type.padEnd(18)} ${plain(gistOf(fact, project))}`.trimEnd();
+  `${clockOf(time)} ${color.dim(plain(`${agent} ${channel}`).padEnd(22))} ${fact.type.padEnd(18)} ${plain(describeFact(fact, project))}`.trimEnd();
 
 function runLine(run: Run): string {
-  const { mark, paint } = VERDICT_LOOKS[run.verdict];
-  const verdict = run.verdict === 'incomplete' && run.outcome.reported === 'open' ? 'under way' : verdictWords(run);
+  const { mark, paint } = lookOf(run);
+  const verdict =
+    run.outcome.reported === 'open' ? headlineOf(run).replace('incomplete', 'under way') : headlineOf(run);
   return `${clockOf(Date.now())} ${paint(mark)} ${shortRunId(run.id)} ${color.bold(plain(run.skill))} ${paint(verdict)}`;
 }
 
-/** A stream has no one JSON value, so with --json it prints one on each line. */
+/** With --json, prints one JSON value on each line. */
 export async function tail(options: GlobalOptions & { runs?: boolean }): Promise<void> {
-  const told = new Map<string, string>();
+  const printed = new Map<string, string>();
   const show = (change: Change): void => {
     if ('event' in change) {
       if (!options.runs) print(options.json ? JSON.stringify({ event: change.event }) : eventLine(change.event));
       return;
     }
     const { run } = change;
-    const standing = `${run.verdict} ${run.first_boundary} ${run.outcome.reported}`;
-    if (told.get(run.id) !== standing) print(options.json ? JSON.stringify({ run }) : runLine(run));
-    told.set(run.id, standing);
+    const state = `${headlineOf(run)} ${run.first_boundary} ${run.outcome.reported}`;
+    if (printed.get(run.id) !== state) print(options.json ? JSON.stringify({ run }) : runLine(run));
+    printed.set(run.id, state);
   };
   const changes = (page: Change[]): void => {
     if (page.length === 0) note('Waiting for events. Ctrl-C ends this.');

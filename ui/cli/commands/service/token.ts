@@ -1,3 +1,4 @@
+// `sri token`: creates, lists and revokes the tokens of a team service.
 import { currentHost, stateFolder } from '../../../../core/plugin/host.js';
 import { type Role, type Token, createToken, listTokens, revokeToken } from '../../../../pipelines/team/tokens.js';
 import type { GlobalOptions } from '../../options.js';

@@ -1,3 +1,4 @@
+// `sri ui`: opens the web app, and starts the service if it is not running.
 import { currentHost, stateFolder } from '../../../../core/plugin/host.js';
 import { serviceStatus } from '../../../api/control-client.js';
 import { withBackend } from '../../backend.js';

@@ -1,3 +1,4 @@
+// `sri agents`: prints what each agent's channels can show.
 import { type CapabilityRow as Row, capabilityMatrix } from '../../../../core/analysis/capabilities.js';
 import { unique } from '../../../../core/util/lists.js';
 import { CHANNEL_LABELS } from '../../../../core/model/run-detail.js';
@@ -25,12 +26,12 @@ const COLUMNS: Column<Row>[] = [
   ability('End', (row) => row.turn_ends),
 ];
 
-const LEGEND = `● it can show this, – it cannot. The stages are ${STAGES.map(stageTitle).join(', ')}. Exit: exit codes. End: the end of a turn.`;
+const LEGEND = `● the channel can show this, – it cannot. The stages are ${STAGES.map(stageTitle).join(', ')}. Exit: exit codes. End: the end of a turn.`;
 
 export async function listAgents(options: GlobalOptions): Promise<void> {
   const rows = capabilityMatrix(await loadAdapters(options));
   if (options.json) return printJson(rows);
-  if (rows.length === 0) return print('The config has no working adapter. `sri plugins` lists those that it can have.');
+  if (rows.length === 0) return print('The config has no working adapter. `sri plugins` lists the available adapters.');
   print(table(rows, COLUMNS), '', color.dim(wrap(LEGEND)));
   if (rows.some((row) => row.unverified))
     print(color.dim(wrap("* unverified: written from the vendor's documents, not from a recording.")));

@@ -1,3 +1,4 @@
+// `sri config`: validates, prints and creates the config.
 import fs from 'node:fs';
 import path from 'node:path';
 import YAML from 'yaml';
@@ -17,7 +18,7 @@ import {
 } from '../../../../pipelines/config/locate.js';
 import { ConfigError } from '../../../../pipelines/config/problems.js';
 import type { GlobalOptions } from '../../options.js';
-import { color, note, plain, print, printJson, terminalLog } from '../../terminal.js';
+import { color, note, plain, print, printJson, printResult, terminalLog } from '../../terminal.js';
 
 const warningsOf = (config: Config): string[] =>
   unusedComponents(config).map(({ id, plugin }) => `the ${plugin.kind} ${id} has no effect, as no pipeline lists it`);
@@ -55,8 +56,7 @@ export async function showConfig(options: GlobalOptions): Promise<void> {
 
 export async function graphConfig(options: GlobalOptions): Promise<void> {
   const graph = pipelineGraph(await load(options));
-  if (options.json) printJson(graph);
-  else print(graph.mermaid);
+  printResult(options, graph, () => graph.mermaid);
 }
 
 export async function configSchema(options: GlobalOptions): Promise<void> {
@@ -64,7 +64,7 @@ export async function configSchema(options: GlobalOptions): Promise<void> {
   print(JSON.stringify(editorSchema(plugins), null, 2));
 }
 
-/** False if there is one already. */
+/** Returns false if the file exists already. */
 function create(file: string, content: string): boolean {
   try {
     fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });

@@ -1,9 +1,14 @@
+// `sri doctor`: prints the state of the service and of each channel, with a fix for each problem.
 import { currentHost, stateFolder } from '../../../../core/plugin/host.js';
+import { isDamagedStore } from '../../../../core/store/db/damage.js';
+import { UserError } from '../../../../core/util/errors.js';
 import { locateConfig } from '../../../../pipelines/config/locate.js';
+import { diskProblem } from '../../../../pipelines/operations/disk-health.js';
 import { type ChannelHealth, type Diagnosis, diagnose } from '../../../../pipelines/operations/doctor.js';
 import { loadAgents } from '../../agents.js';
 import { withBackend } from '../../backend.js';
 import type { GlobalOptions } from '../../options.js';
+import { serviceStatus } from '../../../api/control-client.js';
 import { findService } from '../../service/find.js';
 import { type Column, table } from '../../table.js';
 import { color, print, printJson, wrap } from '../../terminal.js';
@@ -57,8 +62,23 @@ export async function doctor(options: GlobalOptions): Promise<void> {
   const host = currentHost();
   const [agents, service] = await Promise.all([loadAgents(options), findService(stateFolder(host))]);
   const input = { host, agents, service, config: service.config ?? locateConfig({ file: options.config, host }) };
-  const diagnosis =
-    service.state === 'hung' ? await diagnose(input) : await withBackend(options, (ask) => diagnose({ ...input, ask }));
+  let failure: UserError | undefined;
+  const asked = (): Promise<Diagnosis> =>
+    withBackend(options, (ask) => diagnose({ ...input, ask })).catch((error: unknown) => {
+      // The rest of the report is of most use when the store is what has failed.
+      if (!(error instanceof UserError && (isDamagedStore(error) || error.message.startsWith('Cannot write'))))
+        throw error;
+      failure = error;
+      process.exitCode = 1;
+      return diagnose(input);
+    });
+  const diagnosis = await (service.state === 'hung' ? diagnose(input) : asked());
+  const ofStore = failure
+    ? { problem: failure.message, fix: failure.nextStep ?? '' }
+    : diskProblem(stateFolder(host), service.write_error);
+  if (ofStore) diagnosis.problems.unshift(ofStore);
+  const due = service.state === 'running' && (await serviceStatus(stateFolder(host)))?.restart_due;
+  if (due) diagnosis.problems.push({ problem: `The service is out of date. ${due}`, fix: 'Run `sri restart`.' });
   if (options.json) printJson(diagnosis);
   else show(diagnosis);
 }

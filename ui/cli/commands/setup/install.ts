@@ -1,3 +1,4 @@
+// `sri install` and `sri uninstall`: show the planned changes to the agents' settings, ask, then apply them.
 import fs from 'node:fs';
 import { applyChange } from '../../../../core/install/write.js';
 import { UserError } from '../../../../core/util/errors.js';
@@ -19,7 +20,7 @@ const actionOf = ({ before, after }: FileChange): string =>
 
 const stepsOf = ({ changes }: AgentPlan): Step[] => changes.map((each) => [actionOf(each), each.path, each.summary]);
 
-/** With --json, the words go to stderr, since a question may follow them. */
+/** With --json, the plan goes to stderr, so that the user sees it before the question. */
 const say = ({ json }: Options, ...lines: string[]): void => (json ? note(lines.join('\n')) : print(...lines));
 
 function showSteps(options: Options, title: string, steps: readonly Step[]): void {
@@ -29,7 +30,7 @@ function showSteps(options: Options, title: string, steps: readonly Step[]): voi
   say(options, options.json ? title : color.bold(title), ...(lines.length > 0 ? lines : ['  nothing to change']), '');
 }
 
-/** One agent's unwritable file does not hold up the others. Returns the backups. */
+/** One agent's unwritable file does not stop the others. Returns the backups. */
 function apply(plans: readonly AgentPlan[]): string[] {
   const backups: string[] = [];
   for (const plan of plans) {

@@ -1,3 +1,4 @@
+// `sri plugins`: lists the plugins and their options.
 import { currentHost } from '../../../../core/plugin/host.js';
 import { KINDS } from '../../../../pipelines/config/config.js';
 import { availablePlugins } from '../../../../pipelines/config/load.js';

@@ -1,3 +1,4 @@
+// `sri skills catalog`: prints the list of skills that an agent shows its model.
 import path from 'node:path';
 import { UserError, causeOf } from '../../../../core/util/errors.js';
 import { plural } from '../../../../core/util/lists.js';
@@ -45,7 +46,6 @@ async function listingOf(agent: Agent, given: string | undefined): Promise<Listi
   );
 }
 
-/** `sri skills catalog` */
 export async function printCatalog(options: Options): Promise<void> {
   const agent = await chosenAgent(options);
   const listing = await listingOf(agent, options.project);

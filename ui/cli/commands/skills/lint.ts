@@ -1,18 +1,19 @@
+// `sri skills inspect` and `sri skills lint`: read skill folders directly, without the store.
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { causeOf, UserError } from '../../../../core/util/errors.js';
 import { shortVersion } from '../../../../core/model/short-ids.js';
 import { plural } from '../../../../core/util/lists.js';
 import { isSkillFile } from '../../../../core/util/paths.js';
-import type { Expectation } from '../../../../core/model/skill.js';
+import { expectationNames } from '../../../../core/model/expectation-names.js';
 import { type Access, accessOf } from '../../../../core/skills/access.js';
-import type { SkillFinder } from '../../../../core/skills/finder-types.js';
-import { type LintedSkill, lintFolder, lintTree } from '../../../../core/skills/lint.js';
+import type { LintedSkill, SkillFinder } from '../../../../core/skills/finder-types.js';
+import { lintFolder, lintTree } from '../../../../core/skills/lint.js';
 import { readSkillFolder } from '../../../../core/skills/read-folder.js';
 import { loadAgents } from '../../agents.js';
 import type { GlobalOptions } from '../../options.js';
+import { expectationTable } from '../../render/expectation-table.js';
 import { problemLine } from '../../render/problem-line.js';
-import { table } from '../../table.js';
 import { color, plain, print, printJson, terminalLog } from '../../terminal.js';
 
 const NAMES_SHOWN = 3;
@@ -31,30 +32,11 @@ async function folderNamed(given: string): Promise<string> {
   throw new UserError(`${given} is neither a folder nor a SKILL.md.`, "Give a skill's folder, or its SKILL.md.");
 }
 
-function detailOf({ action, by_script, before }: Expectation): string {
-  const details = [action, by_script && 'written by a script', before?.length && `before ${before.join(', ')}`];
-  return details.filter(Boolean).join('; ');
-}
-
-const expectationTable = (expectations: readonly Expectation[]): string =>
-  table(
-    expectations,
-    [
-      { title: 'LINE', text: ({ file, line }) => `${file ?? 'SKILL.md'}:${line}`, paint: color.dim, whole: true },
-      { title: 'STRENGTH', text: ({ strength }) => strength, whole: true },
-      { title: 'KIND', text: ({ kind }) => kind, whole: true },
-      { title: 'TARGET', text: ({ target }) => target },
-      { title: '', text: detailOf, paint: color.dim },
-    ],
-    { indent: '  ' },
-  );
-
 function accessLine({ kind, through }: Access): string {
   const more = through.length > NAMES_SHOWN ? ` and ${through.length - NAMES_SHOWN} more` : '';
   return plain(`Asks for ${kind} use: ${through.slice(0, NAMES_SHOWN).join(', ')}${more}.`);
 }
 
-/** `sri skills inspect DIR` */
 export async function inspectSkill(dir: string, options: GlobalOptions): Promise<void> {
   const target = await folderNamed(dir);
   const folder = await readSkillFolder(target).catch((cause: unknown) => Promise.reject(cannotRead(dir, cause)));
@@ -66,7 +48,9 @@ export async function inspectSkill(dir: string, options: GlobalOptions): Promise
   const access = accessOf(folder.version);
   if (options.json) {
     const frontmatter = { description, license, compatibility, allowed_tools, keys };
-    return printJson({ ...skill, ...frontmatter, digest, files, access, expectations });
+    const names = expectationNames(expectations);
+    const named = expectations.map((expectation, at) => ({ ...expectation, name: names[at] }));
+    return printJson({ ...skill, ...frontmatter, digest, files, access, expectations: named });
   }
   const facts = `version ${shortVersion(digest)} · ${plural(files.length, 'bundled file')}`;
   print(
@@ -75,7 +59,7 @@ export async function inspectSkill(dir: string, options: GlobalOptions): Promise
     '',
     expectations.length > 0
       ? expectationTable(expectations)
-      : 'It asks for nothing that can be observed. State expectations in expectations.yaml, beside SKILL.md.',
+      : 'The skill asks for nothing that can be observed. State expectations in expectations.yaml, beside SKILL.md.',
     '',
     ...(access.length > 0 ? [...access.map(accessLine), ''] : []),
     ...(skill.problems.length > 0
@@ -86,13 +70,20 @@ export async function inspectSkill(dir: string, options: GlobalOptions): Promise
 
 function printLint(skills: readonly LintedSkill[], errors: number): void {
   const lines = skills.flatMap((skill) => skill.problems.map((problem) => problemLine(problem, skill.path)));
-  const checked = plural(skills.length, 'skill');
+  const plugins = skills.filter(({ problems }) => problems[0] && problems.every(({ file }) => file.endsWith('.json')));
+  const checked = plural(skills.length - plugins.length, 'skill');
   if (lines.length === 0) print(`${checked}, no problems.`);
   else print(...lines, '', `${checked}, ${plural(errors, 'error')}, ${plural(lines.length - errors, 'warning')}.`);
 }
 
-/** `sri skills lint [PATH]` */
-export async function lintSkills(given: string | undefined, options: GlobalOptions): Promise<void> {
+export async function lintSkills(
+  given: string | undefined,
+  options: GlobalOptions & { schema?: boolean },
+): Promise<void> {
+  if (options.schema) {
+    const { editorSchema } = await import('../../../../core/expectations/yaml/schema.js');
+    return print(JSON.stringify(editorSchema(), null, 2));
+  }
   const root = await folderNamed(given ?? '.');
   const skills = await lintTree(root, await findersOf(options), (folder, reason) =>
     terminalLog.warn(`${folder}: ${reason}`),

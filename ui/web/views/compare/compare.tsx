@@ -1,3 +1,4 @@
+// The Compare page and its three tabs.
 import './compare.css';
 import type { ReactNode } from 'react';
 import { Page, Tabs } from '../../parts/layout.js';

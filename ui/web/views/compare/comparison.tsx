@@ -1,3 +1,4 @@
+// Shows two runs side by side, stage by stage, in the "Two runs" tab.
 import { Equal, EqualNot, EyeOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Difference, DimensionName, RunComparison } from '../../../../core/analysis/compare-runs.js';
@@ -18,13 +19,13 @@ interface Line {
   name: string;
   cell: (run: Run) => ReactNode;
   comparable: boolean;
-  /** Only where its dimension does not give it already. */
+  /** Why the row is masked, unless its dimension gives that reason already. */
   reason?: string;
   differences: Difference[];
   first?: boolean;
 }
 
-/** The reasons are worded for the command line too. */
+/** Replaces a reason's mention of the CLI flag with the page's checkbox. */
 const forPage = (reason: string): string => reason.replace('with --same-task', 'below');
 
 function linesOf({ stages, dimensions, differences, first_divergence }: RunComparison): Line[] {
@@ -52,6 +53,12 @@ function linesOf({ stages, dimensions, differences, first_divergence }: RunCompa
   ];
 }
 
+function resultLook({ comparable, differences, first }: Line): Look {
+  if (!comparable) return MASKED;
+  if (first) return { ...DIFFERS, word: 'First difference' };
+  return differences.length > 0 ? DIFFERS : SAME;
+}
+
 export function Comparison({ comparison, sameTask }: { comparison: RunComparison; sameTask: boolean }): ReactNode {
   const { a, b, dimensions, summary } = comparison;
   const side = (name: 'a' | 'b'): Column<Line> => ({
@@ -70,20 +77,10 @@ export function Comparison({ comparison, sameTask }: { comparison: RunComparison
       </>
     ),
   });
-  const result = ({ comparable, reason, differences, first }: Line): ReactNode => (
+  const result = (line: Line): ReactNode => (
     <>
-      <Mark
-        look={
-          !comparable
-            ? MASKED
-            : first
-              ? { ...DIFFERS, word: 'First difference' }
-              : differences.length > 0
-                ? DIFFERS
-                : SAME
-        }
-      />
-      {reason && <span className="sub">{reason}</span>}
+      <Mark look={resultLook(line)} />
+      {line.reason && <span className="sub">{line.reason}</span>}
     </>
   );
   const columns: Column<Line>[] = [
@@ -114,7 +111,7 @@ export function Comparison({ comparison, sameTask }: { comparison: RunComparison
           </li>
         ))}
       </ul>
-      <Panel title="Side by side" note="A masked row is shown, and yields no claim.">
+      <Panel title="Side by side" note="A masked row is shown, but not compared.">
         <Table
           label="Both runs"
           rows={linesOf(comparison)}

@@ -1,3 +1,4 @@
+// The Experiments tab: the list of experiments, and the report of one.
 import { FlaskConical } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
@@ -10,7 +11,7 @@ import { pathTo, setParams, useParams } from '../../data/address.js';
 import { useApi } from '../../data/api.js';
 import { Choice, asOptions } from '../../parts/filters.js';
 import { count, percent } from '../../parts/format.js';
-import { Facts, Panel, Prose, When } from '../../parts/layout.js';
+import { Facts, Panel, Paragraph, When } from '../../parts/layout.js';
 import { GRADE_LOOKS, Mark, blank } from '../../parts/marks.js';
 import { RateCell } from '../../parts/rates.js';
 import { Answer, Empty } from '../../parts/states.js';
@@ -36,15 +37,13 @@ export function Experiments(): ReactNode {
     <Answer to={useApi<ExperimentRow[]>('/experiments')} what="the experiments">
       {(all) =>
         all.length > 0 ? (
-          <Panel title="Experiments" note="controlled trials, the only ground for a claim of effect">
+          <Panel title="Experiments" note="controlled trials, the only way to measure a skill's effect">
             <Table label="List of experiments" rows={all} columns={LIST} rowClass={() => 'target'} />
           </Panel>
         ) : (
           <Empty icon={FlaskConical} title="No experiment has been imported">
-            <p>
-              Give your agent the same tasks with and without a skill, note which passed, and load the trials with{' '}
-              <code>sri experiment import FILE</code>.
-            </p>
+            Give your agent the same tasks with and without a skill, note which passed, and load the trials with `sri
+            experiment import FILE`.
           </Empty>
         )
       }
@@ -91,7 +90,7 @@ function EffectPanel({ effect }: { effect: Effect }): ReactNode {
             <Interval difference={difference} />
             <Facts of={{ Better: named(tasks.better), Worse: named(tasks.worse), 'The same': named(tasks.same) }} />
             <p className="dim">
-              Tasks are paired, and the test is exact. It holds if the arms differed in nothing but the skill.
+              Tasks are paired, and the test is exact. The result holds if the arms differed in nothing but the skill.
             </p>
           </>
         )}
@@ -152,9 +151,7 @@ function Report({ report, pairedOnly }: { report: ExperimentReport; pairedOnly: 
       <Panel title="Arms">
         <Table label="List of arms" rows={arms} columns={columns} />
         {warnings.map((warning) => (
-          <p key={warning} className="toned doubt">
-            <Prose text={warning} />
-          </p>
+          <Paragraph key={warning} className="toned doubt" text={warning} />
         ))}
       </Panel>
     </>
@@ -163,7 +160,7 @@ function Report({ report, pairedOnly }: { report: ExperimentReport; pairedOnly: 
 
 export function Experiment({ name }: { name: string }): ReactNode {
   const { control, paired_only } = useParams();
-  const answer = useApi<ExperimentReport>(pathTo('experiments', name), { control, paired_only }, { steady: true });
+  const answer = useApi<ExperimentReport>(pathTo('experiments', name), { control, paired_only }, { keepLast: true });
   return (
     <Answer to={answer} what="this experiment">
       {(report) => <Report report={report} pairedOnly={paired_only === 'true'} />}

@@ -1,43 +1,54 @@
+// The Groups tab: compares one skill's runs by version, agent or model.
 import { GitCompareArrows } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { GroupComparison } from '../../../../core/analysis/compare-groups.js';
 import type { CheckRate, RunGroup } from '../../../../core/analysis/run-groups.js';
+import { FRICTION_KINDS } from '../../../../core/model/friction.js';
 import { shortVersion } from '../../../../core/model/short-ids.js';
+import { FRICTION_TITLES, wasNeverTaken } from '../../../shared/run-words.js';
 import { useParams } from '../../data/address.js';
 import { useApi } from '../../data/api.js';
 import { Choice, useNames } from '../../parts/filters.js';
 import { count, duration } from '../../parts/format.js';
-import { Panel, Prose } from '../../parts/layout.js';
-import { VerdictMeter } from '../../parts/meters.js';
-import { MedianCell, RateCell, changeWords } from '../../parts/rates.js';
+import { Panel, Paragraph } from '../../parts/layout.js';
+import { MedianCell, RateCell, StatusMeter, changeWords } from '../../parts/rates.js';
 import { Answer, Empty } from '../../parts/states.js';
+import { StepName } from '../../parts/step-name.js';
 import { type Column, Table } from '../../parts/table.js';
-import { requirementVerb } from '../run/items.js';
 
 type Measure = [name: ReactNode, cell: (group: RunGroup) => ReactNode];
 
 const MEASURES: Measure[] = [
   ['Runs', (group) => <strong>{count(group.runs)}</strong>],
-  ['Verdicts', (group) => <VerdictMeter verdicts={group.verdicts} />],
-  ['OK', (group) => <RateCell rate={group.ok} />],
+  ['Verdicts', (group) => <StatusMeter totals={group} />],
+  ['Unchecked', (group) => count(group.ok_unchecked)],
+  ['OK', (group) => <RateCell rate={group.ok} none="No finished run was checked" />],
   ['Verified', (group) => <RateCell rate={group.verified} />],
   ['Median time', (group) => <MedianCell median={group.duration_ms} words={duration} />],
   ['Median tokens', (group) => <MedianCell median={group.tokens} words={count} />],
 ];
 
-const keyOf = ({ kind, target, strength }: CheckRate): string => `${kind} ${strength} ${target}`;
+const frictionMeasures = (groups: readonly RunGroup[]): Measure[] =>
+  FRICTION_KINDS.filter((kind) => groups.some(({ friction }) => friction[kind] > 0)).map((kind) => [
+    FRICTION_TITLES[kind],
+    ({ friction }) => count(friction[kind]),
+  ]);
+
+function CheckCell({ check }: { check: CheckRate | undefined }): ReactNode {
+  if (!check) return <RateCell rate={null} none="Not expected" />;
+  return (
+    <>
+      <RateCell rate={check.satisfied} none={check.not_evaluable > 0 ? 'Masked: no run could show it' : 'Never due'} />
+      {check.strength === 'conditional' && <span className="sub">Optional</span>}
+    </>
+  );
+}
 
 function checkMeasures(groups: readonly RunGroup[]): Measure[] {
-  const all = new Map(groups.flatMap(({ checks }) => checks).map((check) => [keyOf(check), check]));
-  return [...all].map(([key, check]) => [
-    <span key={key}>
-      {requirementVerb(check)} <code className="chip">{check.target}</code>
-      {check.strength === 'conditional' && <span className="dim"> if needed</span>}
-    </span>,
-    (group) => {
-      const own = group.checks.find((each) => keyOf(each) === key);
-      return <RateCell rate={own?.satisfied ?? null} none={own ? 'Masked: no run could show it' : 'Not expected'} />;
-    },
+  const taken = groups.flatMap(({ checks }) => checks).filter((check) => !wasNeverTaken(check));
+  return [...new Map(taken.map(({ name, target }) => [name, target]))].map(([name, target]) => [
+    <StepName key={name} name={name} target={target} />,
+    ({ checks }) => <CheckCell check={checks.find((each) => each.name === name)} />,
   ]);
 }
 
@@ -63,15 +74,17 @@ function Report({ comparison: { by, note, groups, contrasts } }: { comparison: G
             </li>
           ))}
           {contrasts.length === 0 && (
-            <li>No second {by} is known among its runs, so there is nothing to compare yet.</li>
+            <li>No second {by} is known among the skill's runs, so there is nothing to compare yet.</li>
           )}
         </ul>
-        <p className="dim">
-          <Prose text={note} />
-        </p>
+        <Paragraph className="dim" text={note} />
       </Panel>
       <Panel title={`By ${by}`} note="with 95% intervals in brackets">
-        <Table label="Groups" rows={[...MEASURES, ...checkMeasures(groups)]} columns={columns} />
+        <Table
+          label="Groups"
+          rows={[...MEASURES, ...frictionMeasures(groups), ...checkMeasures(groups)]}
+          columns={columns}
+        />
       </Panel>
     </>
   );
@@ -103,7 +116,7 @@ export function Groups(): ReactNode {
         </Answer>
       ) : (
         <Empty icon={GitCompareArrows} title="Did my edit help?">
-          <p>Choose a skill to set its versions, agents or models side by side.</p>
+          Choose a skill to set its versions, agents or models side by side.
         </Empty>
       )}
     </>

@@ -1,15 +1,16 @@
+// The "Two runs" tab: picks two runs and compares them.
 import { GitCompareArrows } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { RunComparison } from '../../../../core/analysis/compare-runs.js';
 import type { Run } from '../../../../core/model/run.js';
 import { shortRunId } from '../../../../core/model/short-ids.js';
-import { channelWords } from '../../../run-words.js';
+import { channelWords } from '../../../shared/run-words.js';
 import { currentParams, pathTo, setParams, useParams, withParams } from '../../data/address.js';
 import { useApi } from '../../data/api.js';
 import { Choice, useNames } from '../../parts/filters.js';
 import { Panel, When } from '../../parts/layout.js';
-import { Mark, verdictLook } from '../../parts/marks.js';
+import { Mark, runLook } from '../../parts/marks.js';
 import { RunTable } from '../../parts/run-table.js';
 import { Answer, Empty, NoRuns } from '../../parts/states.js';
 import { Comparison } from './comparison.js';
@@ -43,7 +44,7 @@ function Side({ side, id }: { side: 'a' | 'b'; id: string | undefined }): ReactN
           <div className="headline padded">
             <div className="inline">
               <h3>{run.skill}</h3>
-              <Mark look={verdictLook(run)} badge />
+              <Mark look={runLook(run)} badge />
             </div>
             <p>{run.summary}</p>
             <div className="context">
@@ -73,7 +74,7 @@ function Picker({ side, other }: { side: 'a' | 'b'; other: string | undefined })
           if (!skill) return <NoRuns />;
           return (
             <Empty icon={GitCompareArrows} title="This skill has no other run">
-              <p>Give your agent the same task again, and its run appears here.</p>
+              Give your agent the same task again, and its run appears here.
             </Empty>
           );
         }}
@@ -84,7 +85,7 @@ function Picker({ side, other }: { side: 'a' | 'b'; other: string | undefined })
 
 export function TwoRuns(): ReactNode {
   const { a, b, same_task } = useParams();
-  const answer = useApi<RunComparison>('/compare', { a, b, same_task }, { enabled: Boolean(a && b), steady: true });
+  const answer = useApi<RunComparison>('/compare', { a, b, same_task }, { enabled: Boolean(a && b), keepLast: true });
   return (
     <>
       <div className="pair">

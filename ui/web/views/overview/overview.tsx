@@ -1,18 +1,20 @@
+// The Overview page: totals, what needs attention, and verdicts by skill, agent and time.
 import './overview.css';
 import { CircleCheck, SearchX } from 'lucide-react';
 import { type ReactNode, Suspense, lazy } from 'react';
 import { Link } from 'wouter';
 import type { Overview, Tally } from '../../../../core/analysis/overview.js';
 import { plural } from '../../../../core/util/lists.js';
+import { RUN_STATUSES, statusCounts } from '../../../../core/model/run-status.js';
 import { shortVersion } from '../../../../core/model/short-ids.js';
 import { STAGES, stageTitle } from '../../../../core/model/vocabulary.js';
 import { type Params, pathTo, withParams } from '../../data/address.js';
 import { useApi } from '../../data/api.js';
-import { ClearFilter, SCOPE, ScopeFilters, useFilter } from '../../parts/filters.js';
+import { ClearFilter, SCOPE, ScopeFilters, statusFilter, useFilter } from '../../parts/filters.js';
 import { count, percent } from '../../parts/format.js';
 import { Page, Panel, When } from '../../parts/layout.js';
-import { Mark, Shape, VERDICT_LOOKS } from '../../parts/marks.js';
-import { ShareMeter, VerdictMeter, WORST_FIRST } from '../../parts/meters.js';
+import { FRICTION_LOOK, type Look, Mark, STATUS_LOOKS, Shape } from '../../parts/marks.js';
+import { ShareMeter, StatusMeter } from '../../parts/rates.js';
 import { Answer, Empty, Loading, NoRuns } from '../../parts/states.js';
 import { type Column, Table } from '../../parts/table.js';
 
@@ -25,22 +27,28 @@ interface Props {
 }
 
 function Totals({ overview, runsWith }: Props): ReactNode {
+  const counts = statusCounts(overview);
   return (
     <div className="totals">
       <Link className="target" href={runsWith({})}>
         <span className="dim">Skill runs</span>
         <strong>{count(overview.runs)}</strong>
       </Link>
-      {WORST_FIRST.map((verdict) => (
-        <Link key={verdict} className="target" href={runsWith({ verdict })}>
-          <Mark look={VERDICT_LOOKS[verdict]} />
+      {RUN_STATUSES.map((status) => (
+        <Link key={status} className="target" href={runsWith(statusFilter(status))}>
+          <Mark look={STATUS_LOOKS[status]} />
           <strong>
-            {count(overview.verdicts[verdict])} <small>{percent(overview.verdicts[verdict] / overview.runs)}</small>
+            {count(counts[status])} <small>{percent(counts[status] / overview.runs)}</small>
           </strong>
         </Link>
       ))}
     </div>
   );
+}
+
+function attentionLook({ kind, verdict }: Overview['attention'][number]): Look {
+  if (kind === 'friction') return FRICTION_LOOK;
+  return kind === 'unknown_skill' ? { ...STATUS_LOOKS.failed, tone: 'quiet' } : STATUS_LOOKS[verdict];
 }
 
 const ATTENTION: Column<Overview['attention'][number]>[] = [
@@ -49,12 +57,12 @@ const ATTENTION: Column<Overview['attention'][number]>[] = [
     className: 'squeezed',
     cell: (item) => (
       <span className="attention">
-        <Shape look={VERDICT_LOOKS[item.verdict]} />
-        <Link className="cover" href={pathTo('runs', item.latest_run)} title={item.message}>
-          <span className="clip block">{item.message}</span>
+        <Shape look={attentionLook(item)} />
+        <Link className="cover" href={pathTo('runs', item.latest_run)}>
+          <span className="block">{item.message}</span>
           <span className="sub">
             {item.skill}
-            {item.first_boundary && ` · at ${stageTitle(item.first_boundary)}`}
+            {item.stage && ` · at ${stageTitle(item.stage)}`}
             {item.since_version && ` · since version ${shortVersion(item.since_version)}`}
             {!item.in_latest_version && ' · not in the latest version'}
           </span>
@@ -95,7 +103,7 @@ function Gaps({ gaps }: { gaps: Overview['coverage_gaps'] }): ReactNode {
         <li className="dim">
           {gaps.length === 0
             ? 'None: no adapter lacks a stage across many skills.'
-            : 'This says more of the adapter than of the skills.'}{' '}
+            : 'These gaps are in the adapter, not in the skills.'}{' '}
           <Link className="block" href="/settings">
             What each channel can show
           </Link>
@@ -105,50 +113,50 @@ function Gaps({ gaps }: { gaps: Overview['coverage_gaps'] }): ReactNode {
   );
 }
 
-function Tallies<Row extends Tally>(props: {
-  by: string;
-  rows: Row[];
-  link: (row: Row) => [string, string];
-}): ReactNode {
+type TalliesProps<Row> = { by: string; rows: Row[]; link: (row: Row) => [name: string, href: string] };
+
+function Tallies<Row extends Tally>({ by, rows, link }: TalliesProps<Row>): ReactNode {
   const name = (row: Row): ReactNode => (
-    <Link className="cover" href={props.link(row)[1]}>
-      {props.link(row)[0]}
+    <Link className="cover" href={link(row)[1]}>
+      {link(row)[0]}
     </Link>
   );
   const columns: Column<Row>[] = [
     { title: 'Name', cell: name },
-    { title: 'Verdicts', className: 'third', cell: (row) => <VerdictMeter verdicts={row.verdicts} /> },
+    { title: 'Verdicts', className: 'third', cell: (row) => <StatusMeter totals={row} /> },
     { title: 'Failed', className: 'fit number', cell: (row) => count(row.verdicts.failed) },
+    { title: 'Unchecked', className: 'fit number', cell: (row) => count(row.ok_unchecked) },
     { title: 'Runs', className: 'fit number', cell: (row) => count(row.runs) },
   ];
   return (
-    <Panel title={`By ${props.by}`} className="late">
-      <Table label={`Runs by ${props.by}`} rows={props.rows} columns={columns} rowClass={() => 'target'} first={8} />
+    <Panel title={`By ${by}`} className="late">
+      <Table label={`Runs by ${by}`} rows={rows} columns={columns} rowClass={() => 'target'} first={8} />
     </Panel>
   );
 }
 
 function Dashboard(props: Props): ReactNode {
   const { overview, runsWith } = props;
+  const { attention, ok_unchecked } = overview;
   return (
     <>
       <Totals {...props} />
       <div className="with-side wider">
         <div className="stack">
-          <Panel
-            title="Needs attention"
-            note={overview.attention.length > 0 && plural(overview.attention.length, 'problem')}
-          >
-            {overview.attention.length > 0 ? (
-              <Table
-                label="Problems"
-                rows={overview.attention}
-                columns={ATTENTION}
-                rowClass={() => 'target'}
-                first={8}
-              />
+          <Panel title="Needs attention" note={attention.length > 0 && plural(attention.length, 'problem')}>
+            {attention.length > 0 ? (
+              <Table label="Problems" rows={attention} columns={ATTENTION} rowClass={() => 'target'} first={8} />
             ) : (
-              <Empty icon={CircleCheck} title="Nothing needs attention" />
+              <Empty
+                icon={ok_unchecked > 0 ? STATUS_LOOKS.unchecked.icon : CircleCheck}
+                title="Nothing needs attention"
+              >
+                {ok_unchecked > 0 && (
+                  <Link href={runsWith(statusFilter('unchecked'))}>
+                    {plural(ok_unchecked, 'run')} could not be checked
+                  </Link>
+                )}
+              </Empty>
             )}
           </Panel>
           <Tallies by="skill" rows={overview.by_skill} link={({ skill }) => [skill, pathTo('skills', skill)]} />
@@ -172,7 +180,7 @@ function Dashboard(props: Props): ReactNode {
 
 export function OverviewView(): ReactNode {
   const scope = useFilter(SCOPE);
-  const answer = useApi<Overview>('/overview', scope, { steady: true });
+  const answer = useApi<Overview>('/overview', scope, { keepLast: true });
   const filtered = Object.keys(scope).length > 0;
   return (
     <Page title="Overview">

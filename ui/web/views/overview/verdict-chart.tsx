@@ -1,9 +1,10 @@
+// The overview's bar chart of verdicts over time. Loaded lazily, as the chart library is large.
 import type { ReactNode } from 'react';
 import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from 'recharts';
 import type { Overview, Period } from '../../../../core/analysis/overview.js';
+import { RUN_STATUSES } from '../../../../core/model/run-status.js';
 import { count } from '../../parts/format.js';
-import { Mark, VERDICT_LOOKS } from '../../parts/marks.js';
-import { WORST_FIRST } from '../../parts/meters.js';
+import { Mark, STATUS_LOOKS } from '../../parts/marks.js';
 import { type Bucket, everyPeriod } from './periods.js';
 
 const DAY = { month: 'short', day: 'numeric', timeZone: 'UTC' } as const;
@@ -23,9 +24,9 @@ export default function VerdictChart({ overview }: { overview: Overview }): Reac
     bucket && (
       <div className="tip">
         <strong>{dates.format(bucket.start)}</strong>
-        {WORST_FIRST.map((verdict) => (
-          <div key={verdict}>
-            <Mark look={VERDICT_LOOKS[verdict]} /> {count(bucket[verdict])}
+        {RUN_STATUSES.map((status) => (
+          <div key={status}>
+            <Mark look={STATUS_LOOKS[status]} /> {count(bucket[status])}
           </div>
         ))}
       </div>
@@ -49,20 +50,20 @@ export default function VerdictChart({ overview }: { overview: Overview }): Reac
           isAnimationActive={false}
           content={({ payload }) => tip(payload[0]?.payload as Bucket | undefined)}
         />
-        {WORST_FIRST.map((verdict) => (
+        {RUN_STATUSES.map((status) => (
           <Bar
-            key={verdict}
-            dataKey={verdict}
+            key={status}
+            dataKey={status}
             stackId="runs"
-            fill={`var(--${VERDICT_LOOKS[verdict].tone}-fill)`}
+            fill={`var(--${STATUS_LOOKS[status].tone}-fill)`}
             isAnimationActive={false}
           />
         ))}
       </BarChart>
       <div className="legend">
-        {WORST_FIRST.map((verdict) => (
-          <span key={verdict} className={VERDICT_LOOKS[verdict].tone}>
-            {VERDICT_LOOKS[verdict].word}
+        {RUN_STATUSES.map((status) => (
+          <span key={status} className={STATUS_LOOKS[status].tone}>
+            {STATUS_LOOKS[status].word}
           </span>
         ))}
       </div>

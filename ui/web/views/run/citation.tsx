@@ -1,9 +1,10 @@
+// Shows one cited event in the inspector: its stored record and, on request, its source line.
 import { useMutation } from '@tanstack/react-query';
 import { FileCode } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CHANNEL_LABELS, type Citation } from '../../../../core/model/run-detail.js';
 import type { TimeSource } from '../../../../core/model/vocabulary.js';
-import type { AnswerOf } from '../../../../pipelines/operations.js';
+import type { AnswerOf } from '../../../../pipelines/operations/index.js';
 import { pathTo } from '../../data/address.js';
 import { get, useApi } from '../../data/api.js';
 import { count, lastPart } from '../../parts/format.js';
@@ -23,7 +24,7 @@ const Code = ({ label, text }: { label: string; text: string }): ReactNode => (
   </pre>
 );
 
-/** The line holds prose, so it stays out of the cache of answers and is dropped with this component. */
+/** The source line may hold private text, so it stays out of the query cache and is dropped with this component. */
 function Source({ id }: { id: string }): ReactNode {
   const source = useMutation({
     mutationFn: () => get<AnswerOf<'event_source'>>(pathTo('events', id, 'source')),

@@ -1,3 +1,4 @@
+// The Details panel of the run page.
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { groupBy, plural } from '../../../../core/util/lists.js';
@@ -5,7 +6,7 @@ import type { RunDetail } from '../../../../core/model/run-detail.js';
 import type { Tokens } from '../../../../core/model/run.js';
 import { shortVersion } from '../../../../core/model/short-ids.js';
 import type { ActivationMode } from '../../../../core/model/vocabulary.js';
-import { VERSION_BASES } from '../../../run-words.js';
+import { VERSION_BASES } from '../../../shared/run-words.js';
 import { pathTo, withParams } from '../../data/address.js';
 import { count, insideProject, titled } from '../../parts/format.js';
 import { Facts, Panel } from '../../parts/layout.js';
@@ -20,6 +21,8 @@ const ACTIVATIONS: Record<ActivationMode, string> = {
 
 export const tokenWords = ({ input, output }: Tokens): string | undefined =>
   input + output > 0 ? `${count(input)} in, ${count(output)} out` : undefined;
+
+const eventCount = (sources: RunDetail['sources']): number => sources.reduce((sum, { events }) => sum + events, 0);
 
 export function Details({ run }: { run: RunDetail }): ReactNode {
   const { activation, version } = run;
@@ -48,14 +51,7 @@ export function Details({ run }: { run: RunDetail }): ReactNode {
           Folder: run.skill_path && insideProject(run.skill_path, run.project),
           Sources: [...groupBy(run.sources, ({ label }) => label)].map(([label, sources]) => (
             <div key={label} title={sources.map(({ uri }) => uri).join('\n')}>
-              {label}{' '}
-              <span className="dim">
-                ·{' '}
-                {plural(
-                  sources.reduce((sum, { events }) => sum + events, 0),
-                  'event',
-                )}
-              </span>
+              {label} <span className="dim">· {plural(eventCount(sources), 'event')}</span>
             </div>
           )),
         }}

@@ -1,9 +1,10 @@
+// The Inferences panel of the run page: what the explainers suggest.
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Cited } from '../../../../core/analysis/inferences.js';
 import type { Run } from '../../../../core/model/run.js';
 import { shortRunId } from '../../../../core/model/short-ids.js';
-import type { AnswerOf } from '../../../../pipelines/operations.js';
+import type { AnswerOf } from '../../../../pipelines/operations/index.js';
 import { pathTo, withParams } from '../../data/address.js';
 import { useApi } from '../../data/api.js';
 import { Panel } from '../../parts/layout.js';
@@ -23,7 +24,7 @@ function Citing({ cited: { kind, id, label }, run }: { cited: Cited; run: Run })
 
 function Explanation({ run, answer }: { run: Run; answer: AnswerOf<'explain'> }): ReactNode {
   const { inferences, explainers } = answer;
-  const silence = explainers.length === 0 ? 'The config has no explainer.' : 'No explainer has anything to add.';
+  const noInferences = explainers.length === 0 ? 'The config has no explainer.' : 'No explainer has anything to add.';
   return (
     <ul className="rows">
       {inferences.map(({ message, next_step, evidence, missing, explainer }, at) => (
@@ -33,7 +34,7 @@ function Explanation({ run, answer }: { run: Run; answer: AnswerOf<'explain'> })
             <strong>Next:</strong> {next_step}
           </p>
           <details>
-            <summary>What it rests on, and what is missing</summary>
+            <summary>Evidence, and what is missing</summary>
             <ul>
               {evidence.map((cited) => (
                 <li key={cited.id}>
@@ -48,7 +49,7 @@ function Explanation({ run, answer }: { run: Run; answer: AnswerOf<'explain'> })
           </details>
         </li>
       ))}
-      {inferences.length === 0 && <li className="dim">{silence}</li>}
+      {inferences.length === 0 && <li className="dim">{noInferences}</li>}
       {explainers
         .filter(({ status }) => status === 'failed' || status === 'not_asked')
         .map(({ id, error }) => (
@@ -65,7 +66,6 @@ function Explanation({ run, answer }: { run: Run; answer: AnswerOf<'explain'> })
 
 export function Inferences({ run }: { run: Run }): ReactNode {
   const answer = useApi<AnswerOf<'explain'>>(pathTo('runs', run.id, 'explanations'));
-  // A clean run is quiet.
   if (run.verdict === 'ok' && !answer.data?.inferences.length) return null;
   return (
     <Panel title="Inferences" note="uncertain" className="apart" actions={<Mark look={GRADE_LOOKS.inferred} badge />}>

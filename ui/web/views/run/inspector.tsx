@@ -1,10 +1,11 @@
+// The run page's side drawer, which shows the evidence for a stage, check, finding or step.
 import './inspector.css';
 import { X } from 'lucide-react';
 import { type ReactNode, type RefObject, useEffect, useRef, useState } from 'react';
 import type { Citation, RunDetail, TimelineEntry } from '../../../../core/model/run-detail.js';
 import type { RelationBasis } from '../../../../core/model/run.js';
 import { CHANNELS, type Grade } from '../../../../core/model/vocabulary.js';
-import { channelWords } from '../../../run-words.js';
+import { channelWords } from '../../../shared/run-words.js';
 import { duration, fullTime } from '../../parts/format.js';
 import { Facts, Panel } from '../../parts/layout.js';
 import { GRADE_LOOKS, Mark, Shape } from '../../parts/marks.js';
@@ -14,24 +15,24 @@ import { type Item, entryLook, inspect } from './items.js';
 
 const FACT_BASES: Record<Grade, string> = {
   observed: 'A source record says so.',
-  derived: 'It follows from a record by a fixed rule.',
-  inferred: 'Its producer was not certain of it.',
-  experimental: 'Its producer took it from a trial.',
+  derived: 'The fact follows from a record by a fixed rule.',
+  inferred: 'The source was not certain of the fact.',
+  experimental: 'The source took the fact from a trial.',
 };
 
 const LINK_BASES: Record<RelationBasis, string> = {
-  same_turn: 'It happened in the same turn.',
-  same_session: 'It happened in the same session.',
+  same_turn: 'The event happened in the same turn.',
+  same_session: 'The event happened in the same session.',
   instruction_read: "The agent read the skill's SKILL.md.",
   inherited: 'A subagent inherited the run.',
-  descendant: "Its span lies under the skill's span.",
-  source_link: 'The source itself links it to the skill.',
-  skill_path: 'It names a path inside the skill.',
+  descendant: "The event's span is under the skill's span.",
+  source_link: 'The source itself links the event to the skill.',
+  skill_path: 'The event names a path inside the skill.',
   declared: 'The skill declares this command or output.',
   active_scope: 'This was the latest skill loaded in its thread.',
 };
 
-/** A result says more than the request for it, and a transcript has a source to show. */
+/** Sorts results before requests, and transcripts first because they have a source line to show. */
 const rankOf = ({ type, channel }: Citation): number =>
   (type === 'tool.started' || type === 'skill.requested' ? 2 : 0) + (channel === 'transcript' ? 0 : 1);
 
@@ -69,7 +70,7 @@ function Evidence({ entry }: { entry: TimelineEntry }): ReactNode {
   );
 }
 
-/** Takes the keyboard's focus while it is open, and gives it back. The page behind stays in use. */
+/** Moves the focus to the drawer, and back when it closes. The page behind stays usable. */
 function useDrawer(): RefObject<HTMLElement | null> {
   const drawer = useRef<HTMLElement>(null);
   useEffect(() => {

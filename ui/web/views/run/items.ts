@@ -1,11 +1,11 @@
-// What the inspector can be opened on. An item is named in the address, as `?inspect=stage:resources`.
+// Builds the items that the inspector shows. The URL names one, as in `?inspect=stage:resources`.
 import type { RunDetail, TimelineEntry } from '../../../../core/model/run-detail.js';
 import type { Check } from '../../../../core/model/run.js';
 import { STAGES, type Stage, type StageStatus, stageTitle } from '../../../../core/model/vocabulary.js';
-import { channelWords } from '../../../run-words.js';
+import { channelWords, sourceWords } from '../../../shared/run-words.js';
 import { setParams } from '../../data/address.js';
-import { titled } from '../../parts/format.js';
-import { CHECK_LOOKS, type Look, VERDICT_LOOKS, bad, good, plainLook, stageLook } from '../../parts/marks.js';
+import { capitalized, titled } from '../../parts/format.js';
+import { type Look, STATUS_LOOKS, bad, checkLook, good, plainLook, stageLook } from '../../parts/marks.js';
 
 export interface Item {
   kind: string;
@@ -23,9 +23,6 @@ export function entriesCiting(run: RunDetail, ids: readonly string[]): TimelineE
   const cited = new Set(ids);
   return run.timeline.filter((entry) => entry.evidence.some(({ event_id }) => cited.has(event_id)));
 }
-
-export const requirementVerb = ({ strength, verb }: Pick<Check, 'strength' | 'verb'>): string =>
-  titled(strength === 'prohibited' ? `never ${verb}` : verb);
 
 export function entryLook({ status, exit_code }: TimelineEntry): Look {
   if (status === 'failed') return bad(exit_code === null ? 'Failed' : `Exit ${exit_code}`);
@@ -45,10 +42,10 @@ export const STAGE_QUESTIONS: Record<Stage, string> = {
 };
 
 export const STAGE_MEANINGS: Record<StageStatus, string> = {
-  observed: 'There is evidence of it.',
-  failed: 'An event proves that it went wrong.',
-  not_observed: 'It could have been seen, and was not.',
-  unsupported: 'No channel of this run can show it.',
+  observed: 'There is evidence of this stage.',
+  failed: 'An event proves that this stage went wrong.',
+  not_observed: 'This stage could have been seen, and was not.',
+  unsupported: 'No channel of this run can show this stage.',
 };
 
 function stageItem(run: RunDetail, stage: Stage): Item {
@@ -70,10 +67,10 @@ function stageItem(run: RunDetail, stage: Stage): Item {
 
 const checkItem = (run: RunDetail, check: Check): Item => ({
   kind: 'Check',
-  title: `${requirementVerb(check)} ${check.target}`,
-  look: CHECK_LOOKS[check.status],
+  title: capitalized(check.name),
+  look: checkLook(check),
   notes: [
-    `${titled(check.strength)} by ${check.file}:${check.line}. Result: ${check.reason}.`,
+    `${titled(check.strength)} by ${sourceWords(check)}. Result: ${check.reason}.`,
     `This run's channels (${channelWords(run.channels)}) ${check.evaluable ? 'can' : 'cannot'} show it.`,
   ],
   entries: entriesCiting(run, check.evidence),
@@ -89,7 +86,7 @@ export function itemOf(run: RunDetail, key: string): Item | undefined {
   if (kind === 'finding' && finding) {
     const notes = [`The finding is ${finding.grade}. Its code is ${finding.code}.`];
     const entries = entriesCiting(run, finding.evidence);
-    return { kind: 'Finding', title: finding.message, look: VERDICT_LOOKS[finding.verdict], notes, entries };
+    return { kind: 'Finding', title: finding.message, look: STATUS_LOOKS[finding.verdict], notes, entries };
   }
   const entry = kind === 'event' ? entriesCiting(run, [name])[0] : run.timeline.find(({ id }) => id === name);
   return entry && { kind: 'Event', title: entry.label, look: entryLook(entry), notes: [], entries: [entry] };

@@ -1,3 +1,4 @@
+// The row of eight stages at the top of the run page.
 import type { ReactNode } from 'react';
 import { plural, unique } from '../../../../core/util/lists.js';
 import type { RunDetail } from '../../../../core/model/run-detail.js';

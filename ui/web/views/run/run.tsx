@@ -1,16 +1,18 @@
+// The page of one run. The other files in this folder are its panels.
 import './run.css';
 import './waterfall.css';
 import { GitCompareArrows } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { RunDetail } from '../../../../core/model/run-detail.js';
 import { shortRunId } from '../../../../core/model/short-ids.js';
-import { channelWords } from '../../../run-words.js';
+import type { RunWithRelated } from '../../../../core/store/read/related-runs.js';
+import { channelWords, timeWords } from '../../../shared/run-words.js';
 import { pathTo, useParams, withParams } from '../../data/address.js';
 import { useApi } from '../../data/api.js';
 import { duration, lastPart } from '../../parts/format.js';
-import { Page, Prose, When } from '../../parts/layout.js';
-import { Mark, verdictLook } from '../../parts/marks.js';
+import { FrictionPanel } from '../../parts/friction.js';
+import { Page, Paragraph, When } from '../../parts/layout.js';
+import { Mark, runLook } from '../../parts/marks.js';
 import { Answer } from '../../parts/states.js';
 import { Checks, Findings } from './checks.js';
 import { Details } from './details.js';
@@ -19,9 +21,10 @@ import { Inspector } from './inspector.js';
 import { itemOf } from './items.js';
 import { OutcomePanel } from './outcome.js';
 import { Panorama } from './panorama.js';
+import { RelatedRuns } from './related-runs.js';
 import { Waterfall } from './waterfall.js';
 
-function Story({ run }: { run: RunDetail }): ReactNode {
+function RunContent({ run }: { run: RunWithRelated }): ReactNode {
   const key = useParams().inspect;
   const item = key === undefined ? undefined : itemOf(run, key);
   return (
@@ -31,16 +34,16 @@ function Story({ run }: { run: RunDetail }): ReactNode {
           <h2>
             <Link href={pathTo('skills', run.skill)}>{run.skill}</Link>
           </h2>
-          <Mark look={verdictLook(run)} badge />
+          <Mark look={runLook(run)} badge />
         </div>
-        <p className="lead">
-          <Prose text={run.summary} />
-        </p>
+        <Paragraph className="lead" text={run.summary} />
         <div className="context">
           <span>{run.agent}</span>
-          {run.project && <span title={run.project}>{lastPart(run.project)}</span>}
+          {run.project && <span title={run.project}>{lastPart(run.repository ?? run.project)}</span>}
           <When at={run.started_at} />
-          {run.duration_ms !== null && <span>{duration(run.duration_ms)}</span>}
+          {timeWords(run, duration).map((words) => (
+            <span key={words}>{words}</span>
+          ))}
           <span>{channelWords(run.channels)}</span>
         </div>
       </div>
@@ -53,6 +56,8 @@ function Story({ run }: { run: RunDetail }): ReactNode {
         <div className="stack">
           <OutcomePanel outcome={run.outcome} />
           <Findings run={run} />
+          <FrictionPanel friction={run.friction} />
+          <RelatedRuns run={run} />
           <Inferences run={run} />
           <Details run={run} />
         </div>
@@ -63,7 +68,7 @@ function Story({ run }: { run: RunDetail }): ReactNode {
 }
 
 export function RunView({ id }: { id: string }): ReactNode {
-  const answer = useApi<RunDetail>(pathTo('runs', id));
+  const answer = useApi<RunWithRelated>(pathTo('runs', id));
   const run = answer.data;
   return (
     <Page
@@ -78,7 +83,7 @@ export function RunView({ id }: { id: string }): ReactNode {
       }
     >
       <Answer to={answer} what="this run">
-        {(found) => <Story run={found} />}
+        {(found) => <RunContent run={found} />}
       </Answer>
     </Page>
   );

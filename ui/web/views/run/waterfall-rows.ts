@@ -1,45 +1,39 @@
 // Arranges a timeline as a tree: subagents under the thread that began them, and repeats folded.
 import { groupBy, plural } from '../../../../core/util/lists.js';
 import type { RunDetail, TimelineEntry } from '../../../../core/model/run-detail.js';
+import { groupAdjacent, isRepeat } from '../../../shared/timeline.js';
 
 export type Row =
   | { kind: 'entry'; entries: [TimelineEntry] }
   /** `entries` holds all that lies below it, at any depth. */
-  | { kind: 'subagent' | 'repeat' | 'stretch'; label: string; entries: TimelineEntry[]; children: Row[] };
+  | { kind: 'subagent' | 'repeat' | 'routine'; label: string; entries: TimelineEntry[]; children: Row[] };
 
-/** This many of the agent's own calls in a row hide the skill's story more than they tell it. */
-const LONG_STRETCH = 8;
+/** This many consecutive calls that do not concern the skill are folded into one row. */
+const MIN_ROUTINE_ROWS = 8;
 
 type Thread = string | null;
 
-/** Splits a list wherever `together` is false of two neighbours. */
-function runsOf<Item>(items: readonly Item[], together: (a: Item, b: Item) => boolean): [Item, ...Item[]][] {
-  const runs: [Item, ...Item[]][] = [];
-  for (const item of items) {
-    const last = runs.at(-1);
-    if (last && together(last.at(-1) as Item, item)) last.push(item);
-    else runs.push([item]);
-  }
-  return runs;
-}
-
 const entriesOf = (rows: readonly Row[]): TimelineEntry[] => rows.flatMap((row) => row.entries);
 
-const isRepeat = (a: Row, b: Row): boolean =>
-  a.kind === 'entry' &&
-  b.kind === 'entry' &&
-  (['label', 'stage', 'status', 'exit_code'] as const).every((field) => a.entries[0][field] === b.entries[0][field]);
+const hasHighlight = (row: Row): boolean => row.entries.some((entry) => entry.highlight);
+
+/** The first rows of a long list, and every later one that holds a highlight. */
+export const firstRows = (rows: readonly Row[], most: number): Row[] =>
+  rows.filter((row, at) => at < most || hasHighlight(row));
+
+const isRepeatedRow = (a: Row, b: Row): boolean =>
+  a.kind === 'entry' && b.kind === 'entry' && isRepeat(a.entries[0], b.entries[0]);
 
 function fold(rows: readonly Row[], isRoutine: (entry: TimelineEntry) => boolean): Row[] {
-  const repeats = runsOf(rows, isRepeat).map((children): Row => {
+  const repeats = groupAdjacent(rows, isRepeatedRow).map((children): Row => {
     const entries = entriesOf(children);
     return children.length > 1 ? { kind: 'repeat', label: entries[0]?.label ?? '', entries, children } : children[0];
   });
   const routine = (row: Row): boolean => row.kind !== 'subagent' && row.entries.every(isRoutine);
-  return runsOf(repeats, (a, b) => routine(a) && routine(b)).flatMap((children): Row[] => {
+  return groupAdjacent(repeats, (a, b) => routine(a) && routine(b)).flatMap((children): Row[] => {
     const entries = entriesOf(children);
-    if (children.length < LONG_STRETCH) return children;
-    return [{ kind: 'stretch', label: plural(entries.length, 'other call'), entries, children }];
+    if (children.length < MIN_ROUTINE_ROWS) return children;
+    return [{ kind: 'routine', label: plural(entries.length, 'other call'), entries, children }];
   });
 }
 
@@ -50,12 +44,12 @@ export function waterfallRows({
 }: Pick<RunDetail, 'timeline' | 'checks' | 'findings'>): Row[] {
   const cited = new Set([...checks, ...findings].flatMap(({ evidence }) => evidence));
   const isRoutine = (entry: TimelineEntry): boolean =>
-    entry.stage === 'execution' && !entry.evidence.some(({ event_id }) => cited.has(event_id));
+    entry.stage === 'execution' && !entry.highlight && !entry.evidence.some(({ event_id }) => cited.has(event_id));
   const order = new Map(timeline.map((entry, at) => [entry, at]));
   const placeOf = (row: Row): number => order.get(row.entries[0] as TimelineEntry) ?? 0;
   const threads = groupBy(timeline, (entry): Thread => entry.thread_id);
   const began = [...threads.keys()];
-  // A parent that is unknown, or that began later, gives way to the main thread. That also rules out a loop.
+  // A parent that is unknown, or that began later, is replaced by the main thread. That also rules out a loop.
   const parentOf = (thread: Thread): Thread => {
     const parent = threads.get(thread)?.[0]?.parent_thread_id ?? null;
     return began.slice(0, began.indexOf(thread)).includes(parent) ? parent : null;

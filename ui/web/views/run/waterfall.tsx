@@ -1,16 +1,24 @@
-import { Bot, ChevronDown, ChevronRight } from 'lucide-react';
+// The Timeline panel of the run page: a row and a time bar for each step.
+import { Blocks, Bot, ChevronDown, ChevronRight, Hand, type LucideIcon, MessageCircleQuestionMark } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { plural } from '../../../../core/util/lists.js';
-import type { RunDetail, TimelineEntry } from '../../../../core/model/run-detail.js';
+import type { Highlight, RunDetail, TimelineEntry } from '../../../../core/model/run-detail.js';
 import { stageTitle } from '../../../../core/model/vocabulary.js';
 import { count, duration } from '../../parts/format.js';
 import { Panel } from '../../parts/layout.js';
 import { ShowMore } from '../../parts/table.js';
 import { entryKey, entryLook, inspect } from './items.js';
-import { type Row, waterfallRows } from './waterfall-rows.js';
+import { type Row, firstRows, waterfallRows } from './waterfall-rows.js';
 
 const PAGE = 200;
 const INDENT_PX = 18;
+
+const HIGHLIGHT_ICONS: Record<Highlight, LucideIcon> = {
+  subagent: Bot,
+  question: MessageCircleQuestionMark,
+  refusal: Hand,
+  skill_load: Blocks,
+};
 
 const startOf = (entry: TimelineEntry): number => Date.parse(entry.at);
 const endOf = (entry: TimelineEntry): number => startOf(entry) + (entry.duration_ms ?? 0);
@@ -21,7 +29,7 @@ interface Scale {
   length: number;
 }
 
-/** The scale is the run's own time. Discovery may lie hours before it and a verifier's word days after, at its ends. */
+/** The scale is the run's own time. An earlier discovery or a later verification is drawn at the edge. */
 function scaleOf(run: RunDetail): Scale | undefined {
   const from = Date.parse(run.started_at);
   const length = Date.parse(run.ended_at) - from;
@@ -55,20 +63,26 @@ interface RowsProps {
   scale: Scale | undefined;
   /** The entries that the inspector shows. */
   chosen: readonly TimelineEntry[];
-  /** The events that a failure rests on. Any other call that failed is no failure of the run. */
-  blamed: ReadonlySet<string>;
+  /** The events that a failed finding cites. Other failed calls are not failures of the run. */
+  failureIds: ReadonlySet<string>;
 }
 
 function Line({ row, ...props }: Omit<RowsProps, 'rows'> & { row: Row }): ReactNode {
-  const { depth, scale, chosen, blamed } = props;
+  const { depth, scale, chosen, failureIds } = props;
   const [open, setOpen] = useState(row.kind === 'subagent');
   const first = row.entries[0] as TimelineEntry;
   const alike = row.kind === 'entry' || row.kind === 'repeat';
-  const isBlamed = row.entries.some(({ evidence }) => evidence.some(({ event_id }) => blamed.has(event_id)));
+  const causedFailure = row.entries.some(({ evidence }) => evidence.some(({ event_id }) => failureIds.has(event_id)));
   const failures = row.entries.filter(wentWrong).length;
-  const tone = isBlamed && (alike || !open) ? 'bad' : alike && first.stage !== 'execution' ? 'accent' : 'quiet';
+  const tone =
+    causedFailure && (alike || !open)
+      ? 'bad'
+      : alike && (first.stage !== 'execution' || first.highlight)
+        ? 'accent'
+        : 'quiet';
   const result = failures > 0 && (alike ? entryLook(first).word : `${count(failures)} failed`);
   const Chevron = open ? ChevronDown : ChevronRight;
+  const Icon = row.kind === 'entry' && first.highlight && HIGHLIGHT_ICONS[first.highlight];
   return (
     <li>
       <button
@@ -84,11 +98,12 @@ function Line({ row, ...props }: Omit<RowsProps, 'rows'> & { row: Row }): ReactN
         >
           {row.kind !== 'entry' && <Chevron size={14} className="dim" />}
           {row.kind === 'subagent' && <Bot size={15} className="dim" />}
+          {Icon && <Icon size={15} className="shape accent" />}
           <span className="clip" title={alike ? first.label : undefined}>
             {row.kind === 'entry' ? first.label : row.label}
           </span>
           {row.kind === 'repeat' && <span className="tag">×{count(row.entries.length)}</span>}
-          {result && <span className={`result toned ${isBlamed ? 'bad' : 'quiet'}`}>{result}</span>}
+          {result && <span className={`result toned ${causedFailure ? 'bad' : 'quiet'}`}>{result}</span>}
         </span>
         <Bar row={row} scale={scale} tone={tone} />
       </button>
@@ -99,14 +114,15 @@ function Line({ row, ...props }: Omit<RowsProps, 'rows'> & { row: Row }): ReactN
 
 function Rows({ rows, ...props }: RowsProps): ReactNode {
   const [shown, setShown] = useState(PAGE);
+  const visible = firstRows(rows, shown);
   return (
     <>
       <ol>
-        {rows.slice(0, shown).map((row) => (
+        {visible.map((row) => (
           <Line key={`${row.kind} ${row.entries[0]?.id}`} row={row} {...props} />
         ))}
       </ol>
-      <ShowMore left={rows.length - shown} onClick={() => setShown(shown + PAGE)} />
+      <ShowMore left={rows.length - visible.length} onClick={() => setShown(shown + PAGE)} />
     </>
   );
 }
@@ -114,7 +130,7 @@ function Rows({ rows, ...props }: RowsProps): ReactNode {
 export function Waterfall({ run, chosen }: { run: RunDetail; chosen: readonly TimelineEntry[] }): ReactNode {
   const rows = useMemo(() => waterfallRows(run), [run]);
   const scale = scaleOf(run);
-  const blamed = new Set(run.findings.flatMap(({ verdict, evidence }) => (verdict === 'failed' ? evidence : [])));
+  const failureIds = new Set(run.findings.flatMap(({ verdict, evidence }) => (verdict === 'failed' ? evidence : [])));
   const note = plural(run.timeline.length, 'step');
   return (
     <Panel
@@ -136,7 +152,7 @@ export function Waterfall({ run, chosen }: { run: RunDetail; chosen: readonly Ti
           </>
         )}
       </div>
-      <Rows rows={rows} depth={0} scale={scale} chosen={chosen} blamed={blamed} />
+      <Rows rows={rows} depth={0} scale={scale} chosen={chosen} failureIds={failureIds} />
     </Panel>
   );
 }

@@ -1,4 +1,4 @@
-// Only the rows in sight are in the page, so a long list scrolls as smoothly as a short one.
+// The table of the Runs page. Renders only the visible rows, so that a long list scrolls smoothly.
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, type RefObject, memo, useEffect, useLayoutEffect } from 'react';
@@ -9,7 +9,7 @@ import type { SortKey } from '../../../../core/store/read/run-pages.js';
 import { pathTo, setParams, useParams } from '../../data/address.js';
 import { duration, lastPart } from '../../parts/format.js';
 import { When } from '../../parts/layout.js';
-import { Mark, stageLook, verdictLook } from '../../parts/marks.js';
+import { Mark, runLook, stageLook } from '../../parts/marks.js';
 
 const ROW_PX = 38;
 /** The next page is fetched while this many rows are still ahead. */
@@ -55,7 +55,7 @@ const Row = memo(function Row({ run, index }: { run: Run; index: number }): Reac
       style={{ top: index * ROW_PX, height: ROW_PX }}
     >
       <span role="cell">
-        <Mark look={verdictLook(run)} />
+        <Mark look={runLook(run)} />
       </span>
       <span role="cell" className="clip dim">
         <Link className="cover" href={pathTo('runs', run.id)} title={run.summary}>
@@ -69,7 +69,7 @@ const Row = memo(function Row({ run, index }: { run: Run; index: number }): Reac
         {run.agent}
       </span>
       <span role="cell" className="clip dim wide">
-        {run.project && lastPart(run.project)}
+        {run.project && lastPart(run.repository ?? run.project)}
       </span>
       <span role="cell" className="number dim wide">
         {run.duration_ms !== null && duration(run.duration_ms)}
@@ -91,12 +91,12 @@ function moveFocus(event: KeyboardEvent): void {
   link.focus();
 }
 
-/** Where the latest list was left, for the way back from a run. */
+/** The list's last scroll position, restored when the user comes back from a run. */
 let left = { address: '', offset: 0 };
 const offsetAt = (address: string): number => (left.address === address ? left.offset : 0);
 
 interface ListProps {
-  /** Of its first page. */
+  /** The URL of the list's first page. */
   address: string;
   runs: readonly Run[];
   onEnd: (() => void) | undefined;

@@ -1,15 +1,17 @@
+// The Runs page: the filters, and the paged list of runs.
 import './runs.css';
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { RefreshCw, SearchX } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import { plural } from '../../../../core/util/lists.js';
 import type { Run } from '../../../../core/model/run.js';
-import { STAGES, VERDICTS, stageTitle } from '../../../../core/model/vocabulary.js';
+import { ADHERENCES, STAGES, VERDICTS, stageTitle } from '../../../../core/model/vocabulary.js';
 import { setParams, useParams, withParams } from '../../data/address.js';
 import { cache, request } from '../../data/api.js';
 import { Choice, ClearFilter, LinkedFilter, SCOPE, ScopeFilters, useFilter } from '../../parts/filters.js';
+import { titled } from '../../parts/format.js';
 import { Page } from '../../parts/layout.js';
-import { Mark, VERDICT_LOOKS } from '../../parts/marks.js';
+import { Mark, STATUS_LOOKS } from '../../parts/marks.js';
 import { Answer, Empty, NoRuns } from '../../parts/states.js';
 import { RunList } from './run-list.js';
 
@@ -44,7 +46,7 @@ function VerdictFilter(): ReactNode {
           aria-pressed={chosen.includes(verdict)}
           onClick={() => setParams({ verdict: toggled(verdict) })}
         >
-          <Mark look={VERDICT_LOOKS[verdict]} />
+          <Mark look={STATUS_LOOKS[verdict]} />
         </button>
       ))}
     </div>
@@ -52,7 +54,7 @@ function VerdictFilter(): ReactNode {
 }
 
 export function RunsView(): ReactNode {
-  const filter = useFilter([...SCOPE, 'verdict', 'boundary', 'session', 'until']);
+  const filter = useFilter([...SCOPE, 'verdict', 'adherence', 'boundary', 'session', 'until']);
   const first = withParams('/runs', { ...filter, ...useFilter(['sort', 'order']), limit: PAGE_SIZE });
   const queryKey = ['pages', first];
   const list = useInfiniteQuery({
@@ -65,7 +67,7 @@ export function RunsView(): ReactNode {
     refetchOnMount: ({ state }) => (state.data?.pages.length ?? 0) <= 1,
   });
   const pages = list.data?.pages ?? [];
-  // A query draws its component again only for the fields that were read while it was drawn.
+  // React Query re-renders only for the fields that were read during the last render.
   const { isFetching, isError, isStale } = list;
   const behind = pages.length > 1 && isStale && !isFetching;
   const scroller = useRef<HTMLDivElement>(null);
@@ -92,6 +94,12 @@ export function RunsView(): ReactNode {
     <Page title="Runs" actions={actions} full>
       <div className="toolbar inline">
         <VerdictFilter />
+        <Choice
+          name="adherence"
+          label="Adherence"
+          any="Any adherence"
+          options={ADHERENCES.map((each) => [each, titled(each)])}
+        />
         <Choice
           name="boundary"
           label="First boundary"

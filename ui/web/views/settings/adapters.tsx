@@ -1,3 +1,4 @@
+// The Adapters tab: each channel's status, and what it can show.
 import { Check, Minus, Plug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { groupBy, unique } from '../../../../core/util/lists.js';
@@ -7,7 +8,7 @@ import type { AgentChannel } from '../../../../pipelines/operations/component-st
 import { useApi } from '../../data/api.js';
 import { useIsTeam } from '../../data/service.js';
 import { count, titled } from '../../parts/format.js';
-import { Panel, Prose, When } from '../../parts/layout.js';
+import { Panel, Paragraph, Prose, When } from '../../parts/layout.js';
 import { type Look, Mark, Shape, blank, good, unseen } from '../../parts/marks.js';
 import { Answer, Empty } from '../../parts/states.js';
 import { type Column, Table } from '../../parts/table.js';
@@ -102,9 +103,7 @@ function Channels({ rows }: { rows: AgentChannel[] }): ReactNode {
               <li key={format}>
                 <strong>{format}</strong>
                 {unique(blind_spots).map((spot) => (
-                  <p key={spot} className="dim">
-                    <Prose text={spot} />
-                  </p>
+                  <Paragraph key={spot} className="dim" text={spot} />
                 ))}
               </li>
             ))}
@@ -122,9 +121,7 @@ export function Adapters(): ReactNode {
           <Channels rows={rows} />
         ) : (
           <Empty icon={Plug} title="The config has no working adapter">
-            <p>
-              <code>sri plugins</code> lists those that it can have.
-            </p>
+            `sri plugins` lists the available adapters.
           </Empty>
         )
       }

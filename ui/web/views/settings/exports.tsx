@@ -1,3 +1,4 @@
+// The Export tab: the health of each exporter.
 import { Send } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ExporterHealth } from '../../../../pipelines/export/health.js';
@@ -37,7 +38,7 @@ function Destination({ health }: { health: ExporterHealth }): ReactNode {
       />
       {status === 'failing' && (
         <p className="dim">
-          What is pending is kept. Mend the cause, and <code>sri export</code> tries again at once.
+          Pending data is kept. Fix the cause, and <code>sri export</code> tries again at once.
         </p>
       )}
     </Panel>
@@ -50,7 +51,7 @@ export function Exports(): ReactNode {
       {(all) =>
         all.length > 0 ? (
           <>
-            <p className="dim">Where copies of the runs are sent. It is independent of where sri is deployed.</p>
+            <p className="dim">Where copies of the runs are sent. Export is independent of where sri is deployed.</p>
             <div className="halves">
               {all.map((health) => (
                 <Destination key={health.exporter} health={health} />
@@ -59,10 +60,8 @@ export function Exports(): ReactNode {
           </>
         ) : (
           <Empty icon={Send} title="Nothing is exported">
-            <p>
-              To send runs to a tracing backend, add an exporter to the config, or run{' '}
-              <code>sri export --otlp URL</code>. That is independent of where sri is deployed.
-            </p>
+            To send runs to a tracing backend, add an exporter to the config, or run `sri export --otlp URL`. That is
+            independent of where sri is deployed.
           </Empty>
         )
       }

@@ -1,3 +1,4 @@
+// The Imports tab: the list of past imports.
 import { Import } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { plural, unique } from '../../../../core/util/lists.js';
@@ -15,7 +16,7 @@ const COLUMNS: Column<PastImport>[] = [
       <span title={first?.file}>
         {lastPart(first?.file ?? '')}
         {others.length > 0 && <span className="dim"> and {plural(others.length, 'other')}</span>}
-        {!complete && <span className="sub toned doubt">Interrupted. Importing it again doubles nothing.</span>}
+        {!complete && <span className="sub toned doubt">Interrupted. Importing it again adds no duplicates.</span>}
       </span>
     ),
   },
@@ -39,14 +40,12 @@ export function Imports(): ReactNode {
           <Panel title="Imports" note="newest first">
             <Table label="List of imports" rows={all} columns={COLUMNS} />
             <p className="dim">
-              <code>sri imports undo ID</code> takes one back.
+              <code>sri imports undo ID</code> undoes an import.
             </p>
           </Panel>
         ) : (
           <Empty icon={Import} title="Nothing has been imported">
-            <p>
-              <code>sri import FILE</code> reads traces that another tool has exported.
-            </p>
+            `sri import FILE` reads traces that another tool has exported.
           </Empty>
         )
       }

@@ -1,3 +1,4 @@
+// The Pipelines tab: each pipeline's components, with live counts.
 import { ArrowRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { plural } from '../../../../core/util/lists.js';
@@ -63,8 +64,8 @@ export function Pipelines(): ReactNode {
             </Panel>
           ))}
           <p className="dim">
-            The order is fixed, so nothing can go around redaction.
-            {pipelines.length > 1 && ' The pipelines share the store, so a count is of them all.'}
+            The order is fixed, so nothing can bypass redaction.
+            {pipelines.length > 1 && ' The pipelines share the store, so each count covers them all.'}
           </p>
         </>
       )}

@@ -1,19 +1,13 @@
-// The two tabs that show the settings in force.
+// The Privacy and Deployment tabs, which show the current settings.
 import type { ReactNode } from 'react';
 import { plural } from '../../../../core/util/lists.js';
-import { type Served, useSettings } from '../../data/service.js';
+import { useSettings } from '../../data/service.js';
 import { fullTime } from '../../parts/format.js';
 import { Facts, Panel } from '../../parts/layout.js';
 import { Answer } from '../../parts/states.js';
 
-const WithSettings = ({ children }: { children: (settings: Served) => ReactNode }): ReactNode => (
-  <Answer to={useSettings()} what="the settings">
-    {children}
-  </Answer>
-);
-
 export const Privacy = (): ReactNode => (
-  <WithSettings>
+  <Answer to={useSettings()} what="the settings">
     {({ privacy, exclusions, retention_days: days }) => (
       <div className="halves">
         <Panel title="What is kept">
@@ -58,13 +52,13 @@ export const Privacy = (): ReactNode => (
             {days === null ? 'Sessions are kept for ever.' : `A session is kept for ${plural(days, 'day')}.`}{' '}
             <span className="dim">
               <code>retention_days</code> in the config sets it. <code>sri forget</code> removes a project or a session
-              for good.
+              permanently.
             </span>
           </p>
         </Panel>
       </div>
     )}
-  </WithSettings>
+  </Answer>
 );
 
 const MODES = {
@@ -73,7 +67,7 @@ const MODES = {
 };
 
 export const Deployment = (): ReactNode => (
-  <WithSettings>
+  <Answer to={useSettings()} what="the settings">
     {({ deployment, config }) => (
       <>
         <Panel
@@ -92,9 +86,9 @@ export const Deployment = (): ReactNode => (
             }}
           />
         </Panel>
-        <Panel title="Config in force" note="with secrets masked">
+        <Panel title="Current config" note="with secrets masked">
           <p className="dim">
-            This page only reads. Edit the file, which <code>sri config init</code> makes, and then run{' '}
+            This page is read-only. Edit the file, which <code>sri config init</code> makes, and then run{' '}
             <code>sri restart</code>.
           </p>
           <details className="padded config">
@@ -104,5 +98,5 @@ export const Deployment = (): ReactNode => (
         </Panel>
       </>
     )}
-  </WithSettings>
+  </Answer>
 );

@@ -1,3 +1,4 @@
+// The Settings page and its tabs.
 import './settings.css';
 import type { ReactNode } from 'react';
 import { Page, Tabs } from '../../parts/layout.js';

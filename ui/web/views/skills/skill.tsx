@@ -1,20 +1,21 @@
+// The page of one skill: its expectations, versions, latest runs and installs.
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { SkillReport } from '../../../../core/analysis/skill-report.js';
 import type { SkillRow } from '../../../../core/analysis/skills.js';
-import type { Explanation } from '../../../../core/analysis/why.js';
+import type { Explanation } from '../../../../core/analysis/why/explain.js';
 import { plural } from '../../../../core/util/lists.js';
+import { RUN_STATUSES, statusCounts } from '../../../../core/model/run-status.js';
 import type { Run } from '../../../../core/model/run.js';
-import { pathTo, useParams, withParams } from '../../data/address.js';
+import { type Params, pathTo, useParams, withParams } from '../../data/address.js';
 import { useApi } from '../../data/api.js';
-import { Choice, useNames } from '../../parts/filters.js';
+import { Choice, statusFilter, useNames } from '../../parts/filters.js';
 import { count, titled } from '../../parts/format.js';
-import { Page, Panel, Prose } from '../../parts/layout.js';
-import { type Look, Mark, VERDICT_LOOKS, blank, doubt, good } from '../../parts/marks.js';
-import { WORST_FIRST } from '../../parts/meters.js';
+import { FrictionPanel } from '../../parts/friction.js';
+import { Page, Panel, Paragraph, Prose } from '../../parts/layout.js';
+import { type Look, Mark, STATE_LOOKS, STATUS_LOOKS, blank, doubt, good } from '../../parts/marks.js';
 import { RunTable } from '../../parts/run-table.js';
 import { Answer } from '../../parts/states.js';
-import { STATE_LOOKS } from './states.js';
 import { Expectations, Versions } from './versions.js';
 
 type Report = SkillReport & { why: Explanation[] };
@@ -23,25 +24,27 @@ const LATEST = 5;
 
 function whyLook({ reason }: Explanation): Look {
   if (reason === 'fires') return good('Fires');
-  return (['not_installed', 'not_observable', 'barred'].includes(reason) ? blank : doubt)(titled(reason));
+  return (['not_installed', 'not_observable', 'barred', 'untried'].includes(reason) ? blank : doubt)(titled(reason));
 }
 
 function Why({ why }: { why: Explanation[] }): ReactNode {
-  // Where some agent has it, those that do not are of no interest.
-  const distinct = new Map(why.map((each) => [each.agent + each.message, each]));
-  const telling = [...distinct.values()].filter(({ reason }) => reason !== 'not_installed');
+  // If some agent has the skill, leave out the agents that do not.
+  const distinct = new Map(why.map((each) => [each.agent + each.path + each.message, each]));
+  const relevant = [...distinct.values()].filter(({ reason }) => reason !== 'not_installed');
   return (
     <Panel title="Does it fire?" className={why.some(({ reason }) => reason === 'fires') ? undefined : 'early'}>
       <ul className="rows">
-        {(telling.length > 0 ? telling : why).map((each, at) => (
+        {(relevant.length > 0 ? relevant : why).map((each, at) => (
           <li key={at}>
             <div className="inline spread">
               <strong>{each.agent}</strong>
               <Mark look={whyLook(each)} />
             </div>
-            <p className="dim">
-              <Prose text={each.message} />
-            </p>
+            {why.some(({ agent, path }) => agent === each.agent && path !== each.path) && <p>{each.path}</p>}
+            {each.causes.map(({ reason, message }) => (
+              <Paragraph key={reason} className="dim" text={message} />
+            ))}
+            {each.note && <p className="dim">{each.note}</p>}
           </li>
         ))}
       </ul>
@@ -60,6 +63,9 @@ function Install({ skill }: { skill: SkillRow }): ReactNode {
       <p className="dim">
         {titled(skill.scope)} skill · about {plural(skill.listing_tokens, 'token')} to list
       </p>
+      {skill.worktree_paths.length > 0 && (
+        <p className="dim">Also in {plural(skill.worktree_paths.length, 'worktree')}</p>
+      )}
       {skill.shadowed_by && <p className="toned doubt">Shadowed by {skill.shadowed_by}</p>}
       {skill.problems.map(({ severity, file, line, message }, at) => (
         <p key={at}>
@@ -71,28 +77,32 @@ function Install({ skill }: { skill: SkillRow }): ReactNode {
   );
 }
 
-function Story({ report, agent }: { report: Report; agent: string | undefined }): ReactNode {
-  const { name, versions, installs, verdicts } = report;
+function SkillContent({ report, agent }: { report: Report; agent: string | undefined }): ReactNode {
+  const { name, versions, installs } = report;
+  const counts = statusCounts(report);
   const wanted = useParams().version;
   const version =
-    versions.find(({ digest }) => digest === wanted) ?? versions.find(({ current }) => current) ?? versions[0];
+    versions.find(({ digest }) => digest === wanted) ?? versions.find(({ digest }) => digest === report.main_version);
   const latest = useApi<Run[]>('/runs', { skill: name, agent, limit: LATEST });
-  const runs = (verdict?: string): string => withParams('/runs', { skill: name, agent, verdict });
+  const runs = (more: Params = {}): string => withParams('/runs', { skill: name, agent, ...more });
   return (
     <>
       <div className="headline">
         <div className="inline">
           <h2>{name}</h2>
-          {WORST_FIRST.filter((verdict) => verdicts[verdict] > 0).map((verdict) => (
-            <Link key={verdict} href={runs(verdict)}>
+          {RUN_STATUSES.filter((status) => counts[status] > 0).map((status) => (
+            <Link key={status} href={runs(statusFilter(status))}>
               <Mark
-                look={{ ...VERDICT_LOOKS[verdict], word: `${VERDICT_LOOKS[verdict].word} ${count(verdicts[verdict])}` }}
+                look={{ ...STATUS_LOOKS[status], word: `${STATUS_LOOKS[status].word} ${count(counts[status])}` }}
                 badge
               />
             </Link>
           ))}
         </div>
-        <p className="lead">{version?.description}</p>
+        <p className="lead">
+          {version?.description ??
+            (installs.length === 0 && 'No scan has found this skill on disk. It is known from its runs.')}
+        </p>
       </div>
       <div className="with-side">
         <div className="stack">
@@ -103,7 +113,7 @@ function Story({ report, agent }: { report: Report; agent: string | undefined })
             </>
           ) : (
             <Panel title="Expectations">
-              <p className="dim">No readable definition of it has been seen, so its runs are not checked.</p>
+              <p className="dim">No readable definition of this skill has been seen, so its runs are not checked.</p>
             </Panel>
           )}
           <Panel
@@ -111,11 +121,14 @@ function Story({ report, agent }: { report: Report; agent: string | undefined })
             actions={report.runs > LATEST && <Link href={runs()}>All {count(report.runs)}</Link>}
           >
             <Answer to={latest} what="its runs">
-              {(found) => (found.length > 0 ? <RunTable runs={found} /> : <p className="dim">It has never run.</p>)}
+              {(found) =>
+                found.length > 0 ? <RunTable runs={found} /> : <p className="dim">This skill has never run.</p>
+              }
             </Answer>
           </Panel>
         </div>
         <div className="stack">
+          <FrictionPanel friction={report.friction} note="in all its runs" />
           {report.why.length > 0 && <Why why={report.why} />}
           {installs.length > 0 && (
             <Panel title="Installed">
@@ -134,12 +147,12 @@ function Story({ report, agent }: { report: Report; agent: string | undefined })
 
 export function SkillView({ name }: { name: string }): ReactNode {
   const { agent } = useParams();
-  const answer = useApi<Report>(pathTo('skills', name), { agent }, { steady: true });
+  const answer = useApi<Report>(pathTo('skills', name), { agent }, { keepLast: true });
   const agents = <Choice name="agent" label="Agent" any="All agents" options={useNames().agents} />;
   return (
     <Page title={name} under={['Skills', '/skills']} actions={agents}>
       <Answer to={answer} what="this skill">
-        {(report) => <Story report={report} agent={agent} />}
+        {(report) => <SkillContent report={report} agent={agent} />}
       </Answer>
     </Page>
   );

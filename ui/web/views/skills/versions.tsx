@@ -1,24 +1,30 @@
+// The Expectations and Versions panels of the skill page.
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { VersionReport } from '../../../../core/analysis/skill-report.js';
+import { groupBy, plural } from '../../../../core/util/lists.js';
 import { shortVersion } from '../../../../core/model/short-ids.js';
-import { setParams, withParams } from '../../data/address.js';
-import { count, titled } from '../../parts/format.js';
+import { conditionWords, sourceWords, wasNeverTaken } from '../../../shared/run-words.js';
+import { setParams, useParams, withParams } from '../../data/address.js';
+import { capitalized, count, titled } from '../../parts/format.js';
+import { FrictionCount } from '../../parts/friction.js';
 import { Panel, When } from '../../parts/layout.js';
-import { VerdictMeter } from '../../parts/meters.js';
-import { RateCell, changeWords } from '../../parts/rates.js';
+import { RateCell, StatusMeter, changeWords } from '../../parts/rates.js';
+import { StepName } from '../../parts/step-name.js';
 import { type Column, Table } from '../../parts/table.js';
-import { requirementVerb } from '../run/items.js';
+
+/** A list of this many steps is shown whole. */
+const FEW_STEPS = 10;
 
 const EXPECTATIONS: Column<VersionReport['expectations'][number]>[] = [
   {
     title: 'Expectation',
     cell: (each) => (
       <>
-        {requirementVerb(each)} <code className="chip">{each.target}</code>
+        <StepName name={each.name} target={each.target} />
         <span className="sub">
-          {titled(each.strength)} · {each.file ?? 'SKILL.md'}:{each.line}
-          {each.strength === 'conditional' && ' · its rate is how often it was taken'}
+          {each.only_if ? capitalized(conditionWords(each)) : titled(each.strength)} · {sourceWords(each)}
+          {each.strength === 'conditional' && !each.only_if && ' · its rate is how often it was taken'}
         </span>
       </>
     ),
@@ -33,10 +39,23 @@ const EXPECTATIONS: Column<VersionReport['expectations'][number]>[] = [
 ];
 
 export function Expectations({ version }: { version: VersionReport }): ReactNode {
+  const { optional } = useParams();
+  const unused =
+    version.runs > 0 && version.expectations.length > FEW_STEPS ? version.expectations.filter(wasNeverTaken) : [];
+  const shown = version.expectations.filter((each) => optional || !unused.includes(each));
+  const toggle = unused.length > 0 && (
+    <button type="button" className="link" onClick={() => setParams({ optional: !optional }, true)}>
+      {optional ? 'Hide' : 'Show'} {plural(unused.length, 'optional step')} never seen
+    </button>
+  );
   return (
-    <Panel title="Expectations" note={`of version ${shortVersion(version.digest)}, in its finished runs`}>
+    <Panel
+      title="Expectations"
+      note={`of version ${shortVersion(version.digest)}, in its finished runs`}
+      actions={toggle}
+    >
       {version.expectations.length > 0 ? (
-        <Table label="List of expectations" rows={version.expectations} columns={EXPECTATIONS} />
+        <Table label="List of expectations" rows={shown} columns={EXPECTATIONS} />
       ) : (
         <p className="dim">
           This version asks for nothing that can be observed. Name its files, commands and outputs in SKILL.md, and see
@@ -58,22 +77,26 @@ const VERSIONS: Column<VersionReport>[] = [
     ),
   },
   { title: 'Since', className: 'fit dim', cell: ({ since }) => <When at={since} /> },
-  { title: 'Verdicts', className: 'fit', cell: ({ verdicts }) => <VerdictMeter verdicts={verdicts} /> },
+  { title: 'Verdicts', className: 'fit', cell: (version) => <StatusMeter totals={version} /> },
+  { title: 'Friction', className: 'fit number', cell: ({ friction }) => <FrictionCount friction={friction} /> },
   { title: 'Runs', className: 'fit number', cell: ({ runs }) => count(runs) },
 ];
 
+/** One panel for each copy, since skills that only share a name are not edits of each other. */
 export function Versions(props: { skill: string; versions: VersionReport[]; chosen: VersionReport }): ReactNode {
   const { skill, versions, chosen } = props;
   const compare = <Link href={withParams('/compare/groups', { skill })}>Did my edit help?</Link>;
-  return (
-    <Panel title="Versions" note="newest first" actions={versions.length > 1 && compare}>
+  const copies = [...groupBy(versions, ({ copy }) => copy)];
+  return copies.map(([copy, own]) => (
+    <Panel key={copy} title="Versions" note="newest first" actions={own.length > 1 && compare}>
+      {copies.length > 1 && <p className="dim">Of the copy in {own[0]?.path ?? 'a folder that is not known'}</p>}
       <Table
-        label="List of versions"
-        rows={versions}
+        label={copies.length > 1 ? `Versions in ${own[0]?.path}` : 'List of versions'}
+        rows={own}
         columns={VERSIONS}
         first={6}
         rowClass={(version) => (version === chosen && versions.length > 1 ? 'target chosen' : 'target')}
       />
     </Panel>
-  );
+  ));
 }

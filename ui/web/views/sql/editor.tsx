@@ -1,3 +1,4 @@
+// The CodeMirror query editor of the SQL page.
 import { acceptCompletion, autocompletion, closeBrackets } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { PostgreSQL, sql } from '@codemirror/lang-sql';
@@ -6,7 +7,7 @@ import { Compartment } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers, tooltips } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import { type ReactNode, type RefObject, useEffect, useEffectEvent, useRef } from 'react';
-import type { AnswerOf } from '../../../../pipelines/operations.js';
+import type { AnswerOf } from '../../../../pipelines/operations/index.js';
 
 const THEME = EditorView.theme({
   '&': { minHeight: '170px', maxHeight: '45vh', fontSize: '13px' },
@@ -25,7 +26,7 @@ const COLOURS = HighlightStyle.define([
   { tag: tags.comment, color: 'var(--dim)' },
 ]);
 
-/** Left to type over a selection, the browser keeps its colour in an inline style, which the policy reports. */
+/** Types over a selection. The browser would add an inline style, which the Content-Security-Policy forbids. */
 const TYPING_OVER = EditorView.domEventHandlers({
   beforeinput({ inputType, data }, view) {
     if (inputType !== 'insertText' || data === null || view.state.selection.main.empty) return false;
@@ -47,7 +48,7 @@ export function Editor({ text, views, onRun, editor }: EditorProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const run = useEffectEvent(onRun);
   useEffect(() => {
-    // In a shadow root CodeMirror adopts its style sheets. Elsewhere it adds a <style>, which the policy forbids.
+    // In a shadow root CodeMirror adopts its style sheets. Elsewhere it adds a <style>, which the CSP forbids.
     const element = host.current as HTMLElement;
     const root = element.shadowRoot ?? element.attachShadow({ mode: 'open' });
     const keys = [

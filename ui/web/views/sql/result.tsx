@@ -1,10 +1,11 @@
+// Runs the SQL page's query, and shows or downloads its rows.
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Download, Table2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Json } from '../../../../core/util/json.js';
 import { plural } from '../../../../core/util/lists.js';
-import type { AnswerOf } from '../../../../pipelines/operations.js';
+import type { AnswerOf } from '../../../../pipelines/operations/index.js';
 import { pathTo } from '../../data/address.js';
 import { ApiError, cache, post } from '../../data/api.js';
 import { count } from '../../parts/format.js';
@@ -23,7 +24,7 @@ function cell(value: Json): ReactNode {
   return /^r_[\da-f]{16}$/.test(text) ? <Link href={pathTo('runs', text)}>{text}</Link> : <div>{text}</div>;
 }
 
-/** The service writes the file, so that it is the same as the command's. Resolves to whether it was cut short. */
+/** The service writes the file, so that it matches `sri sql --csv`. Resolves to whether rows were cut off. */
 async function download(sql: string): Promise<boolean> {
   const response = await post('/sql', { sql, format: 'csv', limit: SAVED_ROWS });
   const href = URL.createObjectURL(await response.blob());
@@ -72,7 +73,7 @@ export function Result({ sql }: { sql: string }): ReactNode {
     if (isFetching) return <Loading what="the rows" />;
     if (error instanceof ApiError && error.status === 400)
       return (
-        <pre className="padded fault toned bad" role="alert">
+        <pre className="padded query-error toned bad" role="alert">
           {error.message}
         </pre>
       );

@@ -1,9 +1,10 @@
+// The SQL page: the editor, the result, the recipes and the schema.
 import './sql.css';
 import type { EditorView } from '@codemirror/view';
 import { Play, Table2 } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import { Link } from 'wouter';
-import type { AnswerOf } from '../../../../pipelines/operations.js';
+import type { AnswerOf } from '../../../../pipelines/operations/index.js';
 import { setParams, useParams, withParams } from '../../data/address.js';
 import { cache, useApi } from '../../data/api.js';
 import { Page, Panel } from '../../parts/layout.js';
@@ -11,7 +12,7 @@ import { Answer, Empty } from '../../parts/states.js';
 import { Editor } from './editor.js';
 import { Result, resultKey } from './result.js';
 
-const FIRST_QUERY = `select id, skill, agent, verdict, first_boundary, started_at
+const FIRST_QUERY = `select id, skill, agent, verdict, adherence, first_boundary, started_at
 from runs
 order by started_at desc
 limit 100`;
@@ -72,7 +73,7 @@ export default function SqlView(): ReactNode {
             <Result key={sql} sql={sql} />
           ) : (
             <Empty icon={Table2} title="Run the query, or pick a recipe">
-              <p>A query can only read.</p>
+              A query can only read.
             </Empty>
           )}
         </div>

@@ -1,0 +1,118 @@
+import { describe, expect, test } from 'vitest';
+import { expectationNames } from '../../../core/model/expectation-names.js';
+import { extract, fence, targets } from './support.js';
+
+/** What a run may owe: always, or once it has done something. */
+function owed(body) {
+  const { expectations } = extract(body);
+  const names = expectationNames(expectations);
+  return expectations.flatMap(({ strength, only_if }, at) => (strength === 'required' || only_if ? [names[at]] : []));
+}
+
+describe('a step in words', () => {
+  test.each([
+    ['Ask the user which month to cover.', 'ask the user'],
+    ['Show the draft and wait for approval.', 'ask the user'],
+    ['Present the draft and ask how they want it changed.', 'ask the user'],
+    ['Ask: "Would you like it shorter?"', 'ask the user'],
+    ['Do not proceed until the user approves the draft.', 'ask the user'],
+    ['Dispatch a reviewer subagent.', 'dispatch a reviewer'],
+    ['Spawn a subagent to review the draft.', 'dispatch a reviewer'],
+    ['Have a subagent review the draft.', 'dispatch a reviewer'],
+    ['Request a review from the `fact-checker` agent.', 'dispatch fact-checker'],
+    ['Use the Skill tool to invoke `page-layout`.', 'load page-layout'],
+    ['All tests must pass before you commit.', 'run the tests'],
+    ['Lint the whole project.', 'run the linter'],
+    ['Start with a failing test.', 'write a test before you write source code'],
+    ['Launch the `fact-checker` agent.', 'dispatch fact-checker'],
+    ['Invoke the `page-layout` skill.', 'load page-layout'],
+    ['Create a todo list of the sections.', 'update the to-do list'],
+    ['Run the full test suite.', 'run the tests'],
+    ['Commit the digest.', 'run git commit'],
+  ])('%s', (step, name) => expect(owed(`1. ${step}`)).toEqual([name]));
+
+  test.each([
+    'If the month is unclear, ask the user.',
+    'Ask yourself whether it reads well.',
+    'Tell the user to run the tests.',
+    'Dispatch a reviewer subagent or read it yourself.',
+    'Push back on vague requests.',
+    'Ask: "Is this the root cause?"',
+    'Start the agent server.',
+    'Ask before deleting a page.',
+    'Follow that skill to check it, present options, and publish.',
+    'Run the agent on the benchmark.',
+    'The reviewer should run the tests.',
+    'Answer complaints with `assets/letter.html`.',
+  ])('is not owed: %s', (step) => expect(owed(`1. ${step}`)).toEqual([]));
+});
+
+describe('firmer wording never loses a step', () => {
+  const STEPS = [
+    ['Read `references/tone.md`', 'references/tone.md'],
+    ['Run `scripts/count.py`', 'scripts/count.py'],
+    ['Ask the user which month to cover', 'the user'],
+  ];
+  const FIRMER = [
+    (step) => `${step} first, before anything else.`,
+    (step) => `${step}. Do not skip this step.`,
+    (step) => `${step}, even if it seems small.`,
+    (step) => `${step} (never skip this).`,
+    (step) => `${step}, no matter what.`,
+    (step) => `**IMPORTANT:** ${step} every time.`,
+    (step) => `Do not forget to ${step[0].toLowerCase()}${step.slice(1)}.`,
+    (step) => `${step}. This step is not optional.`,
+  ];
+  test.each(STEPS.flatMap(([step, target]) => FIRMER.map((firmer) => [firmer(step), target])))('%s', (step, target) =>
+    expect(targets(`## Steps\n\n1. ${step}\n2. Answer briefly.`)).toEqual([target]),
+  );
+});
+
+test.each([
+  '## Done when\n\n- `scripts/proof.sh` passes.',
+  'You are not finished until `scripts/proof.sh` exits 0.',
+  `## Finish\n\nThis must pass:\n${fence('scripts/proof.sh')}`,
+  `## Definition of done\n${fence('scripts/proof.sh')}`,
+])('what defines being done is a check: %s', (end) => {
+  const { expectations } = extract(`1. Answer briefly.\n\n${end}`);
+  expect(expectations).toMatchObject([{ kind: 'verification', target: 'scripts/proof.sh', strength: 'required' }]);
+});
+
+test('a forced push may be banned in words', () => {
+  expect(targets('Never force-push.', 'prohibited')).toEqual(['git push --force']);
+});
+
+test('a ban under "Done when" holds', () => {
+  expect(targets('1. Answer.\n\n## Done when\n\n- Never run `git push`.', 'prohibited')).toEqual(['git push']);
+});
+
+test.each([
+  ['a template to write out', `1. Write a note containing:\n${fence('npm run release')}`],
+  ['a nested template', `1. Use this form:\n\n\`\`\`\`markdown\n## Step 1\n${fence('npm run release')}\n\`\`\`\``],
+  ['an option', `1. Set up.\n\n   **Option A: Create a branch**\n${fence('git pull').replaceAll('\n', '\n   ')}`],
+  ['what follows a bold condition', '1. Set up.\n\n   **If it is new**, look around.\n\n   Run `git pull`.'],
+  ['steps in pseudo-code', `## Process\n${fence('1. Run the tests\n2. Commit', '')}`],
+  ['a look at the state', `## Step 1: Gather context\n${fence('git status\ngh pr view')}`],
+])('nothing is owed from %s', (_, body) => expect(owed(body)).toEqual([]));
+
+test.each(['If nothing is new, stop.', 'Get approval from the user.'])(
+  'the step after "%s" is not always owed',
+  (exit) => {
+    const push = extract(`1. ${exit}\n2. Run \`git push\`.`).expectations.find(({ target }) => target === 'git push');
+    expect(push).toMatchObject({ strength: 'conditional', only_if: expect.any(Array) });
+  },
+);
+
+test('a list to be done in order is the procedure, whatever its title', () => {
+  const list = 'Create a task for each of these and complete them in order:\n\n1. Run `scripts/count.py`.';
+  const other = '## Tone\n\n1. Read the old digests.\n2. Copy their voice.';
+  expect(owed(`## Tick sheet\n\n${list}\n\n${other}`)).toEqual(['update the to-do list', 'run scripts/count.py']);
+});
+
+test('a flowchart requires the boxes that every path passes', () => {
+  const graph = `digraph { "Start" -> "Is it long?"; "Is it long?" -> "Dispatch an explorer subagent";
+    "Is it long?" -> "Dispatch a reviewer subagent"; "Dispatch an explorer subagent" -> "Dispatch a reviewer subagent";
+    "Dispatch a reviewer subagent" -> "Done" }`;
+  expect(targets(`## Process\n${fence(graph, 'dot')}`)).toEqual(['a reviewer']);
+  expect(targets(`## Process\n${fence('digraph { "unclosed', 'dot')}`)).toEqual([]);
+});
