@@ -1,5 +1,6 @@
 // Tells which repository a path belongs to, from the known checkouts or from the path itself. No disk is read.
-import { isWithin } from './paths.js';
+import os from 'node:os';
+import { isWithin, resolvePath } from './paths.js';
 
 /** A working tree of a git repository. For the main checkout, `path` is `repository`. */
 export interface Checkout {
@@ -9,12 +10,14 @@ export interface Checkout {
 
 /** `REPO/.TOOL/worktrees/NAME`, `REPO/.worktrees/NAME` and `REPO.worktrees/NAME`. */
 const WORKTREE = /^(.+?)(?:\/\.(?!git\/)[\w-]+\/|\/?\.)worktrees\/[^/]+/;
-/** Some tools keep the worktrees of every repository in the home folder. */
-const HOME = /^(?:~|\/root|(?:[A-Za-z]:)?\/(?:home|Users)\/[^/]+)$/;
+const USUAL_HOME = /^(?:~|\/root|(?:[A-Za-z]:|\/var|\/export|\/mnt\/[a-z])?\/(?:home|Users)\/[^/]+)$/;
+
+/** Some tools keep the worktrees of every repository in the home folder, which is not their repository. */
+const isHome = (folder: string): boolean => USUAL_HOME.test(folder) || folder === resolvePath(os.homedir());
 
 function worktreeByName(path: string): Checkout | undefined {
   const [root, repository] = (path.includes('worktrees/') && WORKTREE.exec(path)) || [];
-  return root && repository && !HOME.test(repository) ? { path: root, repository } : undefined;
+  return root && repository && !isHome(repository) ? { path: root, repository } : undefined;
 }
 
 /** The innermost checkout that holds a path. */

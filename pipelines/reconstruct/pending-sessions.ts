@@ -20,7 +20,7 @@ import { fetchForwardedContexts } from '../../core/store/team/forwarded-context.
 import { fetchSenders } from '../../core/store/team/senders.js';
 import { readSetting, writeSetting } from '../../core/store/db/settings.js';
 import type { Store } from '../../core/store/store.js';
-import { loadCheckouts } from '../../core/store/write/checkouts.js';
+import { type StoredCheckout, loadCheckouts } from '../../core/store/write/checkouts.js';
 import { noteCheckouts } from './note-checkouts.js';
 import { type EngineContext, reconstructFromBookmark, reconstructFully } from './run-engine.js';
 import { type Route, routeOf } from '../runtime/wiring.js';
@@ -78,6 +78,7 @@ export async function loadSkillContexts(
   db: Reader,
   routes: readonly Route[],
   sessions: readonly SessionKey[],
+  knownCheckouts?: readonly StoredCheckout[],
 ): Promise<(session: SessionKey) => SkillContext & { sender: string | undefined }> {
   const capabilities = new Map(
     routes.flatMap(({ adapter }) => adapter.formats).map((format) => [format.name, format.capabilities]),
@@ -90,7 +91,7 @@ export async function loadSkillContexts(
   }
   const forwardedFor = await fetchForwardedContexts(db, sessions);
   const senders = await fetchSenders(db, sessions);
-  const checkoutsOf = groupBy(await loadCheckouts(db), ({ agent }) => agent);
+  const checkoutsOf = groupBy(knownCheckouts ?? (await loadCheckouts(db)), ({ agent }) => agent);
   return (session) => {
     const [sender, forwarded] = [senders.get(sessionKey(session)), forwardedFor(session)];
     // A sender that names the skills that it used is checked against those alone, even where that is no skill at all.
@@ -104,11 +105,12 @@ export async function loadSkillContexts(
 /** `between` is called before each chunk is written. */
 async function reconstructSessions(
   pending: readonly PendingSession[],
+  checkouts: readonly StoredCheckout[],
   { store, routes, log, signal, onBacklog }: ReconstructOptions,
   between?: () => Promise<unknown>,
 ): Promise<void> {
   if (pending.length === 0) return;
-  const skillContextOf = await store.read((db) => loadSkillContexts(db, routes, pending));
+  const skillContextOf = await store.read((db) => loadSkillContexts(db, routes, pending, checkouts));
 
   const contextOf = (session: SessionKey): EngineContext => {
     const { sender, ...knowledge } = skillContextOf(session);
@@ -169,23 +171,29 @@ async function reconstructSessions(
 export async function reconstructPending(options: ReconstructOptions): Promise<number> {
   const { store, routes, storedSince, onLive } = options;
   let mark = 0;
+  let checkouts: StoredCheckout[] = [];
   const find = async (liveAfter?: number): Promise<PendingSession[]> => {
-    await noteCheckouts(store, routes);
+    checkouts = await noteCheckouts(store, routes, liveAfter);
     const found = await store.read((db) => pendingSessions(db, liveAfter));
     mark = found.reduce((last, session) => Math.max(last, session.mark), mark);
     // Without its adapter, a session's findings stay as they are.
     return found.filter(({ agent }) => routeOf(agent, routes));
   };
   const reconstructLive = async (live: PendingSession[]): Promise<void> => {
-    await reconstructSessions(live, options);
+    await reconstructSessions(live, checkouts, options);
     if (live.length > 0) onLive?.();
   };
   const pending = await find();
   const rest = pending.filter(({ live }) => !live);
-  if (rest.length === 0) await reconstructSessions(pending, options);
+  if (rest.length === 0) await reconstructSessions(pending, checkouts, options);
   else {
     await reconstructLive(pending.filter(({ live }) => live));
-    await reconstructSessions(rest, options, async () => storedSince?.() && reconstructLive(await find(mark)));
+    await reconstructSessions(
+      rest,
+      checkouts,
+      options,
+      async () => storedSince?.() && reconstructLive(await find(mark)),
+    );
   }
   return pending.length;
 }

@@ -42,6 +42,7 @@ test.each([
   ['/w/app/.worktrees/1', '/w/app'],
   ['C:/w/app.worktrees/1/x', 'C:/w/app/x'],
   ['/home/dev/.codex/worktrees/a1/app', '/home/dev/.codex/worktrees/a1/app'],
+  ['/var/home/dev/.codex/worktrees/a1/app', '/var/home/dev/.codex/worktrees/a1/app'],
   ['/w/app/.git/worktrees/a', '/w/app/.git/worktrees/a'],
   ['/w/app/docs/worktrees/a', '/w/app/docs/worktrees/a'],
 ])('by its path alone, %s is %s', (path, main) => expect(inMainCheckout(path)).toBe(main));
