@@ -39,7 +39,13 @@ test('a highlight is not folded as a repeat or as routine, nor cut from a long l
   const dispatch = () => entry('dispatch', { highlight: 'subagent' });
   const rows = rowsOf([...calls('a'), dispatch(), dispatch(), ...calls('b'), entry('ask', { highlight: 'question' })]);
   expect(rows.map(({ kind }) => kind)).toEqual(['routine', 'entry', 'entry', 'routine', 'entry']);
-  expect(outline(firstRows(rows, 0))).toEqual(['dispatch', 'dispatch', 'ask']);
+  expect(outline(firstRows(rows, 0, []))).toEqual(['dispatch', 'dispatch', 'ask']);
+});
+
+test('a step that a finding cites is shown, however far down the list it is', () => {
+  const step = (label) => entry(label, { stage: 'resources', evidence: [{ event_id: label }] });
+  const rows = rowsOf(['a', 'b', 'c', 'd'].map(step));
+  expect(outline(firstRows(rows, 1, [{ evidence: ['c'] }] as never))).toEqual(['a', 'c']);
 });
 
 test('every entry is shown once, whatever the threads say of their parents', () => {

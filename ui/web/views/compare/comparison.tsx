@@ -63,7 +63,7 @@ export function Comparison({ comparison, sameTask }: { comparison: RunComparison
   const { a, b, dimensions, summary } = comparison;
   const side = (name: 'a' | 'b'): Column<Line> => ({
     title: `Run ${name.toUpperCase()}`,
-    className: 'third',
+    className: 'third titled',
     cell: (line) => (
       <>
         {line.cell(comparison[name])}

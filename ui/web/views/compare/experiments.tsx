@@ -118,7 +118,7 @@ function Report({ report, pairedOnly }: { report: ExperimentReport; pairedOnly: 
     },
     {
       title: 'The skill loaded',
-      className: 'third',
+      className: 'third titled',
       cell: ({ loaded }) => <RateCell rate={loaded} none="No session is stored" />,
     },
   ];

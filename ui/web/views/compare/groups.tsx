@@ -58,7 +58,7 @@ function Report({ comparison: { by, note, groups, contrasts } }: { comparison: G
     ...groups.map(
       (group): Column<Measure> => ({
         title: group.key === null ? `Unknown ${by}` : by === 'version' ? shortVersion(group.key) : group.key,
-        className: 'group',
+        className: 'group titled',
         cell: ([, cell]) => cell(group),
       }),
     ),

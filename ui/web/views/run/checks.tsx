@@ -11,11 +11,12 @@ import { Panel, Paragraph, Prose } from '../../parts/layout.js';
 import { Mark, STATUS_LOOKS, Shape, checkLook } from '../../parts/marks.js';
 import { StepName } from '../../parts/step-name.js';
 import { type Column, Table } from '../../parts/table.js';
-import { entriesCiting, inspect } from './items.js';
+import { inspects } from './inspect.js';
+import { checkKey, findingKey } from './item-keys.js';
+import { entriesCiting } from './items.js';
 
 export function Checks({ run }: { run: RunDetail }): ReactNode {
   const { inspect: chosen, optional } = useParams();
-  const keyOf = (check: Check): string => `check:${run.checks.indexOf(check)}`;
   const unused = run.checks.filter(isUnusedOptional).length;
   const shown = run.checks.filter((check) => optional || !isUnusedOptional(check));
   const columns: Column<Check>[] = [
@@ -23,7 +24,7 @@ export function Checks({ run }: { run: RunDetail }): ReactNode {
     {
       title: 'Requirement',
       cell: (check) => (
-        <button type="button" className="cover" onClick={() => inspect(keyOf(check))}>
+        <button type="button" className="cover" {...inspects(checkKey(check))}>
           <StepName name={check.name} target={check.target} />
           {check.strength === 'conditional' && <span className="dim"> if needed</span>}
         </button>
@@ -32,12 +33,13 @@ export function Checks({ run }: { run: RunDetail }): ReactNode {
     { title: 'Where', className: 'fit dim', cell: sourceWords },
     {
       title: 'Evidence',
+      className: 'beside',
       cell: (check) => {
         const seen = entriesCiting(run, check.evidence).length;
         return (
           <>
-            {capitalized(check.reason)}
-            {seen > 1 && <span className="dim"> · {plural(seen, 'event')}</span>}
+            <Prose text={capitalized(check.reason)} />
+            {seen > 1 && <span className="dim"> · {plural(seen, 'event').replace(' ', '\u00a0')}</span>}
           </>
         );
       },
@@ -47,7 +49,6 @@ export function Checks({ run }: { run: RunDetail }): ReactNode {
   return (
     <Panel
       title="Checks"
-      className="early"
       note={shown.length > 0 && `${satisfied} of ${shown.length} satisfied`}
       actions={
         unused > 0 && (
@@ -62,7 +63,7 @@ export function Checks({ run }: { run: RunDetail }): ReactNode {
           label="List of checks"
           rows={shown}
           columns={columns}
-          rowClass={(check) => (chosen === keyOf(check) ? 'target chosen' : 'target')}
+          rowClass={(check) => (chosen === checkKey(check) ? 'target chosen' : 'target')}
         />
       )}
       {run.unchecked_reason && <Paragraph className="dim" text={uncheckedWords(run)} />}
@@ -74,12 +75,12 @@ export function Findings({ run }: { run: RunDetail }): ReactNode {
   const chosen = useParams().inspect;
   if (run.findings.length === 0) return null;
   return (
-    <Panel title="Findings" className="early">
+    <Panel title="Findings">
       <ul className="rows">
         {run.findings.map((finding, at) => (
-          <li key={at} className={`finding target ${chosen === `finding:${at}` ? 'chosen' : ''}`}>
+          <li key={at} className={`finding target ${chosen === findingKey(run, finding) ? 'chosen' : ''}`}>
             <Shape look={STATUS_LOOKS[finding.verdict]} />
-            <button type="button" className="cover" onClick={() => inspect(`finding:${at}`)}>
+            <button type="button" className="cover" {...inspects(findingKey(run, finding))}>
               <Prose text={finding.message} />
               <span className="sub">
                 {finding.stage && `${stageTitle(finding.stage)} · `}

@@ -10,6 +10,7 @@ import { VERSION_BASES } from '../../../shared/run-words.js';
 import { pathTo, withParams } from '../../data/address.js';
 import { count, insideProject, titled } from '../../parts/format.js';
 import { Facts, Panel } from '../../parts/layout.js';
+import { OneLine } from '../../parts/one-line.js';
 
 const ACTIVATIONS: Record<ActivationMode, string> = {
   tool: 'By the model',
@@ -48,7 +49,7 @@ export function Details({ run }: { run: RunDetail }): ReactNode {
               {run.session_id}
             </Link>
           ),
-          Folder: run.skill_path && insideProject(run.skill_path, run.project),
+          Folder: run.skill_path && <OneLine text={insideProject(run.skill_path, run.project)} />,
           Sources: [...groupBy(run.sources, ({ label }) => label)].map(([label, sources]) => (
             <div key={label} title={sources.map(({ uri }) => uri).join('\n')}>
               {label} <span className="dim">· {plural(eventCount(sources), 'event')}</span>

@@ -7,16 +7,16 @@ import { shortRunId } from '../../../../core/model/short-ids.js';
 import type { AnswerOf } from '../../../../pipelines/operations/index.js';
 import { pathTo, withParams } from '../../data/address.js';
 import { useApi } from '../../data/api.js';
-import { Panel } from '../../parts/layout.js';
+import { Panel, Paragraph, Prose } from '../../parts/layout.js';
 import { GRADE_LOOKS, Mark } from '../../parts/marks.js';
 import { Answer } from '../../parts/states.js';
-import { inspect } from './items.js';
+import { inspects } from './inspect.js';
 
 function Citing({ cited: { kind, id, label }, run }: { cited: Cited; run: Run }): ReactNode {
   if (kind === 'run') return <Link href={pathTo('runs', id)}>{label}</Link>;
   if (kind === 'version') return <Link href={withParams(pathTo('skills', run.skill), { version: id })}>{label}</Link>;
   return (
-    <button type="button" className="link" onClick={() => inspect(`event:${id}`)}>
+    <button type="button" className="link" {...inspects(`event:${id}`)}>
       {label}
     </button>
   );
@@ -29,9 +29,9 @@ function Explanation({ run, answer }: { run: Run; answer: AnswerOf<'explain'> })
     <ul className="rows">
       {inferences.map(({ message, next_step, evidence, missing, explainer }, at) => (
         <li key={at} className="inference">
-          <p>{message}</p>
+          <Paragraph text={message} />
           <p>
-            <strong>Next:</strong> {next_step}
+            <strong>Next:</strong> <Prose text={next_step} />
           </p>
           <details>
             <summary>Evidence, and what is missing</summary>
@@ -42,7 +42,9 @@ function Explanation({ run, answer }: { run: Run; answer: AnswerOf<'explain'> })
                 </li>
               ))}
               {missing.map((signal) => (
-                <li key={signal}>Missing: {signal}</li>
+                <li key={signal}>
+                  Missing: <Prose text={signal} />
+                </li>
               ))}
               <li>Explainer: {explainer}</li>
             </ul>

@@ -1,17 +1,19 @@
 // The run page's side drawer, which shows the evidence for a stage, check, finding or step.
 import './inspector.css';
-import { X } from 'lucide-react';
-import { type ReactNode, type RefObject, useEffect, useRef, useState } from 'react';
+import { SearchX, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import type { Citation, RunDetail, TimelineEntry } from '../../../../core/model/run-detail.js';
 import type { RelationBasis } from '../../../../core/model/run.js';
 import { CHANNELS, type Grade } from '../../../../core/model/vocabulary.js';
 import { channelWords } from '../../../shared/run-words.js';
 import { duration, fullTime } from '../../parts/format.js';
-import { Facts, Panel } from '../../parts/layout.js';
+import { Facts, Panel, Paragraph, Prose } from '../../parts/layout.js';
 import { GRADE_LOOKS, Mark, Shape } from '../../parts/marks.js';
+import { OneLine } from '../../parts/one-line.js';
 import { Empty } from '../../parts/states.js';
 import { CitationPanel } from './citation.js';
-import { type Item, entryLook, inspect } from './items.js';
+import { closeInspector, useDrawer } from './inspect.js';
+import { type Item, entryLook } from './items.js';
 
 const FACT_BASES: Record<Grade, string> = {
   observed: 'A source record says so.',
@@ -70,79 +72,82 @@ function Evidence({ entry }: { entry: TimelineEntry }): ReactNode {
   );
 }
 
-/** Moves the focus to the drawer, and back when it closes. The page behind stays usable. */
-function useDrawer(): RefObject<HTMLElement | null> {
-  const drawer = useRef<HTMLElement>(null);
-  useEffect(() => {
-    const opener = document.activeElement as HTMLElement | null;
-    const onKey = ({ key }: KeyboardEvent): void => {
-      if (key === 'Escape') inspect(undefined);
-    };
-    drawer.current?.focus();
-    document.addEventListener('keydown', onKey);
-    return () => {
-      document.removeEventListener('keydown', onKey);
-      if (document.activeElement === document.body) opener?.focus({ preventScroll: true });
-    };
-  }, []);
-  return drawer;
-}
-
-export function Inspector({ run, item }: { run: RunDetail; item: Item }): ReactNode {
+function ItemEvidence({ run, item }: { run: RunDetail; item: Item }): ReactNode {
   const [chosen, setChosen] = useState<string>();
   const entry = item.entries.find((each) => each.id === chosen) ?? item.entries[0];
   return (
-    <aside className="inspector" aria-label="Evidence" tabIndex={-1} ref={useDrawer()}>
+    <div className="stack">
+      <div className="headline">
+        <div className="inline">
+          <h3>
+            <Prose text={item.title} />
+          </h3>
+          <Mark look={item.look} badge />
+        </div>
+        {item.notes.map((note) => (
+          <Paragraph key={note} text={note} />
+        ))}
+      </div>
+      {item.kind !== 'Event' && entry && (
+        <Panel title="Rests on">
+          <ul className="steps">
+            {item.entries.map((each) => (
+              <li key={each.id}>
+                <button
+                  type="button"
+                  className={each === entry ? 'target chosen' : 'target'}
+                  aria-current={each === entry}
+                  onClick={() => setChosen(each.id)}
+                >
+                  <Shape look={entryLook(each)} />
+                  <OneLine text={each.label} />
+                </button>
+              </li>
+            ))}
+          </ul>
+        </Panel>
+      )}
+      {entry ? (
+        <Evidence entry={entry} />
+      ) : (
+        <Empty title="No event matches">
+          <p>
+            sri looked through all that this run has from {channelWords(run.channels)}. An absence is not proof that
+            nothing happened.
+          </p>
+        </Empty>
+      )}
+    </div>
+  );
+}
+
+/** `item` is undefined when the run has nothing by the key in the URL. */
+export function Inspector({
+  run,
+  itemKey,
+  item,
+}: {
+  run: RunDetail;
+  itemKey: string;
+  item: Item | undefined;
+}): ReactNode {
+  return (
+    <aside className="inspector" aria-label="Evidence" tabIndex={-1} ref={useDrawer(itemKey)}>
       <header>
-        <h2>
-          Evidence <span className="dim">· {item.kind}</span>
-        </h2>
+        <h2>Evidence {item && <span className="dim">· {item.kind}</span>}</h2>
         <div className="actions">
-          <button type="button" className="button bare" aria-label="Close" onClick={() => inspect(undefined)}>
+          <button type="button" className="button bare" aria-label="Close" onClick={closeInspector}>
             <X size={16} />
           </button>
         </div>
       </header>
-      <div className="stack">
-        <div className="headline">
-          <div className="inline">
-            <h3>{item.title}</h3>
-            <Mark look={item.look} badge />
-          </div>
-          {item.notes.map((note) => (
-            <p key={note}>{note}</p>
-          ))}
-        </div>
-        {item.kind !== 'Event' && entry && (
-          <Panel title="Rests on">
-            <ul className="steps">
-              {item.entries.map((each) => (
-                <li key={each.id}>
-                  <button
-                    type="button"
-                    className={each === entry ? 'target chosen' : 'target'}
-                    aria-current={each === entry}
-                    onClick={() => setChosen(each.id)}
-                  >
-                    <Shape look={entryLook(each)} />
-                    <span className="clip">{each.label}</span>
-                  </button>
-                </li>
-              ))}
-            </ul>
-          </Panel>
-        )}
-        {entry ? (
-          <Evidence entry={entry} />
-        ) : (
-          <Empty title="No event matches">
-            <p>
-              sri looked through all that this run has from {channelWords(run.channels)}. An absence is not proof that
-              nothing happened.
-            </p>
-          </Empty>
-        )}
-      </div>
+      {item ? (
+        <ItemEvidence run={run} item={item} />
+      ) : (
+        <Empty icon={SearchX} title="The run no longer has what this address names">
+          A run's checks and findings change as new evidence comes.
+        </Empty>
+      )}
     </aside>
   );
 }

@@ -1,11 +1,11 @@
-// Builds the items that the inspector shows. The URL names one, as in `?inspect=stage:resources`.
+// Builds the items that the inspector shows.
 import type { RunDetail, TimelineEntry } from '../../../../core/model/run-detail.js';
 import type { Check } from '../../../../core/model/run.js';
 import { STAGES, type Stage, type StageStatus, stageTitle } from '../../../../core/model/vocabulary.js';
 import { channelWords, sourceWords } from '../../../shared/run-words.js';
-import { setParams } from '../../data/address.js';
 import { capitalized, titled } from '../../parts/format.js';
 import { type Look, STATUS_LOOKS, bad, checkLook, good, plainLook, stageLook } from '../../parts/marks.js';
+import { checkKey, findingKey } from './item-keys.js';
 
 export interface Item {
   kind: string;
@@ -14,10 +14,6 @@ export interface Item {
   notes: string[];
   entries: TimelineEntry[];
 }
-
-export const inspect = (key: string | undefined): void => setParams({ inspect: key }, true);
-
-export const entryKey = (entry: TimelineEntry): string => `step:${entry.id}`;
 
 export function entriesCiting(run: RunDetail, ids: readonly string[]): TimelineEntry[] {
   const cited = new Set(ids);
@@ -80,10 +76,10 @@ export function itemOf(run: RunDetail, key: string): Item | undefined {
   const [kind, name = ''] = key.split(':');
   const stage = STAGES.find((each) => each === name);
   if (kind === 'stage') return stage && stageItem(run, stage);
-  const check = run.checks[Number(name)];
-  if (kind === 'check') return check && checkItem(run, check);
-  const finding = run.findings[Number(name)];
-  if (kind === 'finding' && finding) {
+  const check = run.checks.find((each) => checkKey(each) === key);
+  if (check) return checkItem(run, check);
+  const finding = run.findings.find((each) => findingKey(run, each) === key);
+  if (finding) {
     const notes = [`The finding is ${finding.grade}. Its code is ${finding.code}.`];
     const entries = entriesCiting(run, finding.evidence);
     return { kind: 'Finding', title: finding.message, look: STATUS_LOOKS[finding.verdict], notes, entries };

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Outcome, Verification } from '../../../../core/model/run.js';
 import { Panel } from '../../parts/layout.js';
 import { type Look, Mark, bad, blank, doubt, good, plainLook, unfinished, unseen } from '../../parts/marks.js';
-import { inspect } from './items.js';
+import { inspects } from './inspect.js';
 
 /** What the agent reported is never green: only a passed verification is. */
 export const REPORTED_LOOKS: Record<Outcome['reported'], Look> = {
@@ -30,10 +30,10 @@ export function OutcomePanel({ outcome }: { outcome: Outcome }): ReactNode {
     ['Verified', look, outcome.verified_by ? `Verified by ${outcome.verified_by}.` : meaning],
   ] as const;
   return (
-    <Panel title="Outcome" className="early">
+    <Panel title="Outcome">
       <div className="outcome">
         {sides.map(([name, own, words]) => (
-          <button key={name} type="button" className="target" onClick={() => inspect('stage:outcome')}>
+          <button key={name} type="button" className="target" {...inspects('stage:outcome')}>
             <span className="dim">{name}</span>
             <Mark look={own} />
             <span className="sub">{words}</span>

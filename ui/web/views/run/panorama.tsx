@@ -4,7 +4,8 @@ import { plural, unique } from '../../../../core/util/lists.js';
 import type { RunDetail } from '../../../../core/model/run-detail.js';
 import { STAGES, type Stage, stageTitle } from '../../../../core/model/vocabulary.js';
 import { stageLook } from '../../parts/marks.js';
-import { STAGE_MEANINGS, STAGE_QUESTIONS, inspect } from './items.js';
+import { inspects } from './inspect.js';
+import { STAGE_MEANINGS, STAGE_QUESTIONS } from './items.js';
 
 function amountOf(run: RunDetail, stage: Stage): string | undefined {
   const amounts: Partial<Record<Stage, [number, string]>> = {
@@ -30,7 +31,7 @@ export function Panorama({ run, chosen }: { run: RunDetail; chosen: string | und
               type="button"
               title={`${STAGE_QUESTIONS[stage]} ${STAGE_MEANINGS[status]}`}
               aria-expanded={chosen === `stage:${stage}`}
-              onClick={() => inspect(`stage:${stage}`)}
+              {...inspects(`stage:${stage}`)}
             >
               <span className="rail">
                 <look.icon className="shape" size={22} />

@@ -48,21 +48,23 @@ function RunContent({ run }: { run: RunWithRelated }): ReactNode {
         </div>
       </div>
       <Panorama run={run} chosen={key} />
-      <div className="with-side">
+      <div className="with-side run-panels">
         <div className="stack">
+          <OutcomePanel outcome={run.outcome} />
+          <Findings run={run} />
+        </div>
+        <div className="stack steps-taken">
           <Checks run={run} />
           <Waterfall run={run} chosen={item?.entries ?? []} />
         </div>
         <div className="stack">
-          <OutcomePanel outcome={run.outcome} />
-          <Findings run={run} />
           <FrictionPanel friction={run.friction} />
           <RelatedRuns run={run} />
           <Inferences run={run} />
           <Details run={run} />
         </div>
       </div>
-      {item && <Inspector key={key} run={run} item={item} />}
+      {key && <Inspector key={key} run={run} itemKey={key} item={item} />}
     </>
   );
 }

@@ -15,11 +15,13 @@ type Thread = string | null;
 
 const entriesOf = (rows: readonly Row[]): TimelineEntry[] => rows.flatMap((row) => row.entries);
 
-const hasHighlight = (row: Row): boolean => row.entries.some((entry) => entry.highlight);
-
-/** The first rows of a long list, and every later one that holds a highlight. */
-export const firstRows = (rows: readonly Row[], most: number): Row[] =>
-  rows.filter((row, at) => at < most || hasHighlight(row));
+/** The first rows of a long list, and every later one that holds a highlight or an event that a finding cites. */
+export function firstRows(rows: readonly Row[], most: number, findings: RunDetail['findings']): Row[] {
+  const cited = new Set(findings.flatMap(({ evidence }) => evidence));
+  const matters = ({ highlight, evidence }: TimelineEntry): boolean =>
+    Boolean(highlight) || evidence.some(({ event_id }) => cited.has(event_id));
+  return rows.filter((row, at) => at < most || row.entries.some(matters));
+}
 
 const isRepeatedRow = (a: Row, b: Row): boolean =>
   a.kind === 'entry' && b.kind === 'entry' && isRepeat(a.entries[0], b.entries[0]);

@@ -1,13 +1,16 @@
 // The Timeline panel of the run page: a row and a time bar for each step.
 import { Blocks, Bot, ChevronDown, ChevronRight, Hand, type LucideIcon, MessageCircleQuestionMark } from 'lucide-react';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { plural } from '../../../../core/util/lists.js';
 import type { Highlight, RunDetail, TimelineEntry } from '../../../../core/model/run-detail.js';
 import { stageTitle } from '../../../../core/model/vocabulary.js';
 import { count, duration } from '../../parts/format.js';
 import { Panel } from '../../parts/layout.js';
+import { OneLine } from '../../parts/one-line.js';
 import { ShowMore } from '../../parts/table.js';
-import { entryKey, entryLook, inspect } from './items.js';
+import { inspects } from './inspect.js';
+import { entryKey } from './item-keys.js';
+import { entryLook } from './items.js';
 import { type Row, firstRows, waterfallRows } from './waterfall-rows.js';
 
 const PAGE = 200;
@@ -63,6 +66,7 @@ interface RowsProps {
   scale: Scale | undefined;
   /** The entries that the inspector shows. */
   chosen: readonly TimelineEntry[];
+  findings: RunDetail['findings'];
   /** The events that a failed finding cites. Other failed calls are not failures of the run. */
   failureIds: ReadonlySet<string>;
 }
@@ -89,7 +93,7 @@ function Line({ row, ...props }: Omit<RowsProps, 'rows'> & { row: Row }): ReactN
         type="button"
         className={`line target ${!open && row.entries.some((entry) => chosen.includes(entry)) ? 'chosen' : ''}`}
         aria-expanded={row.kind === 'entry' ? undefined : open}
-        onClick={() => (row.kind === 'entry' ? inspect(entryKey(first)) : setOpen(!open))}
+        {...(row.kind === 'entry' ? inspects(entryKey(first)) : { onClick: () => setOpen(!open) })}
       >
         <span className="dim">{row.kind !== 'subagent' && stageTitle(first.stage)}</span>
         <span
@@ -99,9 +103,7 @@ function Line({ row, ...props }: Omit<RowsProps, 'rows'> & { row: Row }): ReactN
           {row.kind !== 'entry' && <Chevron size={14} className="dim" />}
           {row.kind === 'subagent' && <Bot size={15} className="dim" />}
           {Icon && <Icon size={15} className="shape accent" />}
-          <span className="clip" title={alike ? first.label : undefined}>
-            {row.kind === 'entry' ? first.label : row.label}
-          </span>
+          <OneLine text={row.kind === 'entry' ? first.label : row.label} />
           {row.kind === 'repeat' && <span className="tag">×{count(row.entries.length)}</span>}
           {result && <span className={`result toned ${causedFailure ? 'bad' : 'quiet'}`}>{result}</span>}
         </span>
@@ -114,7 +116,7 @@ function Line({ row, ...props }: Omit<RowsProps, 'rows'> & { row: Row }): ReactN
 
 function Rows({ rows, ...props }: RowsProps): ReactNode {
   const [shown, setShown] = useState(PAGE);
-  const visible = firstRows(rows, shown);
+  const visible = firstRows(rows, shown, props.findings);
   return (
     <>
       <ol>
@@ -131,16 +133,22 @@ export function Waterfall({ run, chosen }: { run: RunDetail; chosen: readonly Ti
   const rows = useMemo(() => waterfallRows(run), [run]);
   const scale = scaleOf(run);
   const failureIds = new Set(run.findings.flatMap(({ verdict, evidence }) => (verdict === 'failed' ? evidence : [])));
+  const end = useRef<HTMLDivElement>(null);
   const note = plural(run.timeline.length, 'step');
   return (
     <Panel
       title="Timeline"
       note={run.duration_ms === null ? `${note}, in order: the evidence has no clock` : note}
       className={scale ? 'waterfall' : 'waterfall untimed'}
+      actions={
+        <button type="button" className="link unseen" onClick={() => end.current?.focus()}>
+          Skip the timeline
+        </button>
+      }
     >
       <div className="line axis" aria-hidden>
         <span>Stage</span>
-        <span>What happened</span>
+        <span className="what">What happened</span>
         {scale && (
           <>
             <span className="ticks">
@@ -152,7 +160,8 @@ export function Waterfall({ run, chosen }: { run: RunDetail; chosen: readonly Ti
           </>
         )}
       </div>
-      <Rows rows={rows} depth={0} scale={scale} chosen={chosen} failureIds={failureIds} />
+      <Rows rows={rows} depth={0} scale={scale} chosen={chosen} findings={run.findings} failureIds={failureIds} />
+      <div ref={end} tabIndex={-1} />
     </Panel>
   );
 }

@@ -93,7 +93,7 @@ function Channels({ rows }: { rows: AgentChannel[] }): ReactNode {
         />
       </Panel>
       <Panel title="Capability matrix" note="A stage that no channel of a run can show is unsupported, not failed.">
-        <Table label="What each format can show" rows={sorted} columns={MATRIX} rowClass={rowClass} />
+        <Table label="What each format can show" rows={sorted} columns={MATRIX} rowClass={rowClass} matrix />
       </Panel>
       <Panel title="Blind spots">
         <ul className="rows">

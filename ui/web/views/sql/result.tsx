@@ -42,7 +42,7 @@ function Rows({ result: { columns, rows } }: { result: AnswerOf<'sql'> }): React
       className: rows.some((row) => typeof row[at] === 'number') ? 'number' : undefined,
     }),
   );
-  return <Table label="Rows" rows={rows} columns={shown} first={100} />;
+  return <Table label="Rows" rows={rows} columns={shown} first={100} matrix />;
 }
 
 export function Result({ sql }: { sql: string }): ReactNode {
