@@ -7,8 +7,6 @@ import { capabilityMatrix } from '../../core/analysis/capabilities.js';
 import { RECIPES } from '../../core/analysis/recipes.js';
 import type { SkillRequest } from '../../core/analysis/skill-report.js';
 import { type SkillFilter, listSkills } from '../../core/analysis/skills.js';
-import { explainSkill } from '../../core/analysis/why/explain.js';
-import { UserError } from '../../core/util/errors.js';
 import type { RunDetail } from '../../core/model/run-detail.js';
 import type { Reader } from '../../core/store/db/connection.js';
 import { listImports } from '../../core/store/write/imports.js';
@@ -30,18 +28,20 @@ import { knownAgents } from './known-agents.js';
 import type { TrialsRequest } from './experiments.js';
 import type { RequestOptions } from '../ingest/scan-report.js';
 import type { Runtime } from '../runtime/runtime.js';
-import { routeOf } from '../runtime/wiring.js';
 import { describeSettings } from './settings.js';
 import { type Attestation, attest } from './verify.js';
+import { type WhyRequest, why } from './why.js';
 
 type None = Record<string, never>;
 
 /** A query first finishes any reconstruction that an interrupted scan left. */
 const query =
-  <Request, Answer>(ask: (db: Reader, request: Request, runtime: Runtime) => Promise<Answer>) =>
+  <Request, Answer>(
+    ask: (db: Reader, request: Request, runtime: Runtime, options: RequestOptions) => Promise<Answer>,
+  ) =>
   async (runtime: Runtime, request: Request, options: RequestOptions): Promise<Answer> => {
     await runtime.scanner.waitForRuns(options);
-    return runtime.store.read((db) => ask(db, request, runtime));
+    return runtime.store.read((db) => ask(db, request, runtime, options));
   };
 
 export const OPERATIONS = {
@@ -99,12 +99,7 @@ export const OPERATIONS = {
   experiment_remove: async (runtime: Runtime, { name }: { name: string }) =>
     (await import('./experiments.js')).removeExperiment(runtime, name),
   skills: query(async (db, filter: SkillFilter, runtime) => listSkills(db, filter, await knownAgents(runtime))),
-  why: query(async (db, request: { name: string; agent?: string }, runtime) => {
-    const agents = await knownAgents(runtime);
-    if (request.agent !== undefined && !agents.all.includes(request.agent))
-      throw new UserError(`There is no agent "${request.agent}".`, `The agents are: ${agents.all.join(', ')}.`);
-    return explainSkill(db, request, agents, (each) => routeOf(each, runtime.wiring.routes)?.adapter.agent?.traits);
-  }),
+  why: query((db, request: WhyRequest, runtime, { signal }) => why(db, request, runtime, signal)),
   sql: async (runtime: Runtime, { sql, ...limits }: { sql: string } & SqlOptions, options: RequestOptions) => {
     await runtime.scanner.waitForRuns(options);
     return runUserSql(runtime.store, sql, limits, options.signal);

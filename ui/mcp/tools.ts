@@ -130,11 +130,11 @@ export const TOOLS: readonly Tool[] = [
   tool({
     name: 'get_skill',
     description:
-      'One skill: where it is installed, its lint problems, why it does or does not fire, and for its latest versions how often each expectation was met.',
+      'One skill: where it is installed, its lint problems, why it does or does not fire, the turns that probably wanted it and did not load it, and for its latest versions how often each expectation was met.',
     input: z.strictObject({ name: skillName, ...FILTERS }),
     async answer(request, ask) {
       const { versions, ...report } = await ask('skill_report', withParsedSince(request));
-      const why = await ask('why', { name: request.name });
+      const why = await ask('why', { name: request.name, missed: { prompts: 'compared' } });
       return {
         ...report,
         why: why.filter(({ agent }) => agent === (request.agent ?? agent)),

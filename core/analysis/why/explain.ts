@@ -5,6 +5,7 @@ import { plural, unique } from '../../util/lists.js';
 import { baseName } from '../../util/paths.js';
 import { type KnownAgents, type SkillEntry, loadSkills } from '../skills.js';
 import { type Evidence, type ShortenedListing, gatherEvidence } from './evidence.js';
+import type { MissSearch, MissedTriggers } from './missed/find.js';
 import { type Cause, causesOf } from './rules.js';
 
 /** `reason` is the main cause's, and `message` tells every cause. The counts are of the present version. */
@@ -23,7 +24,13 @@ export interface Explanation extends Cause {
   runs: number;
   failed_loads: number;
   listing: ShortenedListing | null;
+  /** Absent where they were not searched for. Null when no session can have offered the skill. */
+  missed?: MissedTriggers | null;
 }
+
+export type FindMissed = (
+  subject: Pick<MissSearch, 'index' | 'entry' | 'traits' | 'since'>,
+) => Promise<MissedTriggers | null>;
 
 /** The skills with exactly that name, else those with that short name or folder. */
 function entriesCalled(entries: readonly SkillEntry[], name: string): SkillEntry[] {
@@ -71,6 +78,7 @@ export async function explainSkill(
   request: { name: string; agent?: string },
   agents: KnownAgents,
   traitsOf: (agent: string) => AgentTraits | undefined,
+  findMissed?: FindMissed,
 ): Promise<Explanation[]> {
   const index = await loadSkills(db, agents, request.agent);
   const matches = entriesCalled(index.entries, request.name);
@@ -86,7 +94,11 @@ export async function explainSkill(
     for (const entry of own.length > 0 ? own : [undefined]) {
       const name = entry?.row.name ?? request.name;
       const evidence = await gatherEvidence(db, index, { agent, name }, entry);
-      explanations.push(explanationOf(agent, name, evidence, traitsOf(agent) ?? {}));
+      const traits = traitsOf(agent) ?? {};
+      const explanation = explanationOf(agent, name, evidence, traits);
+      if (findMissed)
+        explanation.missed = entry ? await findMissed({ index, entry, traits, since: evidence.since }) : null;
+      explanations.push(explanation);
     }
   }
   return explanations;

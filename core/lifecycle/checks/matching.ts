@@ -137,7 +137,11 @@ export function wantedUse(
   return uses.find((use) => matchesGlob(pattern.target, use.path) && fits(use));
 }
 
-function isTarget(pattern: ActionPattern, action: Action, { definition, traits }: MatchContext): boolean {
+export function isTarget(
+  pattern: ActionPattern,
+  action: Action,
+  { definition, traits }: Pick<MatchContext, 'definition' | 'traits'>,
+): boolean {
   const { kind, target, subcommand, flags } = pattern;
   const { call, step } = action;
   if (isBundled(pattern, definition.version))

@@ -20,8 +20,9 @@ export function addSkillCommands(program: Command): void {
     .action(lazy(() => import('../commands/skills/skills.js'), 'showSkill'));
   skills
     .command('why')
-    .description('explain why a skill does not fire')
+    .description('explain why a skill does not fire, and list the turns that missed it')
     .argument('<name>')
+    .option('--show-requests', 'print the start of each missed request, read from its session file')
     .action(lazy(() => import('../commands/skills/skills.js'), 'explainSkill'));
   skills
     .command('catalog')

@@ -10,6 +10,7 @@ import { FailureLimiter } from '../../../../ui/api/access/failures.js';
 import { Sandbox, filesUnder } from '../../../support/sandbox.js';
 import { envelope, eventually } from '../../../support/service.js';
 import { teamService } from '../../../support/team.js';
+import { Transcript } from '../../../support/transcript.js';
 
 const SCHEMA = '/api/events/schema';
 
@@ -121,6 +122,25 @@ test('"Show source" is off, even for an admin and a file that the service has', 
   const [[id]] = (await ask('sql', { sql: 'select id from events limit 1' })).rows as string[][];
   expect((await ask('event_source', { id })).text).not.toBe('');
   expect((await call(`/api/events/${id}/source`, { token: tokens.admin })).status).toBe(403);
+});
+
+test('missed triggers are found without reading a prompt, even from a file that the service has', async () => {
+  const box = new Sandbox();
+  box.write(
+    '.claude/skills/prune/SKILL.md',
+    '---\nname: prune\ndescription: Cut back fruit trees in winter.\n---\nCut.\n',
+  );
+  const session = new Transcript('s', { cwd: box.project }).user('Cut back the fruit trees.').offer('- prune: C.');
+  box.write(
+    '.claude/projects/p/s.jsonl',
+    String(session.say().typed('prune').instructions(`${box.home}/.claude/skills/prune`)),
+  );
+  const { call, tokens } = await teamService(box);
+  const { text } = await call('/api/skills/prune/why?agent=claude-code&show_requests=true', { token: tokens.admin });
+  const [{ missed }] = JSON.parse(text);
+  expect(missed.turns).toMatchObject([{ evidence: [{ basis: 'typed_next' }] }]);
+  expect(missed.note).toContain('A team service has no session files');
+  expect(text).not.toContain('fruit');
 });
 
 test.each([false, true])('wrong tokens are limited by their address (behind a proxy: %s)', async (behindProxy) => {

@@ -32,6 +32,9 @@ test('on the recordings, every route answers as the OpenAPI document says', { ti
     }
     expect((await get(`/api/sessions/${failed.session_id}`)).runs).toContainEqual(failed);
     expect((await get(`/api/skills/${failed.skill}`)).why[0].reason).toBe('fires');
+    expect((await get(`/api/skills/${failed.skill}/why?show_requests=true`))[0].missed.searched.turns).toBeGreaterThan(
+      0,
+    );
     await get(
       `/api/compare?a=${failed.id}&b=${runs.find((run) => run.skill === failed.skill && run.verdict === 'ok').id}&same_task=true`,
     );

@@ -31,4 +31,20 @@ export const SKILL_ROUTES = [
       return { ...report, why: why.filter(({ agent }) => agent === (asked.agent ?? agent)) };
     },
   }),
+  route({
+    name: 'explain_skill',
+    method: 'get',
+    path: '/api/skills/:name/why',
+    summary: 'Why a skill does or does not fire, with its missed triggers, as `sri skills why --json` gives it',
+    role: 'viewer',
+    request: z.strictObject({
+      name: word,
+      agent: word.optional(),
+      show_requests: flag.optional().describe('With the start of each missed request. A team service has none'),
+    }),
+    handle({ show_requests, ...asked }, { ask, deployment }) {
+      const prompts = show_requests ? 'shown' : 'compared';
+      return ask('why', { ...asked, missed: { prompts: deployment.show_source ? prompts : 'unread' } });
+    },
+  }),
 ];

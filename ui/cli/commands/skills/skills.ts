@@ -8,6 +8,7 @@ import { type ListedSkill, joinSkillRows, stateWords } from '../../../shared/ski
 import { loadAgents } from '../../agents.js';
 import { withBackend } from '../../backend.js';
 import type { GlobalOptions } from '../../options.js';
+import { missedTriggerLines } from '../../render/missed-triggers.js';
 import { skillSections } from '../../render/skill-sections.js';
 import { skillView } from '../../render/skill-view.js';
 import { countColumn, countOrBlank, projectName, whenWords, withTilde } from '../../render/words.js';
@@ -96,15 +97,21 @@ export function listSkills(options: GlobalOptions & SkillFilter): Promise<void> 
   });
 }
 
-export function explainSkill(name: string, options: GlobalOptions & { agent?: string }): Promise<void> {
+export function explainSkill(
+  name: string,
+  options: GlobalOptions & { agent?: string; showRequests?: boolean },
+): Promise<void> {
   return withBackend(options, async (ask) => {
     if ((await scanAndExport(ask)).interrupted) return;
-    const explanations = await ask('why', { name, agent: options.agent });
+    const prompts = options.showRequests ? 'shown' : 'compared';
+    const explanations = await ask('why', { name, agent: options.agent, missed: { prompts } });
     if (options.json) return printJson(explanations);
     // Group equal answers: several agents may only say that the skill is not installed.
-    const alike = groupBy(explanations, ({ message, path, project }) => JSON.stringify([message, path, project]));
+    const alike = groupBy(explanations, ({ message, path, project, missed }) =>
+      JSON.stringify([message, path, project, missed]),
+    );
     const blocks = [...alike.values()].map((same) => {
-      const { reason, causes, note, path, project } = same[0] as Explanation;
+      const { reason, causes, note, path, project, missed } = same[0] as Explanation;
       const agents = same.map(({ agent }) => agent).join(', ');
       const where = project === null || isWithin(path ?? '', project) ? '' : ` in ${plain(projectName(project))}`;
       const place = path === null ? '' : `  ${color.dim(plain(withTilde(path)))}`;
@@ -112,6 +119,7 @@ export function explainSkill(name: string, options: GlobalOptions & { agent?: st
         `${color.bold(plain(agents))}${where}: ${reason.replaceAll('_', ' ')}${place}`,
         ...causes.map(({ message }) => wrap(message, '  ')),
         ...(note === null ? [] : [color.dim(wrap(note, '  '))]),
+        ...(missed ? missedTriggerLines(missed) : []),
       ].join('\n');
     });
     print(blocks.join('\n\n'));

@@ -16,6 +16,7 @@ import { Page, Panel, Paragraph, Prose } from '../../parts/layout.js';
 import { type Look, Mark, STATE_LOOKS, STATUS_LOOKS, blank, doubt, good } from '../../parts/marks.js';
 import { RunTable } from '../../parts/run-table.js';
 import { Answer } from '../../parts/states.js';
+import { MissedTriggers } from './missed-triggers.js';
 import { Expectations, Versions } from './versions.js';
 
 type Report = SkillReport & { why: Explanation[] };
@@ -126,6 +127,7 @@ function SkillContent({ report, agent }: { report: Report; agent: string | undef
               }
             </Answer>
           </Panel>
+          <MissedTriggers name={name} agent={agent} />
         </div>
         <div className="stack">
           <FrictionPanel friction={report.friction} note="in all its runs" />
