@@ -8,7 +8,7 @@ import { SerialQueue } from '../util/serial-queue.js';
 import { type Reader, type Transaction, sqlOver } from './db/connection.js';
 import { allowCopySql, copyFile, removeCopy, scratchFolder, syncFolder, writeCopy } from './maintenance/compact.js';
 import { explainOpenFailure, isUnfinished, storeError } from './db/damage.js';
-import { databasePath, refuseQuestionMark } from './db/file-path.js';
+import { databasePath } from './db/file-path.js';
 import { type Release, tryLock } from './db/lock.js';
 import { migrate, refuseNewer } from './migrate.js';
 import { PreparingConnection } from './db/prepared.js';
@@ -64,7 +64,6 @@ export class Store {
     let store: Store | undefined;
     try {
       fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-      refuseQuestionMark(path.dirname(file));
       release = await tryLock(path.dirname(file));
       if (!release) return undefined;
       if (isUnfinished(file)) fs.rmSync(file);

@@ -1,6 +1,7 @@
 // Writes a query's result to a Parquet file.
 import { DuckDBInstance } from '@duckdb/node-api';
 import { packRows, unpack } from './connection.js';
+import { linkedPath } from './file-path.js';
 import type { SqlResult } from '../read/user-sql.js';
 
 const ROWS_AT_ONCE = 10_000;
@@ -21,7 +22,7 @@ export async function writeParquet({ columns, rows }: SqlResult, file: string): 
       await db.run(`insert into result from ${unpack({ cells: ['varchar'] })}`, [packRows(some)]);
     }
     const typed = columns.map(({ name, type }, at) => `cells[${at + 1}]::${type} as ${identifier(name)}`);
-    await db.run(`copy (select ${typed.join(', ')} from result) to $1 (format parquet)`, [file]);
+    await db.run(`copy (select ${typed.join(', ')} from result) to $1 (format parquet)`, [linkedPath(file)]);
     db.closeSync();
   } finally {
     instance.closeSync();

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { DuckDBInstance } from '@duckdb/node-api';
 import { unique } from '../../util/lists.js';
-import { databasePath } from '../db/file-path.js';
+import { databasePath, linkedPath } from '../db/file-path.js';
 
 /** Holds unfinished copies. Whatever a killed process left here is deleted when the store is next opened. */
 export const scratchFolder = (storeFile: string): string => path.join(path.dirname(storeFile), 'scratch');
@@ -13,12 +13,16 @@ export const copyFile = (storeFile: string): string => path.join(scratchFolder(s
 const filesOfCopy = (storeFile: string): string[] =>
   ['', '.wal', '.wal.checkpoint', '.wal.recovery'].map((suffix) => copyFile(storeFile) + suffix);
 
+/** The copy as DuckDB is to name it, below the same link as the store. */
+const linkedCopy = (storeFile: string): string =>
+  databasePath(storeFile).slice(0, -path.basename(storeFile).length) + copyFile(path.basename(storeFile));
+
 const quoted = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
 /** The only files beside its own that a store's database may touch. */
 export const allowCopySql = (storeFile: string): string =>
-  `set allowed_paths = [${filesOfCopy(storeFile)
-    .flatMap((file) => unique([file, databasePath(file)]))
+  `set allowed_paths = [${unique([storeFile, linkedPath(storeFile)])
+    .flatMap(filesOfCopy)
     .map(quoted)
     .join(', ')}]`;
 
@@ -31,7 +35,7 @@ export async function writeCopy(instance: DuckDBInstance, storeFile: string): Pr
   fs.mkdirSync(scratchFolder(storeFile), { recursive: true, mode: 0o700 });
   const connection = await instance.connect();
   try {
-    await connection.run(`attach ${quoted(databasePath(copyFile(storeFile)))} as copy`);
+    await connection.run(`attach ${quoted(linkedCopy(storeFile))} as copy`);
     // The read starts the snapshot before the sequences are copied, so that no sequence lags behind its rows.
     await connection.run('begin; from state.migrations; copy from database panorama to copy; commit; detach copy');
     fs.chmodSync(copyFile(storeFile), 0o600);

@@ -4,6 +4,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf } from '../../../core/util/errors.js';
 import type { Transaction } from '../../../core/store/db/connection.js';
+import { linkedPath } from '../../../core/store/db/file-path.js';
 
 const DAY_FOLDER = /^day=(\d{4}-\d\d-\d\d)$/;
 /** Readers skip a name that starts with a dot. */
@@ -11,7 +12,7 @@ const LAKE_FILE = /^(\.?)([\da-f]{8})-(batch|merged)-[\da-f]{16}\.(?:parquet|tmp
 const MAX_BATCHES = 64;
 
 export const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
-const withoutWildcards = (file: string): string => file.replace(/[*?[]/g, '[$&]');
+const toRead = (file: string): string => literal(linkedPath(file).replace(/[*?[]/g, '[$&]'));
 
 async function flush(file: string, flags: string): Promise<void> {
   const handle = await fs.open(file, flags);
@@ -43,7 +44,7 @@ export class DayFolder {
     await fs.mkdir(this.#folder, { recursive: true });
     try {
       await this.#db.run(
-        `copy (${query}) to ${literal(hidden)} (format parquet, compression zstd, row_group_size 2048)`,
+        `copy (${query}) to ${literal(linkedPath(hidden))} (format parquet, compression zstd, row_group_size 2048)`,
       );
       await flush(hidden, 'r+');
       await fs.rename(hidden, path.join(this.#folder, `${name}.parquet`));
@@ -72,7 +73,7 @@ export class DayFolder {
   async erase(condition: string, dryRun: boolean): Promise<string[]> {
     const ids: string[][] = [];
     for (const { file, hidden, kind } of (await this.#files()).filter(({ own }) => own)) {
-      const rows = `read_parquet(${literal(withoutWildcards(file))}, hive_partitioning = false)`;
+      const rows = `read_parquet(${toRead(file)}, hive_partitioning = false)`;
       const found = hidden ? [] : await this.#db.all<{ id: string }>(`select id from ${rows} where ${condition}`);
       ids.push(found.map(({ id }) => id));
       if (dryRun || (!hidden && found.length === 0)) continue;
@@ -99,7 +100,7 @@ export class DayFolder {
 
   /** Rows keep their revisions, so until the old files are gone a reader takes the copies for one. */
   async #merge(files: readonly string[]): Promise<void> {
-    const list = files.map((file) => literal(withoutWildcards(file))).join(', ');
+    const list = files.map(toRead).join(', ');
     const rows = `read_parquet([${list}], hive_partitioning = false, union_by_name = true, filename = true)`;
     // A table of its own, so that the planner knows which side is small, and streams the rows with their events past it.
     await this.#db.run(`create or replace temp table newest as

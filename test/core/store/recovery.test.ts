@@ -66,15 +66,32 @@ test('a lack of permission is put in plain words', () => {
   });
 });
 
-test.each([`a'b"c $&é%20#;:*[x]{y}`, 'back\\slash\nline'])('the store works in the folder %j', async (name) => {
-  const box = new Sandbox();
-  box.env.SRI_HOME = path.join(box.home, name);
-  work(box, 'garden', 'one');
-  await box.json('scan');
-  const { file } = await box.json('backup', 'kept.duckdb');
-  expect(await box.json('restore', '--yes', file)).toMatchObject({ runs: 1 });
-});
+test.each([`a'b"c $&é%20#;:*[x]{y}`, 'back\\slash\nline', 'what?', 'a?b\\[c]'])(
+  'the store, its backups and a lake work in the folder %j',
+  async (name) => {
+    const box = new Sandbox();
+    const folder = (box.env.SRI_HOME = path.join(box.home, 'odd', name));
+    const main = { receivers: ['sessions'], adapters: ['claude-code'], exporters: ['parquet'] };
+    const components = { receivers: { sessions: {} }, adapters: { 'claude-code': {} } };
+    const config = { ...components, exporters: { parquet: { path: 'lake' } }, pipelines: { main } };
+    box.write(path.join(folder, 'sri.config.yaml'), JSON.stringify(config));
+    work(box, 'garden', 'one');
+    work(box, 'garden', 'two');
+    await box.json('scan');
+    await box.json('export');
+    const { file } = await box.json('backup', path.join(folder, 'kept.duckdb'));
+    expect(await box.json('forget', '--yes', '--session', 'two')).toMatchObject({ runs: 1, exported_runs: 1 });
+    expect(await box.json('restore', '--yes', file)).toMatchObject({ runs: 1 });
+    await box.json('sql', 'from runs', '--output', path.join(folder, 'runs.parquet'));
+    expect(fs.statSync(path.join(folder, 'runs.parquet')).size).toBeGreaterThan(0);
+    expect(fs.readdirSync(path.dirname(folder))).toEqual([name]);
+  },
+);
 
-test('a folder with a question mark is refused, with the way out', async () => {
-  await expect(Store.tryOpen(path.join(new Sandbox().home, 'what?'))).rejects.toThrow('question mark');
+test("a store's log lies beside it in a folder with a question mark, where the next start finds it", async () => {
+  const state = path.join(new Sandbox().home, 'what?');
+  const store = await Store.tryOpen(state);
+  await store.write((db) => writeSetting(db, 'kept', 'zqmark'));
+  expect(fs.readFileSync(`${storeFile(state)}.wal`).includes('zqmark')).toBe(true);
+  await store.close();
 });
