@@ -5,6 +5,8 @@ import { NotFound, UserError, causeOf } from '../../core/util/errors.js';
 import { unique } from '../../core/util/lists.js';
 import { baseName, isAbsolute, isWithin, resolvePath } from '../../core/util/paths.js';
 import type { Erasure } from '../../core/plugin/exporter.js';
+import { configuredPath } from '../../core/plugin/host.js';
+import type { Services } from '../../core/plugin/plugin.js';
 import { ForgottenProjects, forgottenProjectKey } from '../../core/privacy/forgotten.js';
 import type { Reader } from '../../core/store/db/connection.js';
 import {
@@ -20,10 +22,13 @@ import {
   storedSessions,
 } from '../../core/store/maintenance/forget.js';
 import { knownCheckouts } from '../../core/store/write/checkouts.js';
+import { type ParquetOptions, parquetExporter } from '../../plugins/exporters/parquet/index.js';
+import { knownLakes } from '../../plugins/exporters/parquet/known-lakes.js';
+import type { Destination } from '../export/destination.js';
 import type { Runtime } from '../runtime/runtime.js';
 import { rewriteIfDue } from './compact.js';
 
-type Parts = Pick<Runtime, 'clock' | 'store' | 'wiring' | 'scheduler' | 'scanner' | 'destinations'>;
+type Parts = Services & Pick<Runtime, 'config' | 'store' | 'wiring' | 'scheduler' | 'scanner' | 'destinations'>;
 
 /** A shorter start of an id is too easily a slip of the hand. */
 const SHORTEST_PREFIX = 8;
@@ -138,9 +143,25 @@ async function forgetStored(runtime: Parts, request: ForgetRequest): Promise<[Ta
   });
 }
 
-async function eraseExported({ destinations }: Parts, erasure: Erasure): Promise<number> {
+/** The lakes that an earlier config, or another one, has written to. */
+function formerLakes(runtime: Parts): Pick<Destination, 'name' | 'erase'>[] {
+  const configured = runtime.config.pipelines
+    .flatMap(({ exporters }) => exporters.filter(({ plugin }) => plugin.type === parquetExporter.type))
+    .map(({ options }) => configuredPath((options as ParquetOptions).path, runtime));
+  return knownLakes(runtime.paths)
+    .filter((lake) => !configured.includes(lake))
+    .map((lake) => ({
+      name: `that wrote ${lake}`,
+      async erase(erasure) {
+        const { LakeWriter } = await import('../../plugins/exporters/parquet/writer.js');
+        return new LakeWriter(lake, undefined, runtime).erase(erasure);
+      },
+    }));
+}
+
+async function eraseExported(runtime: Parts, erasure: Erasure): Promise<number> {
   let runs = 0;
-  for (const destination of destinations) {
+  for (const destination of [...runtime.destinations, ...formerLakes(runtime)]) {
     runs += await destination.erase(erasure).catch((error: unknown) => {
       const problem = `The exporter ${destination.name} could not erase its runs: ${causeOf(error)}.`;
       const again = erasure.folders[0] ? `--project ${erasure.folders[0]}` : `--session ${erasure.session_ids[0]}`;

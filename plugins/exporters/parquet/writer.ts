@@ -1,10 +1,7 @@
 // Appends batches of runs to the lake. Each write has a higher revision, and the views show the highest of each run
 // and day, so neither a retry nor a revised run counts twice.
-import fs from 'node:fs/promises';
-import path from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { causeOf } from '../../../core/util/errors.js';
-import { stableId } from '../../../core/model/ids.js';
 import { groupBy, unique } from '../../../core/util/lists.js';
 import { SerialQueue } from '../../../core/util/serial-queue.js';
 import type { RunDetail } from '../../../core/model/run-detail.js';
@@ -13,6 +10,7 @@ import type { Services } from '../../../core/plugin/plugin.js';
 import { type Transaction, packRows, sqlOver, unpack } from '../../../core/store/db/connection.js';
 import { databasePath } from '../../../core/store/db/file-path.js';
 import { DayFolder, daysIn, literal } from './day-folder.js';
+import { rememberLake } from './known-lakes.js';
 import {
   DAY_MS,
   type Entry,
@@ -83,12 +81,8 @@ export class LakeWriter {
 
   /** The store's own database may not touch files, so the write log's database does the writing. */
   async #withWriteLog<Result>(work: (db: Transaction) => Promise<Result>): Promise<Result> {
-    const folder = path.join(this.#services.paths.state, 'exports');
-    await fs.mkdir(folder, { recursive: true, mode: 0o700 });
-    const instance = await DuckDBInstance.create(
-      databasePath(path.join(folder, `lake-${stableId(this.#lake)}.duckdb`)),
-      SETTINGS,
-    );
+    const file = rememberLake(this.#lake, this.#services.paths);
+    const instance = await DuckDBInstance.create(databasePath(file), SETTINGS);
     const connection = await instance.connect();
     try {
       return await work(sqlOver(connection));

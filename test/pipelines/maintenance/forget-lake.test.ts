@@ -38,3 +38,24 @@ test("forget rewrites the lake's files, also for what the store has pruned", asy
   });
   expect(fs.readdirSync(lake, { recursive: true }).filter((name) => String(name).endsWith('parquet'))).toHaveLength(1);
 });
+
+test.each([
+  ['has moved', CONFIG.replace('~/lake', '~/other')],
+  ['is in no pipeline', CONFIG.replace(', exporters: [parquet]', '')],
+  ['is gone', CONFIG.replace(', exporters: [parquet]', '').replace(/^exporters:.*/m, '')],
+])('forget reaches a lake whose exporter %s', async (_, config) => {
+  const box = new Sandbox();
+  box.write('.skill-runtime/sri.config.yaml', CONFIG);
+  work(box, 'garden', 'kept');
+  work(box, 'client', 'gone');
+  await withRuntime(box, async ({ ask }) => {
+    await ask('scan', {});
+    await ask('export', { asked: { patience_ms: 0 } });
+  });
+  box.write('.skill-runtime/sri.config.yaml', config);
+  await withRuntime(box, async ({ ask }) => {
+    for (const dry_run of [true, false])
+      expect(await ask('forget', { project: 'client', dry_run })).toMatchObject({ exported_runs: 1 });
+  });
+  expect(await readLake(path.join(box.home, 'lake'), 'select session_id from runs')).toEqual([{ session_id: 'kept' }]);
+});
