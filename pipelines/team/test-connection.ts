@@ -1,6 +1,7 @@
 // Tests a team server's URL and token, for `sri connect`.
 import { UserError, messageOf } from '../../core/util/errors.js';
 import { unique } from '../../core/util/lists.js';
+import type { Host } from '../../core/plugin/host.js';
 import { readAuthority, readToken } from '../../plugins/exporters/forward/credentials.js';
 import { post } from '../../plugins/exporters/forward/post.js';
 import { serverError, serverName } from '../../plugins/exporters/forward/servers.js';
@@ -12,6 +13,7 @@ const TIMEOUT_MS = 15_000;
 export async function testConnection(
   urls: readonly string[],
   { tokenFile, caFile }: { tokenFile: string; caFile?: string },
+  { env }: Host,
 ): Promise<Connection & { sender: string | null }> {
   for (const [at, url] of urls.entries()) {
     const problem = serverError(url);
@@ -21,7 +23,7 @@ export async function testConnection(
   const servers = unique(urls.map(serverName));
   const credentials = { token: readToken(tokenFile), ca: caFile && readAuthority(caFile) };
   const answers = await Promise.allSettled(
-    servers.map((server) => post(server, [], { ...credentials, timeoutMs: TIMEOUT_MS })),
+    servers.map((server) => post(server, [], { ...credentials, env, timeoutMs: TIMEOUT_MS })),
   );
   const problems = answers.flatMap((answer) => (answer.status === 'rejected' ? messageOf(answer.reason) : []));
   if (problems.length > 0) throw new UserError(problems.join('\n'), 'Nothing was changed.');

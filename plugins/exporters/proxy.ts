@@ -46,3 +46,6 @@ export function proxyFor(url: URL, env: Host['env']): URL | undefined {
     `${name} is not an http or https URL. Fix it, or add ${url.hostname} to NO_PROXY.`,
   );
 }
+
+/** What a message adds to a destination's name. It leaves out the proxy's credentials. */
+export const throughProxy = (proxy: URL | undefined): string => (proxy ? ` (through the proxy ${proxy.host})` : '');

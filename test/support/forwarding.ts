@@ -28,7 +28,7 @@ export async function mockServer() {
 
 /** `sri connect`, in this process. */
 export async function connect(box, urls, token = 'sri_token', caFile?) {
-  const connection = await testConnection([urls].flat(), { tokenFile: box.write('token', token), caFile });
+  const connection = await testConnection([urls].flat(), { tokenFile: box.write('token', token), caFile }, box.host);
   return saveConnection(connection, { host: box.host });
 }
 

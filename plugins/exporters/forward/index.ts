@@ -29,6 +29,7 @@ export const forwardExporter = definePlugin({
       return post(to, sessions, {
         token: readToken(configuredPath(config.token_file, services)),
         ca: config.ca_file && readAuthority(configuredPath(config.ca_file, services)),
+        env: services.host.env,
         timeoutMs: Math.min(config.timeout_ms, timeoutMs),
         signal,
       });

@@ -6,14 +6,18 @@ import { codeOf } from '../../../core/util/errors.js';
 import { embedded, integer, text } from '../../../core/util/json.js';
 import type { ForwardedSession } from '../../../core/model/forwarded.js';
 import { ExportFailure, type Receipt } from '../../../core/plugin/exporter.js';
+import type { Host } from '../../../core/plugin/host.js';
 import { FORWARD_PATH, FORWARD_VERSION } from '../../adapters/forwarded/index.js';
 import { RETRYABLE_STATUSES, connectionFailure, retryAfterMs } from '../http-failures.js';
 import { type HttpReply, request } from '../http-request.js';
+import { proxyFor, throughProxy } from '../proxy.js';
 
 export interface PostOptions {
   token: string;
   /** Trusted in place of the system's authorities. */
   ca: string | undefined;
+  /** Names the proxy, if there is one. */
+  env: Host['env'];
   timeoutMs: number;
   signal?: AbortSignal;
 }
@@ -54,15 +58,17 @@ export async function post(
   options: PostOptions,
 ): Promise<Answer> {
   const body = await promisify(gzip)(JSON.stringify({ version: FORWARD_VERSION, parcels: sessions }));
-  const { token, ca, timeoutMs, signal } = options;
+  const { token, ca, env, timeoutMs, signal } = options;
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json', 'content-encoding': 'gzip' };
   const url = new URL(server + FORWARD_PATH);
-  const reply = await request(url, { method: 'POST', headers, body, tls: { ca }, timeoutMs, signal }).catch(
+  const proxy = proxyFor(url, env);
+  const name = server + throughProxy(proxy);
+  const reply = await request(url, { method: 'POST', headers, body, tls: { ca }, proxy, timeoutMs, signal }).catch(
     (error: unknown) => {
-      throw connectionFailure(codeOf(error), server, {
+      throw connectionFailure(codeOf(error), name, {
         untrusted: " (give its authority's with --ca-file, or ca_file)",
       });
     },
   );
-  return answerOf(server, reply);
+  return answerOf(name, reply);
 }

@@ -13,7 +13,7 @@ import { ExportFailure, type Receipt } from '../../../core/plugin/exporter.js';
 import type { Host } from '../../../core/plugin/host.js';
 import { connectionFailure } from '../http-failures.js';
 import { type HttpRequest, request } from '../http-request.js';
-import { proxyFor } from '../proxy.js';
+import { proxyFor, throughProxy } from '../proxy.js';
 import { otlpVariable, publicName } from './endpoint.js';
 import type { OtlpOptions } from './index.js';
 import { receiptOf } from './reply.js';
@@ -62,7 +62,7 @@ export async function post(spans: ReadableSpan[], options: PostOptions): Promise
   const body = gzipped ? await promisify(gzip)(serialized) : serialized;
   const tls = url.protocol === 'https:' ? tlsOptions(env) : undefined;
   const proxy = proxyFor(url, env);
-  const name = publicName(url) + (proxy ? ` (through the proxy ${proxy.host})` : '');
+  const name = publicName(url) + throughProxy(proxy);
   const given = headersOf(options);
   const headers = {
     ...given,

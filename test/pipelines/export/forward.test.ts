@@ -1,5 +1,8 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
-import { expect, test } from 'vitest';
+import http from 'node:http';
+import net from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
 import { preferredFirst } from '../../../plugins/exporters/forward/servers.js';
 import { connect, editConfig, forward, mockServer } from '../../support/forwarding.js';
 import { withRuntime } from '../../support/in-process.js';
@@ -8,6 +11,7 @@ import { KINDS_OF_EVIDENCE, collectAll, detailed } from '../../support/relay.js'
 import { Sandbox } from '../../support/sandbox.js';
 import { envelope } from '../../support/service.js';
 import { teamService } from '../../support/team.js';
+import { work } from '../maintenance/support.js';
 
 const EVENTS = 'select * exclude (source_id) from events order by id';
 
@@ -152,4 +156,31 @@ test('a fleet spreads evenly over its servers', () => {
   const servers = ['a', 'b', 'c', 'd'].map((name) => `https://${name}.example`);
   const chosen = Array.from({ length: 4000 }, (_, at) => preferredFirst(servers, `/home/dev${at}`)[0]);
   for (const server of servers) expect(chosen.filter((each) => each === server).length).toBeGreaterThan(800);
+});
+
+test('connecting and forwarding tunnel through HTTPS_PROXY, unless NO_PROXY names the server', async () => {
+  const box = new Sandbox();
+  const team = await teamService(new Sandbox());
+  const { host, hostname, port } = new URL(team.url);
+  const tunnels: string[][] = [];
+  const proxy = http.createServer().on('connect', ({ url, headers }, socket) => {
+    tunnels.push([url, headers.authorization]);
+    socket.on('error', () => undefined).write('HTTP/1.1 200 OK\r\n\r\n');
+    socket.pipe(net.connect(Number(port), '127.0.0.1').on('error', () => undefined)).pipe(socket);
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void proxy.close());
+  box.env.HTTPS_PROXY = `127.0.0.1:${proxy.address().port}`;
+  await connect(box, team.url, team.tokens.ingest, team.tls.tlsCert);
+  expect(tunnels.splice(0)).toEqual([[host, undefined]]);
+  for (const NO_PROXY of ['', hostname]) {
+    box.env.NO_PROXY = NO_PROXY;
+    work(box, 'garden', `s${NO_PROXY.length}`);
+    await withRuntime(box, async ({ ask }) => {
+      await ask('scan', {});
+      expect(await forward(ask)).toMatchObject({ error: null });
+    });
+    expect(tunnels.splice(0).length > 0).toBe(NO_PROXY === '');
+  }
+  expect(await team.ask('runs', {})).toHaveLength(2);
 });

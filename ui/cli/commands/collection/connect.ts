@@ -24,7 +24,7 @@ export async function connect(
   options: GlobalOptions & { tokenFile: string; caFile?: string },
 ): Promise<void> {
   const host = currentHost();
-  const { sender, ...connection } = await testConnection(urls, options);
+  const { sender, ...connection } = await testConnection(urls, options, host);
   const config = await saveConnection(connection, { file: options.config, host });
   const { servers } = connection;
   if (options.json) printJson({ servers, sender, config });
