@@ -22,6 +22,7 @@ import { patchPaths } from './programs/patch.js';
 import { familyOf } from './programs/known-programs.js';
 import { purposeOf } from './programs/purpose.js';
 import { purposeOfScript } from './programs/task-names.js';
+import { cmdAsBash } from './programs/windows-launchers.js';
 
 const MAX_WRAPPERS = 8;
 const PLAIN_WORD = /^([A-Za-z0-9_][\w.+-]{0,63}|[[.:])$/;
@@ -158,6 +159,12 @@ export function invoke(argv: readonly string[], env: CommandEnv, depth = 0, laun
   if (sent) return { steps: [{ program: name, flags: flagsOf(program, sent.own) }], nested: sent.nested };
   if (program === 'eval' && args[0] && !args[0].startsWith(UNKNOWN))
     return { steps: [], shell: { line: args.join(' '), cwd, options: [], positional: [] } };
+
+  if (program === 'cmd') {
+    const line = cmdAsBash(args);
+    if (line === undefined) return { steps: [{ program: name, inline_code: true }] };
+    return { steps: [], shell: { line, cwd, options: [], positional: [] } };
+  }
 
   const launch = launchOf(program, args);
   if (!launch) return { steps: [{ program: name, ...programStep(program, args, env) }] };

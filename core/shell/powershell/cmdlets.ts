@@ -3,6 +3,7 @@ import { baseName } from '../../util/paths.js';
 import { UNKNOWN, withSlashes } from '../operand.js';
 import { setOf, tableOf } from '../options.js';
 import type { Files } from '../programs/file-operands.js';
+import { isStartable, windowsArguments, windowsCommand } from '../programs/windows-launchers.js';
 import type { Scope } from '../scope.js';
 import { parentOf, single, type Values, workingFolder } from './values.js';
 
@@ -33,6 +34,7 @@ const ALIASES = tableOf({
   fl: 'format-list',
   iex: 'invoke-expression',
   sleep: 'start-sleep',
+  'saps start': 'start-process',
 });
 
 /** The verbs tell a cmdlet from a program such as `pre-commit`. */
@@ -46,7 +48,7 @@ export function cmdletOf(command: string): string | undefined {
 }
 
 const SWITCHES = setOf(`raw force recurse append nonewline noclobber passthru wait asbytestream verbose debug whatif
-  confirm resolve parent leaf relative notypeinformation container`);
+  confirm resolve parent leaf relative notypeinformation container nonewwindow usenewenvironment loaduserprofile`);
 
 export interface Parameters {
   named: Map<string, Values>;
@@ -108,6 +110,19 @@ export const FILE_CMDLETS = tableOf<(bound: Parameters) => Files>({
   'write-output write-host write-error write-warning write-verbose select-string get-childitem test-path': () => ({}),
   'new-folder convertto-securestring select-object sort-object where-object foreach-object': () => ({}),
 });
+
+/** What `Start-Process` runs. Undefined if it opens a document or a URL. */
+export function processOf(bound: Parameters): { argv: string[]; folder?: string; outputs: string[] } | undefined {
+  const target = single(pathsOf(bound));
+  if (!isStartable(target)) return undefined;
+  // The items are joined with spaces, and the program splits them again.
+  const line = (named(bound, 'argumentlist', 'args') ?? afterPath(bound)[0] ?? []).join(' ');
+  return {
+    argv: [windowsCommand(target), ...windowsArguments(line)],
+    folder: named(bound, 'workingdirectory')?.map(withSlashes)[0],
+    outputs: ['output', 'error'].flatMap((each) => named(bound, `redirectstandard${each}`) ?? []).map(withSlashes),
+  };
+}
 
 function joinPath(bound: Parameters): Values {
   const children = [named(bound, 'childpath') ?? [], ...afterPath(bound)].flat();

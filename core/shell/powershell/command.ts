@@ -3,13 +3,22 @@ import type { Step } from '../../model/facts.js';
 import { BUILTINS } from '../builtins.js';
 import { type Context, record, type Walker } from '../context.js';
 import { afterCommand, either, type Flow, unknownStatus } from '../flow.js';
-import { toPaths, UNKNOWN, withSlashes } from '../operand.js';
+import { toFolder, toPaths, UNKNOWN, withSlashes } from '../operand.js';
 import { isOption } from '../options.js';
 import type { Redirects } from '../redirects.js';
-import { copyScope, setVariable } from '../scope.js';
+import { copyScope, newScope, setVariable } from '../scope.js';
 import { runProgram } from '../simple-command.js';
 import { flagsOf } from '../words-and-flags.js';
-import { bind, cmdletOf, FILE_CMDLETS, FILTERS, LOCATION_CMDLETS, PATH_CMDLETS, pathsOf } from './cmdlets.js';
+import {
+  bind,
+  cmdletOf,
+  FILE_CMDLETS,
+  FILTERS,
+  LOCATION_CMDLETS,
+  PATH_CMDLETS,
+  pathsOf,
+  processOf,
+} from './cmdlets.js';
 import { keepExitCode, nextBit } from './status.js';
 import { childOf, childrenOf, findAll, type Node } from './syntax.js';
 import { evaluate, type Evaluator, NOT_KNOWN, single, type Values } from './values.js';
@@ -121,6 +130,21 @@ function runCmdlet(cmdlet: string, { node, name, args, io }: Call, before: Flow,
   move?.(scope, pathsOf(bound));
   if (move || output)
     return { flow: afterCommand(before, record(state, []), 'unlikely', masked), output: output ?? [] };
+
+  const started = cmdlet === 'start-process' ? processOf(bound) : undefined;
+  if (started) {
+    const inner = newScope(started.folder === undefined ? scope.cwd : toFolder(started.folder, scope.cwd));
+    const redirects = { writes: toPaths(started.outputs, scope.cwd), hidden: started.outputs.length > 0 };
+    // The cmdlet succeeds whatever the program's exit code.
+    const flow = runProgram(
+      started.argv,
+      redirects,
+      before,
+      { ...context, scope: inner, masked: true },
+      context.walker,
+    );
+    return { flow: unknownStatus(flow), output: NOT_KNOWN };
+  }
 
   const argv = [name, ...flattened(args)];
   const files = FILE_CMDLETS.get(cmdlet)?.(bound);

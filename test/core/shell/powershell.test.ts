@@ -52,6 +52,7 @@ describe('files', () => {
     if (Test-Path a.md) { gc a.md } else { 'none' } => C:/shop/a.md
     function Show($f) { gc $f }; Show a.md => C:/shop/a.md
     # it's a note⏎gc ´⏎  a.md => C:/shop/a.md
+    cmd /c type docs\a.md => C:/shop/docs/a.md
     $lines = gc a.md; $lines.Count =>
     (gc a.md).Length =>
     gc a.md | Select-String x =>
@@ -70,6 +71,8 @@ describe('files', () => {
     @'⏎gc b.md⏎'@ | Out-File -Encoding utf8 a.md => C:/shop/a.md
     Copy-Item -Force a.md out\ => C:/shop/out/a.md
     [IO.File]::WriteAllText("$PWD\a.md", 'b.md') => C:/shop/a.md
+    cmd /c 'python x.py >out\a.log 2>nul' => C:/shop/out/a.log
+    Start-Process python x.py -RedirectStandardOutput a.log => C:/shop/a.log
     New-Item -ItemType Directory -Force out | Out-Null =>
   `),
   )('%s writes %s', (line, files) => expect(all(line, 'writes').join()).toBe(files));
@@ -87,6 +90,29 @@ describe('files', () => {
     powershell -ExecutionPolicy Bypass -File tools\a.ps1 => C:/shop/tools/a.ps1
     bash -c 'cd tools && ./a.sh' => C:/shop/tools/a.sh
     & 'C:\Program Files\Git\bin\git.exe' status =>
+    cmd /c tools\a.bat /q => C:/shop/tools/a.bat
+    cmd.exe /d /s /C "a.cmd x" => C:/shop/a.cmd
+    cmd /c "cd /d C:\kit && call tools\a.bat > nul 2>&1" => C:/kit/tools/a.bat
+    cmd /c 'C:\my kit\a.bat' => C:/my kit/a.bat
+    cmd /c python 'C:\my kit\a.py' => C:/my kit/a.py
+    cmd /c '""C:\my kit\a.bat" "x y""' => C:/my kit/a.bat
+    cmd /c 'chcp 65001 >nul & set X=1& python "%USERPROFILE%\.kit\a.py"' => ~/.kit/a.py
+    cmd /c 'python %KIT%\a.py' => …/a.py
+    $d = 'C:\kit'; cmd /c "python $d\a.py" => C:/kit/a.py
+    cmd /c 'start "" /wait python a.py' => C:/shop/a.py
+    cmd /c powershell -File tools\a.ps1 => C:/shop/tools/a.ps1
+    cmd /c npm.cmd test =>
+    cmd /c 'echo a.bat ^& b.bat' =>
+    cmd /c 'if exist x a.bat' =>
+    cmd /c start out\a.html =>
+    Start-Process python -ArgumentList 'tools\a.py --fast' -Wait -NoNewWindow => C:/shop/tools/a.py
+    Start-Process -NoNewWindow -FilePath pwsh -ArgumentList '-File','"C:\my kit\a.ps1"' => C:/my kit/a.ps1
+    Start-Process powershell -ArgumentList "-NoProfile -File a.ps1" => C:/shop/a.ps1
+    $p = Start-Process .\a.bat -WorkingDirectory C:\kit -PassThru => C:/kit/a.bat
+    saps node @('a.js', 'x') => C:/shop/a.js
+    Start-Process cmd -Args '/c a.bat' => C:/shop/a.bat
+    Start-Process tools\a.ps1 =>
+    Start-Process out\report.html =>
     $later = { .\a.ps1 } =>
   `),
   )('%s runs %s', (line, file) => expect(all(line, 'script').join()).toBe(file));
@@ -128,6 +154,10 @@ test.each(
   python a.py 2>&1 => shared own
   python a.py; Write-Output done => masked own
   python a.py; git status => masked masked
+  cmd /c a.bat => relayed own
+  cmd /c 'a.bat & echo done' => masked masked
+  cmd /c start a.bat => masked masked
+  Start-Process python a.py -Wait => masked masked
   python a.py; exit 0 => masked masked
   python a.py | Select-Object -First 3 => masked masked
   try { python a.py } catch { 'no' } => masked masked
@@ -150,6 +180,8 @@ test.each(
   ConvertTo-SecureString 'plum.md' -AsPlainText
   tool -Password plum.md
   tool -Password x,plum.md
+  cmd /c 'set TOKEN=plum.md& echo plum.md | tool --key plum.md'
+  Start-Process tool -ArgumentList '--key plum.md'
   tool login corp\plum
   'plum' | docker login --password-stdin
 `),
@@ -176,6 +208,7 @@ describe('Windows paths', () => {
     python tools\a.py => C:/shop/tools/a.py
     "tools\a.sh" => C:/shop/tools/a.sh
     d='C:\kit'; python "$d\a.py" => C:/kit/a.py
+    cmd //c 'tools\a.bat' => C:/shop/tools/a.bat
     python "$USERPROFILE/a.py" => ~/a.py
   `),
   )('in Git Bash, %s runs %s', (line, file) => expect(all(line, 'script', 'bash')).toEqual([file]));
