@@ -2,6 +2,7 @@
 import type { Draft } from '../model/event.js';
 import { isRejection } from '../util/errors.js';
 import { isFields } from '../util/json.js';
+import { collectRawInputs } from '../util/raw-inputs.js';
 import type { Format, ReadContext } from './adapter.js';
 
 /** What an adapter made of one record. Nothing in it is redacted yet. */
@@ -11,11 +12,13 @@ export interface AdapterOutput {
   forwarded: unknown[];
   /** The kinds of record that the adapter does not know. */
   unknown: unknown[];
+  /** The paths and command lines that the drafts were made from, as they were written. */
+  raw: string[];
   /** Why the record was rejected. The reason never quotes the record. */
   rejected?: string;
 }
 
-const emptyOutput = (): AdapterOutput => ({ drafts: [], forwarded: [], unknown: [] });
+const emptyOutput = (): AdapterOutput => ({ drafts: [], forwarded: [], unknown: [], raw: [] });
 
 export class AdapterReader {
   readonly #format: Format<unknown>;
@@ -43,7 +46,7 @@ export class AdapterReader {
     if (!isFields(record)) return { ...output, rejected: 'not a JSON object' };
     this.#context.position = position;
     try {
-      this.#format.read(record, this.#context);
+      collectRawInputs(output.raw, () => this.#format.read(record, this.#context));
     } catch (error) {
       output.rejected = isRejection(error) ? error.message : `the ${this.#format.name} adapter could not read it`;
     }

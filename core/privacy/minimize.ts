@@ -53,6 +53,7 @@ const cleanProject = sameAsLast((project) => (PATH.test(project) ? resolvePath(p
 
 export const projectOf = ({ project }: Draft): string | null => (project ? cleanProject(project) : null);
 
+/** Takes the fact already redacted, and redacts the rest of the draft. */
 export type ToEvent = (draft: Draft, fact: Fact, arrival: Arrival, origin?: Origin) => Event;
 
 export function eventMaker(format: Format<unknown>, redaction: Redaction): ToEvent {
@@ -66,7 +67,7 @@ export function eventMaker(format: Format<unknown>, redaction: Redaction): ToEve
     const timed = isTime(draft.time);
     return {
       id: origin?.id ?? stableId(format.name, fact.type, draft.key),
-      fact: redaction.all(fact),
+      fact,
       agent: (draft.agent ? agent(draft.agent) : null) ?? format.agent,
       agent_version: draft.agent_version ? version(draft.agent_version) : null,
       session_id: session(draft.session_id),

@@ -131,12 +131,13 @@ export class RecordProcessor {
     }
   }
 
-  #admitOutput({ drafts, forwarded, unknown, rejected }: AdapterOutput, arrival: Arrival): string | undefined {
+  #admitOutput({ drafts, forwarded, unknown, raw, rejected }: AdapterOutput, arrival: Arrival): string | undefined {
     const kept = this.#out.events.length;
     try {
       for (const kind of unknown) this.#countUnknown(kind);
       if (rejected !== undefined) return rejected;
-      for (const draft of drafts) this.#admit(draft, arrival);
+      const hidden = drafts.length > 0 ? this.#redaction.wordsHiddenIn(raw) : undefined;
+      for (const draft of drafts) this.#admit(draft, arrival, { hidden });
       for (const session of forwarded) this.#admitForwarded(fields(session));
       return undefined;
     } catch (error) {
@@ -159,14 +160,18 @@ export class RecordProcessor {
     };
     for (const sent of list(events).map(fields)) {
       if (!hasOrigin(sent) || !isTime(sent.time)) throw new Rejection('it holds a malformed event');
-      session = this.#admit(sent as unknown as Draft, sent, sent) ?? session;
+      session = this.#admit(sent as unknown as Draft, sent, { origin: sent }) ?? session;
     }
     if (!session || context === undefined) return;
     const body = admitForwardedContext(context, this.#redaction);
     (this.#out.contexts ??= []).push({ agent: session.agent, session_id: session.session_id, body });
   }
 
-  #admit(draft: Draft, arrival: Arrival, origin?: Origin): Event | undefined {
+  #admit(
+    draft: Draft,
+    arrival: Arrival,
+    { origin, hidden }: { origin?: Origin; hidden?: Set<string> } = {},
+  ): Event | undefined {
     const redaction = this.#redaction;
     const fact = allowListed(draft.fact);
     if (!fact || !(origin ?? draft.key) || typeof draft.session_id !== 'string')
@@ -182,7 +187,9 @@ export class RecordProcessor {
     }
     // The catalog keeps nothing of a skill in an excluded folder, and neither may a session of another project.
     if ('copy' in fact && fact.copy?.dir && redaction.excludes(fact.copy.dir)) delete fact.copy;
-    const event = this.#toEvent(draft, fact, arrival, origin);
+    // The project's path is kept anyway, and every path in it must still start with it.
+    const words = hidden && new Set([...hidden].filter((word) => !(project && redaction.text(project).includes(word))));
+    const event = this.#toEvent(draft, redaction.all(fact, words), arrival, origin);
     this.#out.events.push(event);
     // A forwarded event has its time already, and must not borrow one from its neighbours here.
     if (!origin && arrival.time_source === 'file') this.#lendTime(event, isTime(draft.time));

@@ -1,10 +1,13 @@
 // Applies a pipeline's redactors and exclusions to text and to whole values.
 import { stableId } from '../model/ids.js';
-import { isAbsolute } from '../util/paths.js';
+import { isAbsolute, isWindowsPath } from '../util/paths.js';
 import type { Redactor } from '../plugin/redactor.js';
 
 const CACHE_SIZE = 4096;
 const EXCLUDED = '[excluded]';
+const MASK = '[redacted]';
+/** Shorter words are too common to hide, and tell too little. */
+const WORD = /[\p{L}\p{N}]{3,}/gu;
 
 /** Fields that hold our own vocabulary or digests. A user's pattern must not garble them. */
 const FIXED_FIELDS = new Set(
@@ -49,7 +52,29 @@ export class Redaction {
   /** Redacts prose, which must not be cached. */
   once(text: string): string {
     const excluded = isAbsolute(text) && this.#excluders.some((redactor) => redactor.excludes?.(text));
-    return excluded ? EXCLUDED : this.#redact(text);
+    return excluded ? EXCLUDED : this.#redactSpellings(text);
+  }
+
+  /** A Windows path is stored with slashes, and a pattern may be written for its backslashes. */
+  #redactSpellings(text: string): string {
+    const clean = this.#redact(text);
+    if (!isWindowsPath(text) || text.includes('\\')) return clean;
+    return this.#redact(clean.replaceAll('/', '\\')).replaceAll('\\', '/');
+  }
+
+  /**
+   * The words that the redactors take out of texts as they were written. Parsing a command or cleaning a path can part
+   * such a word from what marks it as secret. A word that also stands outside any match is not one of them.
+   */
+  wordsHiddenIn(texts: readonly string[]): Set<string> | undefined {
+    let hidden: Set<string> | undefined;
+    for (const text of texts) {
+      const clean = this.#redact(text);
+      if (clean === text) continue;
+      const left = new Set(clean.match(WORD));
+      for (const word of text.match(WORD) ?? []) if (!left.has(word)) (hidden ??= new Set()).add(word);
+    }
+    return hidden;
   }
 
   /** An id that needs redacting is hashed instead, so that it still joins what it joined. */
@@ -68,13 +93,18 @@ export class Redaction {
     return this.text(id) === id ? id : stableId(id);
   }
 
-  /** Redacts every string in a value that the caller owns, in place. */
-  all<Value extends object>(value: Value): Value {
+  #textWithout(text: string, hidden: ReadonlySet<string> | undefined): string {
+    const clean = this.text(text);
+    return hidden ? clean.replace(WORD, (word) => (hidden.has(word) ? MASK : word)) : clean;
+  }
+
+  /** Redacts every string in a value that the caller owns, in place, and masks the `hidden` words that are left. */
+  all<Value extends object>(value: Value, hidden?: ReadonlySet<string>): Value {
     if (Array.isArray(value)) {
       for (let at = 0; at < value.length; at++) {
         const item: unknown = value[at];
-        if (typeof item === 'string') value[at] = this.text(item);
-        else if (typeof item === 'object' && item !== null) this.all(item);
+        if (typeof item === 'string') value[at] = this.#textWithout(item, hidden);
+        else if (typeof item === 'object' && item !== null) this.all(item, hidden);
       }
       return value;
     }
@@ -83,8 +113,8 @@ export class Redaction {
       const field = holder[name];
       // A subagent's `type` is a name that its author chose, unlike a fact's.
       if (FIXED_FIELDS.has(name) && !(name === 'type' && 'role' in holder)) continue;
-      if (typeof field === 'string') holder[name] = isIdField(name) ? this.id(field) : this.text(field);
-      else if (typeof field === 'object' && field !== null) this.all(field);
+      if (typeof field === 'string') holder[name] = isIdField(name) ? this.id(field) : this.#textWithout(field, hidden);
+      else if (typeof field === 'object' && field !== null) this.all(field, hidden);
     }
     return value;
   }

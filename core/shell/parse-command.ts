@@ -1,6 +1,7 @@
 // Parses a command line into steps. Nothing is run, and nothing is looked up on disk.
 import type { Step } from '../model/facts.js';
 import { isWindowsPath } from '../util/paths.js';
+import { collectRawInputs, noteRawInput } from '../util/raw-inputs.js';
 import type { Context, ParseState } from './context.js';
 import { type Flow, proofOf, START } from './flow.js';
 import { runPowerShell } from './powershell/walk.js';
@@ -62,7 +63,8 @@ function stepsOf(cwd: string | undefined, run: (context: Context) => Flow): Step
     hidden: false,
   };
   try {
-    const end = run(context);
+    // Only the whole line is noted, since a cached line must give the same result.
+    const end = collectRawInputs(undefined, () => run(context));
     const unproven: Step = state.unproven ? { exit: 'masked' } : {};
     return topSteps(state.steps.map(({ step, bit }) => Object.assign(tidy(step), proofOf(end, bit), unproven)));
   } catch {
@@ -114,6 +116,7 @@ function guessShell(line: string, cwd: string | undefined): Shell {
  * // [{ program: 'sum.sh', script: '/repo/app/sum.sh', writes: ['/repo/app/log.txt'], entered: ['/repo/app'] }]
  */
 export function parseCommand(line: string, cwd?: string, shell: Shell = guessShell(line, cwd)): Step[] {
+  noteRawInput(line);
   const run = (context: Context): Flow =>
     shell === 'bash'
       ? walker.script(line.replaceAll('\r\n', '\n'), START, context)
@@ -122,5 +125,7 @@ export function parseCommand(line: string, cwd?: string, shell: Shell = guessShe
 }
 
 /** Like `parseCommand`, for a command that was started without a shell, such as `['bash', '-lc', 'ls']`. */
-export const parseArgv = (argv: readonly string[], cwd?: string): Step[] =>
-  argv.length === 0 ? [] : stepsOf(cwd, (context) => runArgv(argv, START, context, walker));
+export function parseArgv(argv: readonly string[], cwd?: string): Step[] {
+  noteRawInput(argv.join(' '));
+  return argv.length === 0 ? [] : stepsOf(cwd, (context) => runArgv(argv, START, context, walker));
+}

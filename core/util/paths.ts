@@ -1,5 +1,6 @@
 // Compares and joins paths as text with forward slashes. Paths in events may be another machine's, so no disk is read.
 import { posix } from 'node:path';
+import { noteRawInput } from './raw-inputs.js';
 
 /** Stands for a folder that the evidence does not name, as in `$TOOLS/run.sh`. */
 export const UNKNOWN_FOLDER = '…';
@@ -42,6 +43,7 @@ export function resolvePath(path: string, cwd?: string): string {
   const slashed = onWindows ? fromWindows(path) : path;
   const joined = isRooted(slashed) || cwd === undefined ? slashed : `${resolvePath(cwd)}/${slashed}`;
   const clean = /\/\/|(^|\/)\.\.?(\/|$)/.test(joined) ? posix.normalize(joined) : joined;
+  if (slashed !== path || clean !== joined) noteRawInput(path);
   return clean.length > 1 && clean.endsWith('/') ? clean.slice(0, -1) : clean;
 }
 

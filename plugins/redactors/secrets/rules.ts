@@ -57,8 +57,8 @@ const SECRET_NAME = [
   '(?<=[?&])(?:key|sig)|(?<=[?&-])signature|(?<=;)pwd',
 ].join('|');
 
-// A quoted string, or a word up to the next parameter of a URL. A variable such as $TOKEN is no secret.
-const VARIABLE = String.raw`["']?\$(?:\{\w{1,64}\}|[A-Z_]{1,64})(?:["'\s]|$)`;
+// A quoted string, or a word up to the next parameter of a URL. A variable such as $TOKEN is no secret, nor is a $(command).
+const VARIABLE = String.raw`["']?\$(?:\(|(?:\{\w{1,64}\}|[A-Z_]{1,64})(?:["'\s]|$))`;
 const QUOTED = String.raw`"(?:\\.|[^"])+"?|'[^']+'?`;
 const VALUE = String.raw`(?!${VARIABLE})(?:${QUOTED}|(?![="'])(?:(?!&[\w-]{1,40}=)\S)+)`;
 

@@ -75,6 +75,45 @@ test("no secret in a tool's other arguments, or in a URL given as its path, is k
   fc.assert(holds, { seed: 17, numRuns: 200 });
 });
 
+const hiding = (pattern) => ({ redact: (text) => text.replace(pattern, '[redacted]') });
+const secretsRedactor = { redact: redactSecrets };
+
+test.each([
+  ['a label in another word', secretsRedactor, 'Bash', 'tool Bearer Zq7abcdefghij.json'],
+  ['a label before a colon', secretsRedactor, 'Bash', 'tool password: ./Zq7abcdefghij'],
+  ['a label that is cut off', secretsRedactor, 'Bash', 'sudo TOKEN=x\\ y tool api_key = Zq7abc.txt'],
+  ['a key block fed to a shell', secretsRedactor, 'Bash', 'sh <<E\n-----BEGIN KEY-----\nZq7abc\n-----END KEY-----\nE'],
+  ['a pattern over a flag and its value', hiding(/--client \S+/g), 'Bash', 'cat --client Zq7acme.md'],
+  ['a pattern over a program and its operand', hiding(/unlock \S+/g), 'Bash', 'cd x && unlock ./Zq7acme'],
+  ['a pattern with a doubled slash', hiding(/k1\/\/\w+/g), 'Read', '/work/k1//Zq7acme/a.md'],
+  ['a pattern with a leading dot', hiding(/\.\/clients\/\w+/g), 'Write', './clients/Zq7acme/a.md'],
+  ['a pattern with backslashes', hiding(/Clients\\\w+/g), 'Read', 'C:\\Clients\\Zq7acme\\a.md'],
+  ['backslashes in a command', hiding(/Clients\\\w+/g), 'Bash', "cat 'Clients\\Zq7acme\\a.md'"],
+])('normalising does not hide %s from a redactor', (_, redactor, tool, text) => {
+  const input = { [tool === 'Bash' ? 'command' : 'file_path']: text };
+  const { rows } = new Transcript().user('Go.').tool(tool, input).tool(tool, input);
+  expect(JSON.stringify(adapt(claudeTranscript, rows).events)).toContain('Zq7');
+  expect(JSON.stringify(adapt(claudeTranscript, rows, [redactor]).events)).not.toContain('Zq7');
+});
+
+test("a pattern with backslashes hides a Windows project's folder, in its paths and its checkpoint too", () => {
+  const { rows } = new Transcript('s', { cwd: 'C:\\Clients\\Zq7acme\\app' }).user('Go.').sh('cat a.md');
+  const { events, savedState } = adapt(claudeTranscript, rows, [hiding(/Clients\\\w+/g)]);
+  expect(JSON.stringify([events, savedState])).not.toContain('Zq7');
+  expect(events.flatMap(({ fact }) => fact.steps ?? [])).toMatchObject([{ reads: ['C:/[redacted]/app/a.md'] }]);
+});
+
+test.each([
+  'API_TOKEN=shop ./scripts/get.sh',
+  'export TOKEN=abc123; ./scripts/get.sh',
+  'TOKEN=$(./scripts/get.sh)',
+  'TOKEN="$(sh scripts/get.sh --quiet)"',
+])('a secret beside it leaves the script of %s', (line) => {
+  const { rows } = new Transcript('s', { cwd: '/work/shop' }).user('Go.').sh(line);
+  const steps = adapt(claudeTranscript, rows, [secretsRedactor]).events.flatMap(({ fact }) => fact.steps ?? []);
+  expect(steps.map(({ script }) => script)).toContain('/work/shop/scripts/get.sh');
+});
+
 test.each([
   [
     'S=/home/dev/.claude/plugins/cache/kit/8fa3c2d1/skills/pdf; $S/run.sh',
