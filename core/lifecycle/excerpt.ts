@@ -1,19 +1,31 @@
 // Selects the events that are enough to reconstruct one run. Turns that the run never touched are left out.
 import type { Event } from '../model/event.js';
 import { groupBy } from '../util/lists.js';
-import type { RunDetail } from '../model/run-detail.js';
-import { mergeCalls } from './session/calls.js';
+import { type Call, mergeCalls } from './session/calls.js';
 import { type OrderedEvent, ofType, orderEvents } from './session/order.js';
 import { isPostRunEvent } from './reconstruct.js';
 import { type Turn, arrangeTurns, rootOf } from './session/turns.js';
 
-/** Orders the session once, and returns a function that gives each run's events in order. */
-export function excerptsOf(session: readonly Event[]): (run: RunDetail) => Event[] {
-  const stored = new Map(session.map((event) => [event.id, event]));
+/** Only the calls that start a subagent shape the tree of turns, and merging all of a long session's takes much memory. */
+function spawningCalls(events: readonly OrderedEvent[]): Call[] {
+  const ids = new Set<string>();
+  for (const { fact, thread_id, call_id, id } of events) {
+    if (thread_id !== null) ids.add(thread_id);
+    if (fact.type === 'tool.completed' && fact.child_thread_id !== undefined) ids.add(call_id ?? id);
+  }
+  return mergeCalls(events.filter(({ call_id, id }) => ids.has(call_id ?? id)));
+}
+
+/** Orders the session once, and returns a function from a run's linked events to its excerpt. `stored` gives an event by id. */
+export function excerptsOf(
+  session: readonly Event[],
+  stored: (id: string) => Event,
+): (cited: readonly Event[]) => Event[] {
   const ordered = orderEvents(session);
-  const byId = new Map(ordered.map((event) => [event.id, event]));
+  const byId = new Map<string, OrderedEvent>();
+  for (const event of ordered) byId.set(event.id, event);
   const events = ordered.filter((event) => !isPostRunEvent(event));
-  const turns = arrangeTurns(events, mergeCalls(events));
+  const turns = arrangeTurns(events, spawningCalls(events));
   const families = groupBy(turns.all, rootOf);
   // A turn that has no end of its own is known to be over by the start of the next.
   const followers = new Map<Turn, OrderedEvent[]>();
@@ -30,15 +42,21 @@ export function excerptsOf(session: readonly Event[]): (run: RunDetail) => Event
       events.find((event) => event.project !== null),
   ].filter((event) => event !== undefined);
 
-  return (run) => {
-    const cited = run.timeline.flatMap((entry) => entry.evidence).flatMap(({ event_id }) => byId.get(event_id) ?? []);
-    const inTurns = cited.filter((event) => !isPostRunEvent(event) && event.fact.type !== 'skills.offered');
-    const touched = [...new Set(inTurns.map((event) => rootOf(turns.of(event))))].flatMap(
-      (root) => families.get(root) ?? [],
-    );
-    const around = touched.flatMap((turn) => [...turn.events, ...(followers.get(turn) ?? [])]);
-    return [...new Set([...frame, ...cited, ...around])]
-      .sort((a, b) => a.order - b.order)
-      .map((event) => stored.get(event.id) as Event);
+  return (cited) => {
+    const isKept = new Uint8Array(ordered.length);
+    const keep = ({ order }: OrderedEvent): void => void (isKept[order] = 1);
+    const roots = new Set<Turn>();
+    for (const { id } of cited) {
+      const event = byId.get(id);
+      if (!event) continue;
+      keep(event);
+      if (!isPostRunEvent(event) && event.fact.type !== 'skills.offered') roots.add(rootOf(turns.of(event)));
+    }
+    for (const turn of [...roots].flatMap((root) => families.get(root) ?? [])) {
+      turn.events.forEach(keep);
+      followers.get(turn)?.forEach(keep);
+    }
+    frame.forEach(keep);
+    return ordered.filter(({ order }) => isKept[order]).map(({ id }) => stored(id));
   };
 }

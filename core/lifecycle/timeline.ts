@@ -13,7 +13,8 @@ import { type OrderedEvent, occurrenceKey, hasClock, ofType, orderEvents } from 
 import { isoTime } from './session/summary.js';
 
 export interface LinkedEvent extends Omit<Relationship, 'event_id'> {
-  event: Event & { source_id: string };
+  event: Event;
+  source: { id: string };
 }
 
 const STAGE_OF_LINK: Record<RelationKind, Stage> = {
@@ -134,7 +135,8 @@ function repliesIn(events: readonly OrderedEvent[]): Set<string> {
 }
 
 export function timelineOf(run: Run, linked: readonly LinkedEvent[]): TimelineEntry[] {
-  const byId = new Map(linked.map((link) => [link.event.id, link]));
+  const byId = new Map<string, LinkedEvent>();
+  for (const link of linked) byId.set(link.event.id, link);
   const linkOf = (event: OrderedEvent): LinkedEvent => byId.get(event.id) as LinkedEvent;
   const events = orderEvents(linked.map((link) => link.event));
   const parents = parentThreads(events);
@@ -153,7 +155,7 @@ export function timelineOf(run: Run, linked: readonly LinkedEvent[]): TimelineEn
     return pauses ? ['the turn ended', 'ok'] : describeFact(fact);
   };
 
-  return [...groupBy(events, subject)].map(([key, group]): TimelineEntry => {
+  return Array.from(groupBy(events, subject), ([key, group]): TimelineEntry => {
     const [call] = mergeCalls(group);
     const lead = call?.cited ?? leadOf(group);
     const [first = lead] = group;
@@ -172,7 +174,7 @@ export function timelineOf(run: Run, linked: readonly LinkedEvent[]): TimelineEn
       label,
       highlight: highlightOf(lead, call, other !== undefined),
       tool: call?.tool ?? null,
-      steps: [...(call?.steps ?? [])],
+      steps: call?.steps.slice() ?? [],
       status,
       exit_code: call?.exitCode ?? null,
       grade: group.some((event) => event.grade === 'observed') ? 'observed' : lead.grade,
@@ -181,7 +183,7 @@ export function timelineOf(run: Run, linked: readonly LinkedEvent[]): TimelineEn
         event_id: event.id,
         type: event.fact.type,
         channel: event.channel,
-        source_id: linkOf(event).event.source_id,
+        source_id: linkOf(event).source.id,
         locator: event.position,
         time_source: event.time_source,
       })),

@@ -55,9 +55,7 @@ export function sampleRuns(): RunDetail[] {
     const linked = relationships
       .filter(({ run_id }) => run_id === run.id)
       .flatMap(({ event_id, ...link }) =>
-        input.events
-          .filter((event) => event.id === event_id)
-          .map((event) => ({ ...link, event: { ...event, source_id: id } })),
+        input.events.filter((event) => event.id === event_id).map((event) => ({ ...link, event, source: { id } })),
       );
     const source = { id, uri: null, channel, label: CHANNEL_LABELS[channel], adapter: id, adapter_version: version };
     return { ...run, timeline: timelineOf(run, linked), sources: [{ ...source, events: linked.length }] };

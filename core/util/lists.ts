@@ -24,5 +24,11 @@ export function firstOf<Item, Value>(
   return undefined;
 }
 
+/** Returns a function that gives one copy of each text. */
+export function interning(): <Text extends string | null>(text: Text) => Text {
+  const known = new Map<string | null, string | null>();
+  return (text) => (known.get(text) ?? (known.set(text, text) && text)) as typeof text;
+}
+
 export const plural = (count: number, noun: string): string =>
   `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;

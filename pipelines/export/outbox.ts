@@ -16,7 +16,7 @@ import type { Store } from '../../core/store/store.js';
 import type { ReconstructionScheduler } from '../reconstruct/scheduler.js';
 import { type Route, type Wiring, routeOf } from '../runtime/wiring.js';
 import { backoffMs } from './deliver.js';
-import { evidenceOf } from './evidence.js';
+import { withEvidence } from './evidence.js';
 import { type ExportMode, dueAt, endingOf, withoutFutureWaits } from './schedule.js';
 
 const PAGE = 100;
@@ -139,10 +139,11 @@ export class StoredOutbox implements Outbox {
       if (!chosen) return null;
       const { step } = chosen;
       if (step.taken.length === 0) return { runs: [], step, context: { revisions: {}, evidence: {} } };
-      const runs = await withDetail(db, chosen.runs);
       const revisions = Object.fromEntries(step.taken.map((run) => [run.id, run.revision]));
-      const events = evidence ? await evidenceOf(db, this.#services.wiring.routes, runs) : {};
-      return { runs, step, context: { revisions, evidence: events } };
+      const full = evidence
+        ? await withEvidence(db, this.#services.wiring.routes, chosen.runs)
+        : { runs: await withDetail(db, chosen.runs), evidence: {} };
+      return { runs: full.runs, step, context: { revisions, evidence: full.evidence } };
     });
   }
 

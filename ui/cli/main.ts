@@ -9,8 +9,8 @@ process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0
 // The service's log may be on a full disk, which must not end the service.
 process.stderr.on('error', () => undefined);
 
-// Statements run on any thread of Node's pool, and DuckDB's allocator would keep each thread's peak memory.
-process.env.DUCKDB_JE_MALLOC_CONF ??= 'narenas:1';
+// DuckDB's allocator would keep the peak memory of each thread of Node's pool, and keep freed pages until its next use.
+process.env.DUCKDB_JE_MALLOC_CONF ??= 'narenas:1,dirty_decay_ms:0,muzzy_decay_ms:0';
 const program = createProgram();
 try {
   await program.parseAsync();

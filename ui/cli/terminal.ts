@@ -22,7 +22,11 @@ export const isInteractive = ({ json }: GlobalOptions): boolean =>
 
 export const print = (...lines: string[]): void => void process.stdout.write(`${lines.join('\n')}\n`);
 
-export const printJson = (value: unknown): void => print(JSON.stringify(value, null, process.stdout.isTTY ? 2 : 0));
+/** Writes the line break apart, since adding it would copy a text that may be very long. */
+export function printJson(value: unknown): void {
+  process.stdout.write(JSON.stringify(value, null, process.stdout.isTTY ? 2 : 0) ?? 'null');
+  print();
+}
 
 /** Prints a command's result: as JSON with --json, and otherwise as the text that `render` returns. */
 export const printResult = <Value>({ json }: GlobalOptions, value: Value, render: (value: Value) => string): void =>

@@ -32,10 +32,13 @@ export const commandOf = (turn: Turn): string | undefined =>
   firstOf(ofType(turn.events, 'turn.started'), (event) => event.fact.command);
 
 /** Some channels put no turn id on a request. It takes the next one in its thread, unless another request comes first. */
-function borrowTurnIds(events: readonly OrderedEvent[], calls: readonly Call[]): Map<OrderedEvent, string> {
+function borrowTurnIds(events: readonly OrderedEvent[]): Map<OrderedEvent, string> {
   const borrowed = new Map<OrderedEvent, string>();
+  if (ofType(events, 'turn.started').every((event) => event.turn_id !== null)) return borrowed;
   const waiting = new Map<string | null, OrderedEvent>();
-  const began = new Map(calls.map((call) => [call.id, call.first.order]));
+  const began = new Map<string, number>();
+  for (const { call_id, id, order } of ofType(events, 'tool.started', 'tool.completed').reverse())
+    began.set(call_id ?? id, order);
   for (const event of events) {
     const request = waiting.get(event.thread_id);
     if (event.turn_id === null) {
@@ -55,7 +58,7 @@ export function arrangeTurns(events: readonly OrderedEvent[], calls: readonly Ca
   for (const { call_id, turn_id } of events)
     if (call_id && turn_id && !turnOfCall.has(call_id)) turnOfCall.set(call_id, turn_id);
   const named = ofType(events, 'turn.started').some((event) => event.turn_id !== null);
-  const borrowed = borrowTurnIds(events, calls);
+  const borrowed = borrowTurnIds(events);
 
   for (const event of events) {
     const thread = threads.get(event.thread_id) ?? { turns: new Map<string, Turn>(), current: '' };

@@ -1,6 +1,6 @@
 // Loads stored events, by session or by id.
-import type { Event, SessionKey } from '../../model/event.js';
-import { groupBy } from '../../util/lists.js';
+import { type Event, type SessionKey, sessionKey } from '../../model/event.js';
+import { groupBy, interning } from '../../util/lists.js';
 import type { Channel } from '../../model/vocabulary.js';
 import { type Params, type Reader, SESSION_KEY, idOut, packRows, unpack } from '../db/connection.js';
 
@@ -74,6 +74,11 @@ const eventsOf = (shared: EventGroup): Event[] =>
     replayed: shared.replayed,
   }));
 
+/** Events are fetched in blocks of neighbouring records. */
+const BLOCK_RECORDS = 4096;
+const BLOCK = `record // ${BLOCK_RECORDS}`;
+const PAGE_EVENTS = 8000;
+
 /** The events that a clause picks, by session. They stay text until a session's loader is called, which bounds memory. */
 export async function fetchEvents(db: Reader, clause: string, params: Params): Promise<(() => Event[])[]> {
   const shared = 'agent, agent_version, session_id, thread_id, project, channel, adapter, adapter_version, replayed';
@@ -82,7 +87,7 @@ export async function fetchEvents(db: Reader, clause: string, params: Params): P
        '["' || ${idOut('id')} || '"', fact, coalesce(to_json(turn_id), 'null'), coalesce(to_json(call_id), 'null'),
        epoch_ms(occurred_at), '"' || time_source || '"', locator, '"' || grade || '"]')) || ']' as own
      from normalized.cited_events ${clause}
-     group by ${shared}, record // 4096`,
+     group by ${shared}, ${BLOCK}`,
     params,
   );
   const bySession = groupBy(groups, ({ agent, session_id }) => `${agent}\0${session_id}`);
@@ -103,6 +108,37 @@ export function fetchSessions(
   const clause = `semi join ${unpack(SESSION_KEY)} using (agent, session_id)
     where record >= ${from} and (record <= ${to} or record > ${newest})`;
   return fetchEvents(db, clause, [packRows(sessions)]);
+}
+
+/** Yields whole sessions, a few at a time. A long one is read in pages, so that its text is never held at once. */
+export async function* sessionsInPages(db: Reader, sessions: readonly SessionKey[]): AsyncGenerator<Event[][]> {
+  const blocks = await db.all<SessionKey & { block: number; events: number }>(
+    `select agent, session_id, (${BLOCK})::double as block, count(*)::integer as events
+     from normalized.events semi join ${unpack(SESSION_KEY)} using (agent, session_id) group by all order by all`,
+    [packRows(sessions)],
+  );
+  const read = new Map<string, Event[][]>();
+  while (blocks.length > 0) {
+    let size = 0;
+    const page = blocks.splice(0, blocks.findIndex(({ events }) => (size += events) >= PAGE_EVENTS) + 1 || Infinity);
+    const numbers = page.map(({ block }) => block);
+    const clause = `semi join ${unpack({ ...SESSION_KEY, block: 'bigint' })} page
+      on page.agent = cited_events.agent and page.session_id = cited_events.session_id and block = ${BLOCK}
+      where record >= ${Math.min(...numbers) * BLOCK_RECORDS} and record < ${(Math.max(...numbers) + 1) * BLOCK_RECORDS}`;
+    for (const load of await fetchEvents(db, clause, [packRows(page)])) {
+      const [events, shared] = [load(), interning()];
+      for (const event of events) {
+        [event.turn_id, event.call_id] = [shared(event.turn_id), shared(event.call_id)];
+        event.fact.type = shared(event.fact.type);
+      }
+      const key = sessionKey(events[0] as Event);
+      read.set(key, [...(read.get(key) ?? []), events]);
+    }
+    const unfinished = blocks[0] && sessionKey(blocks[0]);
+    const whole = [...read].filter(([key]) => key !== unfinished);
+    for (const [key] of whole) read.delete(key);
+    if (whole.length > 0) yield whole.map(([, parts]) => parts.flat());
+  }
 }
 
 /** Where an agent's sessions were started, or its skills were once found. A sender's folders are not on this disk. */

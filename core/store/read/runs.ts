@@ -1,12 +1,13 @@
 // Filters, lists and finds stored runs, and adds their timelines.
 import { type LinkedEvent, timelineOf } from '../../lifecycle/timeline.js';
+import type { Event } from '../../model/event.js';
 import { NotFound, UserError } from '../../util/errors.js';
-import { groupBy } from '../../util/lists.js';
-import { CHANNEL_LABELS, type RunDetail, type RunSource } from '../../model/run-detail.js';
+import { groupBy, interning } from '../../util/lists.js';
+import { CHANNEL_LABELS, type RunDetail, type RunSource, type TimelineEntry } from '../../model/run-detail.js';
 import { type Totals, totalsOf } from '../../model/run-status.js';
 import type { Run } from '../../model/run.js';
 import type { Adherence, Stage, Verdict } from '../../model/vocabulary.js';
-import { type Reader, jsonRows, packRows, unpack } from '../db/connection.js';
+import { type Reader, idOut, jsonRows, packRows, unpack } from '../db/connection.js';
 import { EVENT_JSON, type StoredSource, citedAmong } from './events.js';
 
 export interface RunFilter {
@@ -93,19 +94,22 @@ export function runsAfter(db: Reader, revision: number, limit: number): Promise<
   );
 }
 
-type SourcedLink = LinkedEvent & { source: StoredSource };
-
-const LINKS_AT_ONCE = 5000;
-const REPEATED = ['agent', 'session_id', 'turn_id', 'call_id', 'project', 'adapter', 'source_id'] as const;
-
-/** Returns a function that gives one copy of each text. */
-function interning(): <Text extends string | null>(text: Text) => Text {
-  const known = new Map<string | null, string | null>();
-  return (text) => (known.get(text) ?? (known.set(text, text) && text)) as typeof text;
+interface SourcedLink extends LinkedEvent {
+  source: StoredSource;
 }
 
+/** Gives the events of the runs' sessions, where the caller holds them already. */
+type KnownEvent = (id: string) => Event | undefined;
+
+const LINKS_AT_ONCE = 5000;
+const REPEATED = ['agent', 'session_id', 'turn_id', 'call_id', 'project', 'adapter'] as const;
+
 /** A run may have 100,000 links. They are read in pages, and share what they repeat, which bounds the memory. */
-async function linksOf(db: Reader, runs: readonly Run[]): Promise<SourcedLink[]> {
+export async function linksOf(
+  db: Reader,
+  runs: readonly Run[],
+  known?: KnownEvent,
+): Promise<Map<string, SourcedLink[]>> {
   const ids = packRows(runs.map(({ id }) => ({ id })));
   const [links, sources, shared] = [[] as SourcedLink[], new Map<string, StoredSource>(), interning()];
   for (let after = -1, more = true; more; ) {
@@ -115,46 +119,46 @@ async function linksOf(db: Reader, runs: readonly Run[]): Promise<SourcedLink[]>
          select rowid as place, run_id, event_id, kind, basis, grade as link_grade from relationship.links
          where run_id in (from ${unpack({ id: 'varchar' })}) and rowid > $2::bigint order by rowid limit ${LINKS_AT_ONCE})
        select to_json({place: place, size: (select count(*) from links), run_id: run_id, kind: kind, basis: basis,
-         grade: link_grade, event: ${EVENT_JSON}, source: source})
+         grade: link_grade, event: ${known ? `{id: ${idOut('id')}}` : EVENT_JSON}, source: source})
        from links join ${citedAmong('select event_id from links')} on id = event_id`,
       [ids, after],
     );
     for (const { place, run_id, kind, basis, grade, event, source } of page) {
       after = Math.max(after, place);
       if (!sources.has(source.id)) sources.set(source.id, source);
-      for (const key of REPEATED) event[key] = shared(event[key] as string);
+      if (!known) for (const key of REPEATED) event[key] = shared(event[key] as string);
+      const held = known ? known(event.id) : event;
+      if (!held) continue;
       links.push({
         run_id: shared(run_id),
         kind,
         basis: shared(basis),
         grade,
-        event,
+        event: held,
         source: sources.get(source.id) ?? source,
       });
     }
     more = page[0]?.size === LINKS_AT_ONCE;
   }
-  return links;
+  return groupBy(links, (link) => link.run_id);
+}
+
+export function detailOf(run: Run, links: readonly SourcedLink[] = []): RunDetail {
+  const timeline = timelineOf(run, links);
+  return { ...run, timeline, sources: sourcesOf(links, timeline) };
 }
 
 export async function withDetail(db: Reader, runs: readonly Run[]): Promise<RunDetail[]> {
-  const linked = await linksOf(db, runs);
-  const byRun = groupBy(linked, (link) => link.run_id);
-  return runs.map((run) => {
-    const links = byRun.get(run.id) ?? [];
-    return { ...run, timeline: timelineOf(run, links), sources: sourcesOf(links) };
-  });
+  const links = await linksOf(db, runs);
+  return runs.map((run) => detailOf(run, links.get(run.id)));
 }
 
-function sourcesOf(links: readonly SourcedLink[]): RunSource[] {
-  return [...groupBy(links, (link) => link.source.id).values()]
-    .map((citing) => {
-      const { source } = citing[0] as SourcedLink;
-      return {
-        ...source,
-        label: CHANNEL_LABELS[source.channel],
-        events: new Set(citing.map(({ event }) => event.id)).size,
-      };
-    })
+function sourcesOf(links: readonly SourcedLink[], timeline: readonly TimelineEntry[]): RunSource[] {
+  const [sources, counts] = [new Set<StoredSource>(), new Map<string, number>()];
+  for (const { source } of links) sources.add(source);
+  for (const { evidence } of timeline)
+    for (const { source_id } of evidence) counts.set(source_id, (counts.get(source_id) ?? 0) + 1);
+  return [...sources]
+    .map((source) => ({ ...source, label: CHANNEL_LABELS[source.channel], events: counts.get(source.id) ?? 0 }))
     .sort((a, b) => b.events - a.events || a.id.localeCompare(b.id));
 }
