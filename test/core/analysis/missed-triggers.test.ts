@@ -67,6 +67,22 @@ test("a turn that did the skill's own steps is listed, and everyday work is not"
   expect(missed.turns[1].message).toContain('run orchardctl, write reports/cuts.md');
 });
 
+test("a subagent's steps count for the turn that started it", async () => {
+  const { box, dir, session } = orchard();
+  let time;
+  session('parent', 'Hello.', (s) => {
+    time = s.say().user('Go.').time;
+    s.time += 1000;
+    return s.say().user('Thanks.').say();
+  });
+  const child = new Transcript('parent', { cwd: box.project, agentId: 'a1', isSidechain: true }, time);
+  box.write(
+    '.claude/projects/p/parent/subagents/agent-a1.jsonl',
+    String(child.user('Mark.').sh(`${dir}/scripts/mark.sh`)),
+  );
+  expect((await missedIn(box)).turns).toMatchObject([{ session_id: 'parent', turn: 2, basis: 'did_steps' }]);
+});
+
 test('steps that the user has done in many turns are not distinctive', async () => {
   const { box, session } = orchard();
   for (let at = 0; at < 8; at++) session(`s${at}`, 'Go.', (s) => s.sh('orchardctl survey > reports/cuts.md'));

@@ -63,6 +63,7 @@ test('an agent finds out why a skill failed, with no service and no scan before,
   expect(run.timeline).toContainEqual(expect.objectContaining({ exit_code: 3 }));
   expect(inferences).toMatchObject([{ grade: 'inferred', code: 'fails_sometimes' }]);
   expect(await call('get_skill', { name: 'idle' })).toMatchObject({ runs: 0, why: [{ agent: 'claude-code' }] });
+  expect((await call('get_skill', { name: 'invoice' })).why[0].missed).toMatchObject({ turns: [], total: 0 });
   const compared = await call('compare', { a: clean.id, b: failed.id });
   expect(await call('compare', { skill: 'invoice' })).toMatchObject({ groups: [{ runs: 2 }] });
   expect((await call('sql')).views).toContainEqual(expect.objectContaining({ name: 'runs' }));

@@ -55,11 +55,13 @@ function Found({ why }: { why: Explanation[] }): ReactNode {
 
 export function MissedTriggers({ name, agent }: { name: string; agent: string | undefined }): ReactNode {
   const [shown, setShown] = useState(false);
-  const address = withParams(`${pathTo('skills', name)}/why`, { agent, show_requests: shown ? 'true' : undefined });
+  const address = withParams(`${pathTo('skills', name)}/why`, { show_requests: shown ? 'true' : undefined });
   // The search reads session files, which is too much to repeat at every change of the store.
   const answer = useQuery<Explanation[]>({
     queryKey: [address],
     queryFn: ({ signal }) => get(address, signal),
+    // An imported trace may name an agent that the route does not know, so the filter is applied here.
+    select: (why) => why.filter((each) => each.agent === (agent ?? each.agent)),
     meta: { live: false },
     gcTime: 0,
   });
