@@ -95,6 +95,7 @@ test("the turn before the user typed the skill's name is listed", async () => {
   session('interrupted', 'Tidy up.', (s) => typed(s.say().user('[Request interrupted by user]')));
   session('in-words', 'Tidy up.', (s) => s.say().user('No, use the prune skill.').load(dir, BODY));
   session('as-a-verb', 'Tidy up.', (s) => s.say().user('Now prune.').load(dir, BODY));
+  session('in-a-path', 'Tidy up.', (s) => s.say().user('See src/prune and /prune/notes.').load(dir, BODY));
   session('much-later', 'Tidy up.', (s) => typed(Object.assign(s.say(), { time: s.time + 3_600_000 })));
   session('after-a-command', '<command-name>/model</command-name>', typed);
   const missed = await missedIn(box);

@@ -68,7 +68,6 @@ export interface MissSearch {
   since: number | null;
   showRequests: boolean;
   isExcluded(this: void, project: string): boolean;
-  /** The hashes come in the order of their importance. */
   readPrompts(this: void, hashes: readonly string[]): Promise<Prompts>;
 }
 
@@ -81,7 +80,7 @@ const namesIn = (names: readonly string[]): string =>
 /** A name of one word may be any word of a request, so it counts only as `/name`, `$name` or beside "skill". */
 function namesSkill(request: string, skill: string): boolean {
   const name = (skill.split(':').at(-1) ?? skill).toLowerCase();
-  const words: string[] = request.toLowerCase().match(/[/$]?[\p{L}\p{N}_-]+/gu) ?? [];
+  const words: string[] = request.toLowerCase().match(/[/$]?[\p{L}\p{N}_/-]+/gu) ?? [];
   return words.some(
     (word, at) =>
       word.replace(/^[/$]/, '') === name &&
