@@ -2,6 +2,10 @@
 import { UserError } from '../../util/errors.js';
 import { type Fields, fields, list } from '../../util/json.js';
 import type { Reader } from './connection.js';
+import { withPivotValues } from './pivot-values.js';
+
+/** The characters shown on each side of a syntax error. */
+const EXCERPT = 60;
 
 const TABLE_FUNCTIONS = new Set([
   'range',
@@ -17,12 +21,28 @@ const TABLE_FUNCTIONS = new Set([
   'duckdb_types',
 ]);
 
+async function treeOf(db: Reader, sql: string): Promise<Fields> {
+  const [row] = await db.all<{ tree: string }>('select json_serialize_sql($1::varchar) as tree', [sql]);
+  return JSON.parse(row?.tree ?? '{}') as Fields;
+}
+
+/** The line of a syntax error with the place marked, as in DuckDB's other errors. `location` counts bytes. */
+function markedLine(sql: string, location: unknown): string {
+  const [start, length = 1] = String(location).match(/\d+/g)?.map(Number) ?? [];
+  if (start === undefined) return '';
+  const bytes = Buffer.from(sql);
+  const lines = bytes.toString('utf8', 0, start).split('\n');
+  const before = `LINE ${lines.length}: ${lines.at(-1)?.slice(-EXCERPT).replaceAll('\t', ' ')}`;
+  const [after = ''] = bytes.toString('utf8', start, start + EXCERPT).split(/\r?\n/);
+  return `\n\n${before}${after}\n${' '.repeat(before.length)}${'^'.repeat(Math.max(1, Math.min(length, after.length)))}`;
+}
+
 /** Throws unless `sql` is one SELECT that calls only harmless table functions. */
 export async function assertSelectOnly(db: Reader, sql: string): Promise<void> {
-  const [row] = await db.all<{ tree: string }>('select json_serialize_sql($1::varchar) as tree', [sql]);
-  const tree = JSON.parse(row?.tree ?? '{}') as Fields;
+  let tree = await treeOf(db, sql);
   if (tree.error && tree.error_type === 'parser')
-    throw new UserError(`The query does not parse: ${String(tree.error_message)}`);
+    throw new UserError(`The query does not parse: ${String(tree.error_message)}${markedLine(sql, tree.location)}`);
+  if (tree.error) tree = await treeOf(db, withPivotValues(sql));
   if (tree.error || list(tree.statements).length !== 1) {
     throw new UserError('Only one SELECT statement can be run: the store is read-only to SQL.');
   }

@@ -1,6 +1,7 @@
 // Runs users' SQL, with limits on the statement, its time, its rows and the number of queries at once.
 import {
   type DuckDBConnection,
+  type DuckDBResultReader,
   DuckDBTypeId,
   type DuckDBValueConverter,
   JSDuckDBValueConverter,
@@ -8,6 +9,7 @@ import {
 } from '@duckdb/node-api';
 import { UserError, messageOf } from '../../util/errors.js';
 import type { Json } from '../../util/json.js';
+import { withPivotValues } from '../db/pivot-values.js';
 import { assertSelectOnly } from '../db/select-only.js';
 import type { Store } from '../store.js';
 
@@ -25,6 +27,9 @@ export interface SqlOptions {
 
 export const DEFAULT_TIMEOUT_MS = 60_000;
 const INTERRUPT_MS = 50;
+/** With any line comment after it. A quote there could mean that the semicolon is inside a string. */
+const FINAL_SEMICOLON = /;\s*(--[^'"\n]*\s*)?$/;
+const ERROR_IN_TEXT = /^(Binder|Catalog|Conversion|Invalid Input|Out of Range) Error/;
 
 /** More would fill libuv's pool of four threads and stall the writer. */
 const AT_ONCE = 2;
@@ -50,13 +55,22 @@ export function runUserSql(
   signal?: AbortSignal,
 ): Promise<SqlResult> {
   const { timeout_ms = DEFAULT_TIMEOUT_MS, limit, as_text } = options;
-  return withSqlSlot(() =>
+  const attempt = (read: (connection: DuckDBConnection) => Promise<SqlResult>): Promise<SqlResult> =>
     store.read(async (db, connection) => {
       await assertSelectOnly(db, sql);
-      const read = (): Promise<SqlResult> =>
-        as_text ? readTexts(connection, sql) : readValues(connection, sql, limit);
-      return withinTime(connection, timeout_ms, signal, read);
-    }),
+      return withinTime(connection, timeout_ms, signal, () => read(connection));
+    });
+  const asWritten = (): Promise<SqlResult> =>
+    attempt(async (connection) => valuesOf(await connection.runAndReadAll(sql), limit));
+  if (limit === undefined && !as_text) return withSqlSlot(asWritten);
+  return withSqlSlot(() =>
+    attempt((connection) => (as_text ? readTexts(connection, sql) : readFirst(connection, sql, limit ?? 0))).catch(
+      async (error: unknown) => {
+        // DuckDB marks such an error in the query around the user's. Their own query fails with their own text marked.
+        if (ERROR_IN_TEXT.test(messageOf(error))) await asWritten();
+        throw error;
+      },
+    ),
   );
 }
 
@@ -84,10 +98,23 @@ async function withinTime(
   }
 }
 
-async function readValues(connection: DuckDBConnection, sql: string, limit = Infinity): Promise<SqlResult> {
-  const reader = await (limit === Infinity
-    ? connection.runAndReadAll(sql)
-    : connection.runAndReadAll(`from query($1) limit ${Math.trunc(limit) + 1}`, [sql]));
+/** Runs a query around the user's, which `around` is given as a table. */
+function readAround(
+  connection: DuckDBConnection,
+  sql: string,
+  around: (table: string) => string,
+): Promise<DuckDBResultReader> {
+  // query() refuses a PIVOT without a list of values. The text has parsed as one statement, so it stays in its brackets.
+  return withPivotValues(sql) === sql
+    ? connection.runAndReadAll(around('query($1)'), [sql])
+    : connection.runAndReadAll(around(`(${sql.replace(FINAL_SEMICOLON, '')}\n)`));
+}
+
+async function readFirst(connection: DuckDBConnection, sql: string, limit: number): Promise<SqlResult> {
+  return valuesOf(await readAround(connection, sql, (table) => `from ${table} limit ${Math.trunc(limit) + 1}`), limit);
+}
+
+function valuesOf(reader: DuckDBResultReader, limit = Infinity): SqlResult {
   const types = reader.columnTypes();
   return {
     columns: reader
@@ -104,10 +131,12 @@ async function readValues(connection: DuckDBConnection, sql: string, limit = Inf
 
 /** Each cell as DuckDB's own text, which, unlike JSON, casts back to the very same value. */
 async function readTexts(connection: DuckDBConnection, sql: string): Promise<SqlResult> {
-  const described = await connection.runAndReadAll('select column_name, column_type from (describe from query($1))', [
+  const described = await readAround(
+    connection,
     sql,
-  ]);
-  const texts = await connection.runAndReadAll('select columns(*)::varchar from query($1)', [sql]);
+    (table) => `select column_name, column_type from (describe from ${table})`,
+  );
+  const texts = await readAround(connection, sql, (table) => `select columns(*)::varchar from ${table}`);
   return {
     columns: (described.getRowsJS() as [string, string][]).map(([name, type]) => ({ name, type })),
     rows: texts.getRowsJS() as Json[][],
