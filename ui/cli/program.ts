@@ -1,5 +1,5 @@
-// Assembles the `sri` command from the groups in definitions/, in the order of `sri --help`.
-import { Command } from 'commander';
+// Assembles the `sri` command from the groups in definitions/, in the order of `sri --help-all`.
+import { Command, Help, Option } from 'commander';
 import { packageVersion } from '../../core/util/package-files.js';
 import { addAcrossRunsCommands } from './definitions/across-runs.js';
 import { addCollectionCommands } from './definitions/collection.js';
@@ -17,6 +17,27 @@ function nameMistypedCommands(parent: Command): void {
     if (command === parent && parent.args.length > 0)
       (parent as Command & { unknownCommand(): never }).unknownCommand();
   });
+}
+
+const FIRST_COMMANDS = ['demo', 'runs', 'show', 'skills', 'ui', 'install'];
+
+/** `sri --help` lists only the first commands. They are not hidden, or a mistyped one would get no suggestion. */
+function shortenHelp(program: Command): void {
+  const help = program.configureHelp();
+  const shortHelp = (command: Command, helper: Help): string => {
+    const first = FIRST_COMMANDS.map((name) => program.commands.find((each) => each.name() === name) as Command);
+    const short: Partial<Help> = {
+      visibleCommands: () => first,
+      subcommandTerm: (each) => Help.prototype.subcommandTerm(each).replace(' [options]', ''),
+      groupItems: (_, items) => new Map([[items[0] instanceof Command ? 'Start with:' : 'Options:', items]]),
+    };
+    const rest = `sri --help-all lists all ${program.commands.length} commands, and sri COMMAND --help describes one.`;
+    return `${Help.prototype.formatHelp.call(Object.assign(helper, short), command, helper)}\n${helper.boxWrap(rest, helper.helpWidth ?? 80)}\n`;
+  };
+  program.configureHelp({ ...help, formatHelp: shortHelp });
+  program
+    .addOption(new Option('--help-all').hideHelp())
+    .on('option:help-all', () => program.configureHelp(help).help());
 }
 
 export function createProgram(): Command {
@@ -39,5 +60,6 @@ export function createProgram(): Command {
   addSetupCommands(program);
   program.helpCommand(true).action(lazy(() => import('./commands/home.js'), 'home'));
   for (const command of [program, ...program.commands]) nameMistypedCommands(command);
+  shortenHelp(program);
   return program;
 }

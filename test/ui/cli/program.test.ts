@@ -29,3 +29,15 @@ test.each([
   const { stdout } = await box.sri('config', 'validate');
   expect([stdout.includes('is valid'), stdout.includes('\x1b[')]).toEqual([true, coloured]);
 });
+
+test('the help leads with six commands, and the rest are one step away', async () => {
+  const box = new Sandbox();
+  const listed = async (...args) =>
+    [...(await box.sri(...args)).stdout.matchAll(/^ {2}([a-z]+)\b/gm)].map(([, name]) => name);
+  const all = createProgram().commands.map((each) => each.name());
+  expect(await listed('--help')).toEqual(['demo', 'runs', 'show', 'skills', 'ui', 'install']);
+  expect((await box.sri('help')).stdout).toContain(`sri --help-all lists all ${all.length} commands`);
+  expect(await listed('--help-all')).toEqual(expect.arrayContaining(all));
+  expect(await listed('token', '--help')).toEqual(expect.arrayContaining(['create', 'list', 'revoke']));
+  expect((await box.sri('forgot')).stderr).toContain('Did you mean forget');
+});

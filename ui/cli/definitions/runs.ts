@@ -1,4 +1,4 @@
-// Defines the commands and flags under "Runs" in `sri --help`.
+// Defines the commands and flags under "Runs" in `sri --help-all`.
 import { type Command, Option } from 'commander';
 import { parseAdherence, parseCount, parseVerdicts, withRunFilters } from '../arguments.js';
 import { lazy } from '../lazy.js';

@@ -1,4 +1,4 @@
-// Defines the commands and flags under "Set-up" in `sri --help`.
+// Defines the commands and flags under "Set-up" in `sri --help-all`.
 import type { Command } from 'commander';
 import { lazy } from '../lazy.js';
 

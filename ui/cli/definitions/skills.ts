@@ -1,4 +1,4 @@
-// Defines the commands and flags under "Skills" in `sri --help`.
+// Defines the commands and flags under "Skills" in `sri --help-all`.
 import type { Command } from 'commander';
 import { parseSince } from '../arguments.js';
 import { lazy } from '../lazy.js';

@@ -1,4 +1,4 @@
-// Defines the commands and flags under "The store" in `sri --help`.
+// Defines the commands and flags under "The store" in `sri --help-all`.
 import { type Command, Option } from 'commander';
 import { parseCount, parseProject } from '../arguments.js';
 import { lazy } from '../lazy.js';

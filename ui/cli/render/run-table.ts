@@ -51,8 +51,7 @@ const VERSION: Column<AttentionItem> = { title: 'VERSION', text: versionNote, pa
 export function attentionTable(items: readonly AttentionItem[]): string {
   const wide = table(items, [...REPEATS, FINDING, VERSION], { header: false, width: Infinity });
   if (wide.split('\n').every((line) => stringWidth(line) <= terminalWidth())) return wide;
-  const heads = table(items, [...REPEATS, VERSION], { header: false }).split('\n');
-  return items.map((item, at) => `${heads[at]}\n${wrap(item.message, '   ')}`).join('\n');
+  return table(items, [...REPEATS, VERSION], { header: false, under: (item) => item.message });
 }
 
 /** The text to print when nothing needs attention. */
