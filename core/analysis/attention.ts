@@ -5,7 +5,7 @@ import type { Friction } from '../model/run.js';
 import type { Stage, Verdict } from '../model/vocabulary.js';
 import { type Reader, jsonRows, packRows, unpack } from '../store/db/connection.js';
 import { FRICTION_SUM, isoColumn } from '../store/view-columns.js';
-import { type RunFilter, conditions } from '../store/read/runs.js';
+import { HAS_FRICTION, type RunFilter, conditions, withoutCounts } from '../store/read/runs.js';
 import type { CoverageGap } from './coverage.js';
 import { stageBits } from './run-digest.js';
 
@@ -42,7 +42,7 @@ const gapRows = (gaps: readonly CoverageGap[]): object[] =>
   }));
 
 /** The name of the repository that holds the skill, or '' for a skill that lies outside it. */
-const OWNER = `if(starts_with(skill_path, project || '/') or starts_with(skill_path, repository || '/'),
+export const OWNER = `if(starts_with(skill_path, project || '/') or starts_with(skill_path, repository || '/'),
   parse_filename(repository), '') as owner`;
 
 // Each agent and each repository may have its own copy of a skill, and versions succeed one another only within a copy.
@@ -61,10 +61,7 @@ const ITEM_COLUMNS = `skill, arg_max_null(first_boundary, latest_at) as first_bo
   arg_min_null(nullif(version, oldest), first_at) as since_version,
   bool_or(coalesce(version = newest, true)) as in_latest_version`;
 
-/**
- * Each run counts once, under its worst finding, unless all its findings lie in a coverage gap. A step that is missing
- * for 1 of 3 tasks in one run and for 2 of 2 in another is one problem, in the words of the latest run.
- */
+/** Each run counts once, under its worst finding, unless all its findings lie in a coverage gap. */
 const findingsSql = (where: string): string => `
   select if(attention = 'unknown_skill', attention, 'finding') as kind,
     if(attention = 'unknown_skill', 'failed', attention) as verdict, code, arg_max(words, latest_at) as message, stage,
@@ -74,13 +71,12 @@ const findingsSql = (where: string): string => `
         from finding.runs where ${where} and attention is not null group by all)
     join versions using (skill, agent, owner) left join ${GAPS} gaps using (agent, channels)
   where not (doubted_stages > 0 and doubted_stages & coalesce(gaps.stages, 0) = doubted_stages)
-  group by attention, code, stage, skill, regexp_replace(words, '[0-9]+ of [0-9]+', '')`;
+  group by attention, code, stage, skill, ${withoutCounts('words')}`;
 
-/** A failed run whose only friction is its failed steps is listed for that failure already. */
 const frictionSql = (where: string): string => `
   select arg_max(verdict, latest_at) as verdict, ${FRICTION_SUM} as friction, ${ITEM_COLUMNS}
   from (select verdict, ${FRICTION_KINDS.map((kind) => `sum(${kind}) as ${kind}`).join(', ')}, ${CELL_COLUMNS}
-        from finding.runs where ${where} and ${FRICTION_KINDS.join(' + ')} > if(verdict = 'failed', failed_steps, 0) group by all)
+        from finding.runs where ${where} and ${HAS_FRICTION} group by all)
     join versions using (skill, agent, owner)
   group by all`;
 

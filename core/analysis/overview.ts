@@ -24,6 +24,8 @@ export interface Overview extends Tally {
   /** The most failures first, and names that are no skill last. */
   by_skill: (Tally & { skill: string })[];
   by_agent: (Tally & { agent: string })[];
+  /** On a team server, the tokens that sent the runs. */
+  senders: string[];
   /** The length of each entry of `by_time`, chosen to suit the span of the runs. */
   period: Period;
   /** Oldest first, in UTC. A period without runs is left out. */
@@ -68,8 +70,9 @@ export async function overview(db: Reader, filter: RunFilter = {}): Promise<Over
     const [rows] = await jsonRows<Row[] | null>(db, `select to_json(list(cell)) from (${counted}) as cell`, params);
     return rows ?? [];
   };
-  const [span] = await db.all<{ hours: number | null }>(
-    `select date_diff('hour', min(started_at), max(started_at))::integer as hours from finding.runs where ${where}`,
+  const [span] = await db.all<{ hours: number | null; senders: string[] | null }>(
+    `select date_diff('hour', min(started_at), max(started_at))::integer as hours,
+       list(distinct sender) filter (sender is not null) as senders from finding.runs where ${where}`,
     params,
   );
   const period = periodFor(span?.hours ?? 0);
@@ -87,6 +90,7 @@ export async function overview(db: Reader, filter: RunFilter = {}): Promise<Over
       (a, b) => Number(real.has(b.skill)) - Number(real.has(a.skill)) || worstFirst(a, b),
     ),
     by_agent: tallyBy(cells, 'agent').sort(worstFirst),
+    senders: span?.senders?.sort() ?? [],
     period,
     by_time: tallyBy(times, 'start').map((each) => ({ ...each, start: `${each.start.replace(' ', 'T')}.000Z` })),
   };

@@ -50,6 +50,8 @@ export interface Format<State = Json> {
   capabilities: Capabilities;
   /** The records mirror another store's events. A copy that differs replaces the one before, as it did there. */
   mirrors?: boolean;
+  /** Each source is a file that holds one JSON list, and a record's `position` is its index. "Show source" needs this. */
+  json_lists?: boolean;
   /** The state at the start of a source. */
   begin(uri: string): State;
   /** If `read` throws, the record is counted as rejected and the rest is read. */

@@ -21,7 +21,7 @@ export async function agentChannels(runtime: Parts, { url }: { url: string }): P
   const agents = adapters.flatMap(({ agent }) => agent ?? []);
   const [host, config] = [runtime.host, runtime.config.file];
   const { channels } = await diagnose({ host, agents, config, service: { state: 'running', url } });
-  const arrivals = await runtime.store.read(eventCountsByFormat);
+  const arrivals = await runtime.store.read((db) => eventCountsByFormat(db, 'first'));
   return capabilityMatrix(adapters).map((row) => {
     const {
       events = 0,
@@ -51,7 +51,7 @@ export interface PipelineActivity extends ReturnType<typeof pipelineGraph> {
 
 export async function pipelineActivity(runtime: Parts): Promise<PipelineActivity> {
   const [arrivals, { sessions, ...engine }] = await runtime.store.read(
-    async (db) => [await eventCountsByFormat(db), await countFindings(db)] as const,
+    async (db) => [await eventCountsByFormat(db, 'arrival'), await countFindings(db)] as const,
   );
   const sum = (some: typeof arrivals): number => some.reduce((total, { events }) => total + events, 0);
   const adapters = runtime.wiring.routes.map(({ id, adapter }) => {

@@ -15,6 +15,7 @@ import { type PageRequest, pageOfRuns } from '../../core/store/read/run-pages.js
 import { listExperiments } from '../../core/store/write/experiments.js';
 import { type RunFilter, countRuns, findRun, listRuns, withDetail } from '../../core/store/read/runs.js';
 import { describeViews } from '../../core/store/read/describe-views.js';
+import { countsBySender } from '../../core/store/read/event-counts.js';
 import { findSession } from '../../core/store/read/sessions.js';
 import { type SqlOptions, runUserSql } from '../../core/store/read/user-sql.js';
 import { isRewriteDue, rewriteIfDue } from '../maintenance/compact.js';
@@ -69,6 +70,7 @@ export const OPERATIONS = {
   agents: async (runtime: Runtime, request: { url: string }) =>
     (await import('./component-status.js')).agentChannels(runtime, request),
   pipelines: async (runtime: Runtime, _: None) => (await import('./component-status.js')).pipelineActivity(runtime),
+  senders: query((db, _: None) => countsBySender(db)),
   graph: async ({ config }: Runtime, _: None) => pipelineGraph(config),
   runs: query((db, filter: RunFilter) => listRuns(db, filter)),
   run_page: query((db, request: PageRequest) => pageOfRuns(db, request)),

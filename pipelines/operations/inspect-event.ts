@@ -1,7 +1,7 @@
 // The evidence behind one event, down to the line that it was read from.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { isAbsolute } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { NotFound, UserError, causeOf } from '../../core/util/errors.js';
 import { isFields } from '../../core/util/json.js';
@@ -11,9 +11,9 @@ import { checkpointOf } from '../../core/store/write/checkpoints.js';
 import { type EventDetail, describeEvent, findEvent } from '../../core/store/read/event-detail.js';
 import type { StoredSource, SourcedEvent } from '../../core/store/read/events.js';
 import { listImports } from '../../core/store/write/imports.js';
-import { type FileCursor, continuityOf } from '../../core/files/cursor.js';
-import { parseLine } from '../../core/files/json-lines.js';
-import { lineAt } from '../../core/files/line-at.js';
+import { type FileCursor, continuityOf, stampOf } from '../../core/files/cursor.js';
+import { itemAt, lineAt } from '../../core/files/line-at.js';
+import { filesBelow } from '../../core/files/walk.js';
 import { redactSecrets } from '../../plugins/redactors/secrets/index.js';
 import { checkpointKey } from '../ingest/resume-point.js';
 import type { Runtime } from '../runtime/runtime.js';
@@ -31,6 +31,8 @@ export interface InspectedEvent extends EventDetail {
 export interface SourceLine {
   file: string;
   locator: number;
+  /** The number of the line on which the record starts. */
+  line: number;
   /** The record, indented and redacted. */
   text: string;
   truncated: boolean;
@@ -41,18 +43,49 @@ const isFileCursor = (cursor: unknown): cursor is FileCursor =>
 
 type Reading = { file: string; route: Route; format: Format<unknown>; sourceId: string };
 
-/** What tells whether the file is still the one that was read: a scan's cursor, or an import's digest. */
-type Seal = { cursor: FileCursor } | { digest: string };
+/** What tells whether the file is still the one that was read: a scan's cursor or stamp, or an import's digest. */
+type Seal = { cursor: FileCursor } | { stamp: unknown } | { digest: string };
 
-const NO_LINE = 'It was not read from a line of a file that sri can go back to, and the original was not kept.';
+const NO_LINE =
+  "It was not read from a line of a file, but came by a hook, a stream, a database or another tool's trace.";
 
 const replaced = (file: string): string => `${file} has been changed or replaced since it was read.`;
 
 /** Only this machine's own reader of lines leaves a cursor under the hash of a file's name, with a sample of its bytes. */
 async function scanSeal(db: Reader, { file, format, sourceId }: Reading): Promise<Seal | string> {
   const checkpoint = await checkpointOf(db, checkpointKey(format, file));
-  if (!checkpoint || !isFileCursor(checkpoint.cursor)) return NO_LINE;
-  return checkpoint.source_id === sourceId ? { cursor: checkpoint.cursor } : replaced(file);
+  const cursor = checkpoint?.cursor;
+  const seal = isFileCursor(cursor) ? { cursor } : format.json_lists && isFields(cursor) && { stamp: cursor.stamp };
+  if (!seal) return NO_LINE;
+  return checkpoint?.source_id === sourceId ? seal : replaced(file);
+}
+
+const sessionName = (file: string): string => basename(file).replace(/\.(zst|gz)$/i, '');
+
+/** An agent may move a session to another of its folders, or compress it. The file keeps its name. */
+async function afterMove(db: Reader, reading: Reading & Seal): Promise<(Reading & Seal) | undefined> {
+  const { file: old, route, format } = reading;
+  const folders = (await route.adapter.agent?.sessionFolders())?.filter((folder) => folder.format === format) ?? [];
+  const [moved] = folders.flatMap((folder) =>
+    filesBelow(
+      folder.path,
+      (file) => sessionName(file) === sessionName(old) && folder.includes(file),
+      () => undefined,
+      folder.flat,
+    ),
+  );
+  if (!moved) return undefined;
+  if (basename(moved.file) === basename(old)) return { ...reading, file: moved.file };
+  // Compression changes the bytes that the old cursor sampled, so only a scan of the new file can vouch for it.
+  const cursor = (await checkpointOf(db, checkpointKey(format, moved.file)))?.cursor;
+  return isFileCursor(cursor) ? { ...reading, file: moved.file, cursor } : undefined;
+}
+
+function isUnchanged(origin: Reading & Seal): boolean {
+  const stat = fs.statSync(origin.file);
+  if (!stat.isFile()) return false;
+  if ('stamp' in origin) return origin.stamp === stampOf(stat);
+  return !('cursor' in origin) || continuityOf(origin.file, stat, origin.cursor) !== 'new';
 }
 
 /** Only a file that the user named is on an import's list. An importer of an adapter's own does not read lines. */
@@ -79,9 +112,9 @@ async function originOf(
   const seal = (await importSeal(db, reading)) ?? (await scanSeal(db, reading));
   if (typeof seal === 'string') return seal;
   try {
-    const stat = fs.statSync(reading.file);
-    const same = stat.isFile() && !('cursor' in seal && continuityOf(reading.file, stat, seal.cursor) === 'new');
-    return same ? { ...reading, ...seal } : replaced(reading.file);
+    const sealed = { ...reading, ...seal };
+    const origin = ('cursor' in seal && !fs.existsSync(reading.file) && (await afterMove(db, sealed))) || sealed;
+    return isUnchanged(origin) ? origin : replaced(origin.file);
   } catch (error) {
     return `${reading.file} cannot be read: ${causeOf(error)}.`;
   }
@@ -130,13 +163,12 @@ export async function showSource(
   });
   if (typeof origin === 'string') throw new NotFound(origin);
   if ('digest' in origin && (await digestOf(origin.file)) !== origin.digest) throw new NotFound(replaced(origin.file));
-  const line = await lineAt(origin.file, locator, MAX_LINE_BYTES);
-  const record = line && parseLine(line);
-  if (record === undefined) {
+  const found = await ('stamp' in origin ? itemAt(origin.file, locator) : lineAt(origin.file, locator, MAX_LINE_BYTES));
+  if (!found) {
     throw new UserError(
-      `The line at byte ${locator} of ${origin.file} has changed, or is over ${MAX_LINE_BYTES >> 20} MiB.`,
+      `The event's line in ${origin.file} has changed, or is over ${MAX_LINE_BYTES >> 20} MiB.`,
       'Open the file itself.',
     );
   }
-  return { file: origin.file, locator, ...redacted(record, origin.route) };
+  return { file: origin.file, locator, line: found.line, ...redacted(found.record, origin.route) };
 }

@@ -1,4 +1,5 @@
 // Streams new events and changed runs to `sri tail`, the web app and receivers that follow.
+import { randomUUID } from 'node:crypto';
 import type { Event } from '../../core/model/event.js';
 import type { Run } from '../../core/model/run.js';
 import { type StorePosition, currentPosition, eventsAfter } from '../../core/store/read/changes.js';
@@ -11,6 +12,8 @@ export type Change = { event: Event; record: number } | { run: Run; revision: nu
 
 /** Tells any number of followers that the store has changed. Each reads on from its own place, at its own pace. */
 export class ChangeFeed {
+  /** Differs after every change. A position may not: a removal need not move it. */
+  stamp = randomUUID();
   readonly #store: Store;
   readonly #wakers = new Set<() => void>();
 
@@ -19,6 +22,7 @@ export class ChangeFeed {
   }
 
   announce(): void {
+    this.stamp = randomUUID();
     for (const wake of this.#wakers) wake();
   }
 

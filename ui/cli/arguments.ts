@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { ADHERENCES, VERDICTS } from '../../core/model/vocabulary.js';
+import { currentHost, expandHome } from '../../core/plugin/host.js';
 import { TIME_HELP, timeOf } from '../shared/time.js';
 
 export function parseSince(value: string): number {
@@ -12,6 +13,12 @@ export function parseSince(value: string): number {
 
 export function parseCount(value: string): number {
   if (!/^[1-9]\d{0,8}$/.test(value)) throw new InvalidArgumentError('Give a whole number from 1 up.');
+  return Number(value);
+}
+
+export function parsePort(value: string): number {
+  if (!/^\d{1,5}$/.test(value) || Number(value) > 65_535)
+    throw new InvalidArgumentError('Give a port from 1 to 65535, or 0 for any free one.');
   return Number(value);
 }
 
@@ -27,9 +34,9 @@ const listOf =
 export const parseVerdicts = listOf(VERDICTS, 'verdicts');
 export const parseAdherence = listOf(ADHERENCES, 'values');
 
-/** A path is made absolute. A bare word stays a project folder's name. */
+/** A path is made absolute. A bare word stays a project folder's name. A shell leaves a quoted `~` as it is. */
 export const parseProject = (value: string): string =>
-  /^\.{1,2}$|[/\\]/.test(value) ? path.resolve(value).replaceAll('\\', '/') : value;
+  /^(\.{1,2}|~)$|[/\\]/.test(value) ? path.resolve(expandHome(value, currentHost())).replaceAll('\\', '/') : value;
 
 export const withRunFilters = (command: Command): Command =>
   command

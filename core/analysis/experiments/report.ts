@@ -43,6 +43,8 @@ export interface ExperimentReport extends Experiment {
 
 const NO_SKILL = /^((no|without)skills?|without|none|off)$/;
 const CONTROL = /^(control|baseline|base|before|old|oldskill)$/;
+/** The difference between two arms' shares of sessions with a skill that is not put down to chance. */
+const TELLING_GAP = 0.5;
 
 export async function findExperiment(db: Reader, name: string): Promise<ExperimentRow> {
   const all = await listExperiments(db);
@@ -66,12 +68,18 @@ export function controlAmong(arms: readonly string[], wanted: string | null | un
   return arm;
 }
 
-function mostLoaded(trials: readonly ObservedTrial[]): string | null {
-  const loads = groupBy(
-    trials.flatMap((trial) => trial.loaded ?? []),
-    (skill) => skill,
+/** The skill that most sets the arms apart, whichever arm has it. If none does, as with two versions, the commonest. */
+function skillUnderTest(trials: readonly ObservedTrial[]): string | null {
+  const stored = trials.filter(({ loaded }) => loaded !== null);
+  const arms = [...groupBy(stored, ({ arm }) => arm).values()];
+  const candidates = unique(stored.flatMap(({ loaded }) => loaded ?? [])).map((skill) => {
+    const shares = arms.map((own) => own.filter(({ loaded }) => loaded?.includes(skill)).length / own.length);
+    const gap = Math.max(...shares) - Math.min(...shares);
+    return { skill, gap: gap >= TELLING_GAP ? gap : 0, share: shares.reduce((sum, share) => sum + share) };
+  });
+  return (
+    candidates.sort((a, b) => b.gap - a.gap || b.share - a.share || a.skill.localeCompare(b.skill))[0]?.skill ?? null
   );
-  return [...loads].sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || a.localeCompare(b))[0]?.[0] ?? null;
 }
 
 function armReport(arm: string, trials: readonly ObservedTrial[], isSkill: (name: string) => boolean): ArmReport {
@@ -103,11 +111,20 @@ function loadingWarning({ arm, loaded }: ArmReport, control: string | null, skil
     : [];
 }
 
+/** `arms` begins with the control. */
+function loadingWarnings(arms: readonly ArmReport[], control: string, skill: string | null): string[] {
+  const [own, ...others] = arms.map(({ loaded }) => loaded?.count);
+  const isRemoval = Boolean(own) && others.length > 0 && others.every((count) => count === 0);
+  return isRemoval && !NO_SKILL.test(squashed(control))
+    ? [`${skill} loaded only in ${control}, the control, so this measures taking it away.`]
+    : arms.flatMap((arm) => loadingWarning(arm, control, skill));
+}
+
 export async function experimentReport(db: Reader, request: ReportRequest): Promise<ExperimentReport> {
   const { name, imported_at, arms: names, ...stored } = await findExperiment(db, request.name);
   const trials = await trialsOf(db, name);
   const control = controlAmong(names, request.control ?? stored.control);
-  const skill = request.skill ?? stored.skill ?? mostLoaded(trials.filter((trial) => trial.arm !== control));
+  const skill = request.skill ?? stored.skill ?? skillUnderTest(trials);
   const isExact = trials.some(({ loaded }) => loaded?.some((each) => each === skill));
   const isSkill = (each: string): boolean => each === skill || (skill !== null && !isExact && isCalled(each, skill));
   const arms = [...groupBy(trials, (trial) => trial.arm)]
@@ -129,7 +146,7 @@ export async function experimentReport(db: Reader, request: ReportRequest): Prom
     effects,
     summary: effects.map((effect) => effect.summary).join(' ') || noEffect,
     warnings: [
-      ...(control === null ? [] : arms.flatMap((arm) => loadingWarning(arm, control, skill))),
+      ...(control === null ? [] : loadingWarnings(arms, control, skill)),
       ...(absent > 0
         ? [`The store lacks the session of ${plural(absent, 'trial')}. \`sri scan\` or \`sri import\` reads sessions.`]
         : []),

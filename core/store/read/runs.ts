@@ -1,9 +1,11 @@
 // Filters, lists and finds stored runs, and adds their timelines.
+import { homedir } from 'node:os';
 import { type LinkedEvent, timelineOf } from '../../lifecycle/timeline.js';
 import type { Event } from '../../model/event.js';
 import { NotFound, UserError } from '../../util/errors.js';
 import { groupBy, interning } from '../../util/lists.js';
 import { CHANNEL_LABELS, type RunDetail, type RunSource, type TimelineEntry } from '../../model/run-detail.js';
+import { FRICTION_KINDS } from '../../model/friction.js';
 import { type Totals, totalsOf } from '../../model/run-status.js';
 import type { Run } from '../../model/run.js';
 import type { Adherence, Stage, Verdict } from '../../model/vocabulary.js';
@@ -15,7 +17,7 @@ export interface RunFilter {
   skill?: string;
   agent?: string;
   sender?: string;
-  /** An absolute path, which includes the folders below it, or a folder's name. A repository includes its worktrees. */
+  /** A path, which includes the folders below it, or a folder's name, in any case. A repository includes its worktrees. */
   project?: string;
   /** Milliseconds since 1970. */
   since?: number;
@@ -24,31 +26,53 @@ export interface RunFilter {
   verdicts?: Verdict[];
   adherence?: Adherence[];
   boundary?: Stage;
+  /** The message of the run's most severe finding. Counts in it, such as "1 of 3", are ignored. */
+  finding?: string;
+  friction?: boolean;
   limit?: number;
 }
 
-const isProject = (column: string): string =>
-  `starts_with(${column} || '/', rtrim($project, '/') || '/') or ends_with(${column}, '/' || $project)`;
+/** `~` is this user's home folder, or a usual one, since a run may be from another machine. */
+const USUAL_HOME = '^(/home/[^/]+|([a-z]:)?/users/[^/]+|/root)/';
+
+function isProject(column: string, project: string): string {
+  const path = `lower(${column}) || '/'`;
+  if (!project.startsWith('~/')) return `starts_with(${path}, $project) or ends_with(${path}, '/' || $project)`;
+  return `starts_with(${path}, $home || $project[2:]) or starts_with(regexp_replace(${path}, '${USUAL_HOME}', '~/'), $project)`;
+}
+
+const folded = (path: string): string => path.trim().toLowerCase().replaceAll('\\', '/').replace(/\/+$/, '');
+
+/** A step that is missing for 1 of 3 tasks in one run and for 2 of 2 in another is one problem. */
+export const withoutCounts = (message: string): string => `regexp_replace(${message}, '[0-9]+ of [0-9]+', '')`;
+
+/** A failed run's failed steps are its failure, and no friction besides. */
+export const HAS_FRICTION = `${FRICTION_KINDS.join(' + ')} > if(verdict = 'failed', failed_steps, 0)`;
 
 /** A load of a name that the agent did not know shows no skill of that name. */
 const HAS_EXACT_NAME = `(exists (from finding.runs named where named.skill = $skill and named.loaded)
   or exists (from evidence.skill_sightings seen where (seen.body ->> 'name') = $skill))`;
 
-export function conditions(filter: RunFilter): { where: string; params: Record<string, string | number> } {
+export function conditions(filter: RunFilter): { where: string; params: Record<string, string | number | boolean> } {
+  const project = filter.project === undefined ? undefined : `${folded(filter.project)}/`;
   const clauses = {
     skill: `(skill = $skill or (ends_with(skill, ':' || $skill) and not ${HAS_EXACT_NAME}))`,
     agent: 'agent = $agent',
     sender: 'sender = $sender',
-    project: `(${isProject('project')} or ${isProject('repository')})`,
+    project: `(${isProject('project', project ?? '')} or ${isProject('repository', project ?? '')})`,
     since: 'started_at >= epoch_ms($since::bigint)',
     until: 'started_at < epoch_ms($until::bigint)',
     session: 'session_id = $session',
     boundary: 'first_boundary = $boundary',
+    finding: `attention is not null and ${withoutCounts('finding_message')} = ${withoutCounts('$finding')}`,
+    friction: `(${HAS_FRICTION}) = $friction`,
     verdicts: `list_contains(string_split($verdicts, ','), verdict)`,
     adherence: `list_contains(string_split($adherence, ','), adherence)`,
   };
-  const values = { ...filter, verdicts: filter.verdicts?.join(','), adherence: filter.adherence?.join(',') };
-  const params: Record<string, string | number> = {};
+  const values = { ...filter, project, verdicts: filter.verdicts?.join(','), adherence: filter.adherence?.join(',') };
+  const params: Record<string, string | number | boolean> = project?.startsWith('~/')
+    ? { home: folded(homedir()) }
+    : {};
   const used = ['true'];
   for (const [name, clause] of Object.entries(clauses)) {
     const value = values[name as keyof typeof clauses];

@@ -129,6 +129,7 @@ export const heddleTrace: Format<State> = {
   version: 2,
   agent: AGENT,
   channel: 'transcript',
+  json_lists: true,
   capabilities: {
     stages: ['request', 'discovery', 'activation', 'instructions', 'resources', 'execution', 'artifacts', 'outcome'],
     exit_codes: true,

@@ -72,7 +72,8 @@ test("a skill's report follows an edit, and each version keeps its own figures",
   return withRuntime(box, async ({ ask, runtime }) => {
     await ask('scan', {});
     const file = path.join(box.project, '.claude/skills/watering-plan/SKILL.md');
-    const kept = fs.readFileSync(file, 'utf8').replace(/^.*references\/zones\.md.*\n/m, '');
+    const original = fs.readFileSync(file, 'utf8');
+    const kept = original.replace(/^.*references\/zones\.md.*\n/m, '');
     fs.writeFileSync(file, `${kept}\nNever run \`git reset\`.\n`);
     await ask('scan', {});
 
@@ -88,11 +89,24 @@ test("a skill's report follows an edit, and each version keeps its own figures",
     expect(zones).toMatchObject({ verb: 'read', satisfied: { count: 1, of: 2 }, needs_review: 1 });
     expect(skillView(report)).toMatch(/read references\/zones.md +SKILL.md:\d+ +1\/2 50% \[9–91\] +1 to review/);
 
-    const later = { skill: 'watering-plan', started_at: '2099-01-01T00:00:00.000Z', ...version(edited.digest) };
+    const advice = async () => (await ask('compare_groups', { skill: 'watering-plan' })).next_step;
+    expect(await advice()).toMatch(`${edited.digest.slice(0, 8)}. Run the skill again`);
+
+    const later = {
+      skill: 'watering-plan',
+      skill_path: path.dirname(file),
+      started_at: '2099-01-01T00:00:00.000Z',
+      ...version(edited.digest),
+    };
     await storeRuns(runtime, runsOf(1, later));
     const [contrast] = (await ask('compare_groups', { skill: 'watering-plan' })).contrasts;
     expect(contrast.changes.expectations).toMatchObject(changes);
     expect(contrast.caveats).toContain('The two versions are held to different checks.');
+    expect(await advice()).toBeNull();
+    fs.writeFileSync(file, original);
+    await ask('scan', {});
+    await storeRuns(runtime, runsOf(1, later));
+    expect(await advice()).toMatch(`${first.digest.slice(0, 8)}. Run the skill again`);
     await expect(ask('skill_report', { name: 'absent' })).rejects.toThrow('No skill "absent"');
   });
 });
@@ -128,4 +142,35 @@ test('checks are told apart by name, and each is measured only where it was requ
     ]);
     expect(groupsView(comparison)).toMatch(/Refused calls +6[^]*run npm test \(2\) +3\/4/);
     expect(groupsView(comparison)).not.toContain('run lint');
+  }));
+
+test('a revert begins a period of its own, unless versions alternate or run side by side', () =>
+  withRuntime(new Sandbox(), async ({ ask, runtime }) => {
+    // A digit is a run of that version, and a letter after it names another agent.
+    const histories = {
+      '1 1 2': ['v1 2 before', 'v2 1 after'],
+      '1 1 2 1 1 1': ['v1 2 before', 'v2 1 after edit 1', 'v1 3 after edit 2, a revert'],
+      '1 2 1 2': ['v1 1 before', 'v2 1 after edit 1', 'v1 1 after edit 2, a revert', 'v2 1 after edit 3, a revert'],
+      '1 2 1 2 1 2 1': ['v1 4 before', 'v2 3 after'],
+      '1 2b 1 2b': ['v1 2 before', 'v2 2 after'],
+      '1': ['v1 1 null'],
+    };
+    const runsIn = (skill) =>
+      skill.split(' ').flatMap(([digit, agent = 'a']) => runsOf(1, { skill, agent, ...version(`v${digit}`) }));
+    await storeRuns(runtime, [
+      ...Object.keys(histories).flatMap(runsIn),
+      ...[runsOf(12), runsOf(12, { ...FAILED, ...version('v2') }), runsOf(10)].flat(),
+    ]);
+    for (const [skill, periods] of Object.entries(histories)) {
+      const { groups } = await ask('compare_groups', { skill });
+      expect(
+        groups.map(({ key, runs, role }) => `${key} ${runs} ${role}`),
+        skill,
+      ).toEqual(periods);
+    }
+    const { contrasts } = await ask('compare_groups', { skill: 'prune' });
+    expect(contrasts.map(({ summary }) => summary.split(':')[0])).toEqual([
+      'Runs were ok less often with v2 (after edit 1) than with v1 (before)',
+      'Runs were ok more often with v1 (after edit 2, a revert) than with v2 (after edit 1)',
+    ]);
   }));

@@ -4,6 +4,8 @@ import { readTrials } from '../../../core/analysis/experiments/trials-file.js';
 import { experimentView } from '../../../ui/cli/render/experiment-view.js';
 import { withRuntime } from '../../support/in-process.js';
 import { Sandbox } from '../../support/sandbox.js';
+import { envelope } from '../../support/service.js';
+import { asLines } from '../../support/vendors.js';
 import { seeded } from './support.js';
 
 /** One task for each pair of results, such as "01": failed without the skill, passed with it. */
@@ -156,4 +158,28 @@ test('an import never doubles or loses trials, and keeps no prompt or secret', a
     await load(rows);
   });
   for (const text of ['PLANTED', secret]) expect(await box.placesHolding(text)).toEqual([]);
+});
+
+test.each([
+  ['only the control has it', ['prune', 'prune', 'prune', ''], ['', '', '', ''], [3, 0], /taking it away/],
+  ['the other arm loads another', ['prune', 'prune', 'prune', ''], ['sow', '', '', ''], [3, 0], /taking it away/],
+  ['a helper loads everywhere', ['help', 'help'], ['help prune', 'help prune'], [0, 2], /^$/],
+  ['both have a version of it', ['prune', 'prune', 'prune'], ['prune', 'prune sow', 'prune'], [3, 3], /also loaded/],
+])('the skill under test is found where %s', (_, control, changed, counts, warning) => {
+  const box = new Sandbox();
+  return withRuntime(box, async ({ ask }) => {
+    const sessions = Object.entries({ control, changed }).flatMap(([arm, loads]) =>
+      loads.map((skills, task) => ({ arm, task, skills: skills.split(' ').filter(Boolean), session_id: arm + task })),
+    );
+    const events = sessions.flatMap(({ session_id, skills }) => [
+      envelope('turn.started', { session_id, skill: undefined }),
+      ...skills.map((name) => envelope('skill.activated', { session_id, skill: { name } })),
+    ]);
+    await ask('import', { paths: [box.write('e.jsonl', asLines(events))], profile: 'events' });
+    const rows = sessions.map(({ task, arm, session_id }) => [task, arm, session_id, true]);
+    await ask('experiment_import', { paths: [box.write('e.csv', `task,arm,session_id,passed\n${rows.join('\n')}`)] });
+    const { skill, arms, warnings } = await ask('experiment_report', { name: 'e' });
+    expect([skill, arms.map(({ loaded }) => loaded.count)]).toEqual(['prune', counts]);
+    expect(warnings.join()).toMatch(warning);
+  });
 });

@@ -35,6 +35,10 @@ test.each(KINDS_OF_EVIDENCE.filter((kind) => kind !== 'claude-code'))(
       expect(runs.flatMap((run) => run.checks).length).toBeGreaterThan(0);
       expect(await detailed(team.runtime)).toEqual(await detailed(runtime));
       expect((await team.ask('sql', { sql: EVENTS })).rows).toEqual(events);
+      const [sent] = await team.ask('senders', {});
+      expect(sent).toMatchObject({ sender: 'ingest', events: events.length, runs: runs.length });
+      const counts = async (each) => (await each('agents', { url: team.url })).map((row) => [row.format, row.events]);
+      expect(await counts(team.ask)).toEqual(await counts(ask));
       const listed = await team.ask('skills', {});
       expect(new Set(listed.map(({ name, state }) => `${name} ${state}`))).toEqual(
         new Set(runs.flatMap(({ skill, loaded }) => (loaded ? `${skill} runs_only` : []))),

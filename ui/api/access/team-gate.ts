@@ -43,7 +43,10 @@ export class TeamGate implements Gate {
         const caller = callerOf(response);
         return caller ? sendSignedIn(response, caller.name) : sendSignIn(response);
       })
-      .post(SIGN_IN, this.guard('public'), readForm, (request, response) => this.#signIn(request, response))
+      // A form that cannot be read, such as one that is too long, holds no token.
+      .post(SIGN_IN, this.guard('public'), (request, response) =>
+        readForm(request, response, () => this.#signIn(request, response)),
+      )
       .post('/sign-out', this.guard('public'), (request, response) => {
         this.#sessions.end(request, response);
         response.redirect(303, SIGN_IN);

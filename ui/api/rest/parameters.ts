@@ -16,7 +16,7 @@ export const RUN_SCOPE = {
   skill: word.optional().describe("With or without its plugin's prefix"),
   agent: word.optional(),
   sender: word.optional().describe('On a team server, the name of the token that sent it'),
-  project: word.optional().describe("An absolute path, with the folders below it, or a project folder's name"),
+  project: word.optional().describe("A path, with the folders below it, or a project folder's name, in any case"),
   since: time.optional().describe('An age (7d) or an ISO date'),
 };
 
@@ -33,4 +33,6 @@ export const RUN_FILTER = {
     .optional()
     .describe(`Any of ${ADHERENCES.join(', ')}, with commas`),
   boundary: z.enum(STAGES).optional().describe('The first boundary'),
+  finding: word.optional().describe("The `message` of an item of the overview's `attention`"),
+  friction: flag.optional().describe('Whether the run had friction, apart from the steps that failed it'),
 };

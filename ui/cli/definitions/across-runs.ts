@@ -1,4 +1,4 @@
-// Defines the commands and flags under "Across runs" in `sri --help`.
+// Defines the commands and flags under "Across runs" in `sri --help-all`.
 import { type Command, Option } from 'commander';
 import { parseCount, withRunFilters } from '../arguments.js';
 import { lazy } from '../lazy.js';
@@ -6,7 +6,7 @@ import { lazy } from '../lazy.js';
 const withArmOptions = (command: Command): Command =>
   command
     .option('--control <arm>', 'the arm to compare with (default: one named like control, baseline or no-skill)')
-    .option('--skill <name>', 'the skill under test (default: the one that loaded most)');
+    .option('--skill <name>', 'the skill under test (default: the one that most sets the arms apart)');
 
 function addExperimentCommands(program: Command): void {
   const load = (): Promise<typeof import('../commands/across-runs/experiment.js')> =>

@@ -1,5 +1,6 @@
-// Defines the commands and flags under "Collection" in `sri --help`.
+// Defines the commands and flags under "Collection" in `sri --help-all`.
 import { type Command, InvalidArgumentError } from 'commander';
+import { parsePort } from '../arguments.js';
 import { lazy } from '../lazy.js';
 
 function parseSeconds(value: string): number {
@@ -80,5 +81,6 @@ export function addCollectionCommands(program: Command): void {
     .command('demo')
     .description('try sri on sample sessions, in a throwaway store')
     .argument('[run]', 'show this sample run')
+    .option('--port <n>', 'serve the samples on this port, also without a terminal (default: a free one)', parsePort)
     .action(lazy(() => import('../commands/collection/demo.js'), 'demo'));
 }

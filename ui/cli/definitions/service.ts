@@ -1,12 +1,7 @@
-// Defines the commands and flags under "The service" in `sri --help`.
+// Defines the commands and flags under "The service" in `sri --help-all`.
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { parsePort } from '../arguments.js';
 import { lazy } from '../lazy.js';
-
-function parsePort(value: string): number {
-  if (!/^\d{1,5}$/.test(value) || Number(value) > 65_535)
-    throw new InvalidArgumentError('Give a port from 1 to 65535, or 0 for any free one.');
-  return Number(value);
-}
 
 function parseMegabytes(value: string): number {
   if (!/^\d{3,7}$/.test(value) || Number(value) < 256) throw new InvalidArgumentError('Give 256 megabytes or more.');

@@ -1,5 +1,5 @@
 // Formats `sri compare --skill NAME`: the conclusions, then the groups side by side.
-import type { GroupComparison, GroupContrast } from '../../../core/analysis/compare-groups.js';
+import type { ComparedGroup, GroupComparison, GroupContrast } from '../../../core/analysis/compare-groups.js';
 import type { RunGroup } from '../../../core/analysis/run-groups.js';
 import { FRICTION_KINDS } from '../../../core/model/friction.js';
 import { unique } from '../../../core/util/lists.js';
@@ -11,7 +11,7 @@ import { color, plain, terminalWidth, wrap } from '../terminal.js';
 import { FIGURES_LEGEND, changeLines, medianWords, rateWords, tokenWords } from './figures.js';
 import { durationWords, paragraphs, whenWords } from './words.js';
 
-type Line = [label: string, text: (group: RunGroup) => string];
+type Line = [label: string, text: (group: ComparedGroup) => string];
 
 const LABEL_WIDTH = 30;
 const GROUP_WIDTH = 24;
@@ -29,13 +29,15 @@ function checkLines(groups: readonly RunGroup[]): Line[] {
   ]);
 }
 
-function linesOf(groups: readonly RunGroup[]): Line[] {
+function linesOf(groups: readonly ComparedGroup[]): Line[] {
   const statuses = RUN_STATUSES.filter(
     (status) => status !== 'ok' && groups.some((group) => statusCounts(group)[status] > 0),
   );
   const frictions = FRICTION_KINDS.filter((kind) => groups.some((group) => group.friction[kind] > 0));
   const measures: Line[] = [
+    ['', (group) => group.role ?? ''],
     ['First run', (group) => whenWords(group.first_at)],
+    ['Last run', (group) => whenWords(group.last_at)],
     ['Runs', (group) => group.runs.toLocaleString('en-US')],
     ...statuses.map((status): Line => [`  ${statusWords(status)}`, (group) => String(statusCounts(group)[status])]),
     ['Ok', (group) => rateWords(group.ok)],
@@ -54,7 +56,7 @@ function linesOf(groups: readonly RunGroup[]): Line[] {
 /** Splits the groups over several tables, so that no figure is cut. */
 function groupTables({ groups, by }: GroupComparison): string[][] {
   const groupsPerTable = Math.max(2, Math.min(6, Math.floor((terminalWidth() - LABEL_WIDTH) / GROUP_WIDTH)));
-  const column = (group: RunGroup): Column<Line> => ({
+  const column = (group: ComparedGroup): Column<Line> => ({
     title: group.key === null ? `${by} not known` : by === 'version' ? shortVersion(group.key) : group.key,
     text: ([, text]) => text(group),
     whole: true,
@@ -72,12 +74,13 @@ const contrastLines = ({ summary, trend, caveats, changes }: GroupContrast): str
 ];
 
 export function groupsView(comparison: GroupComparison): string {
-  const { skill, by, contrasts, groups, note } = comparison;
+  const { skill, by, contrasts, groups, note, next_step } = comparison;
   const known = groups.some((group) => group.key !== null);
   const alone = `${known ? `Only one ${by} is` : `No ${by} is`} known to have run, so there is nothing to compare.`;
   return paragraphs([
     [`${color.bold(plain(skill))} by ${by}`],
-    ...(contrasts.length === 0 ? [[alone]] : contrasts.map(contrastLines)),
+    next_step === null ? [] : [wrap(next_step)],
+    ...(contrasts.length === 0 ? [[wrap(alone)]] : contrasts.map(contrastLines)),
     ...groupTables(comparison),
     [FIGURES_LEGEND, note].map((line) => color.dim(wrap(line))),
   ]);

@@ -47,6 +47,6 @@ export async function browseUntilStopped(launch: Launch, host: Host = currentHos
   if (code && !child.killed)
     throw new UserError(
       `The web app stopped.\n${stderr.replace(/^sri: /m, '').trim()}`,
-      '`sri ui` starts it in the background, and takes --port.',
+      launch.port === undefined ? '`sri ui` starts it in the background, and takes --port.' : undefined,
     );
 }

@@ -62,6 +62,11 @@ test('a browser signs in for a secure cookie, comes back to its page, and signs 
     status: 401,
     text: expect.not.stringContaining('<b>'),
   });
+  for (const length of [3000, 300_000])
+    expect(await call(page, { form: { token: 'x'.repeat(length) } })).toMatchObject({
+      status: 401,
+      text: expect.stringContaining('role="alert">The token is wrong'),
+    });
   expect(await signIn(tokens.ingest)).toEqual({ cookie: '' });
 
   const form = { token: ` ${tokens.viewer}\r\n` };

@@ -11,6 +11,13 @@ const KEY = `ghp_${'a1B2'.repeat(9)}`;
 
 const lines = (...records) => records.map((record) => `${JSON.stringify(record)}\r\n`).join('');
 
+/** A Zstandard frame of one uncompressed block. */
+function asZstd(content) {
+  const head = Buffer.from('28b52ffd0058000000', 'hex');
+  head.writeUIntLE(content.length * 8 + 1, 6, 3);
+  return Buffer.concat([head, content]);
+}
+
 const eventIds = async (get) =>
   (await get('/api/sql', { sql: 'select id from events order by occurred_at' })).map(({ id }) => id);
 
@@ -114,5 +121,39 @@ test('a scanned file may grow, but one that was replaced shows nothing', () =>
     fs.appendFileSync(shown.file, lines({ type: 'note' }));
     expect(await get(`/api/events/${id}/source`)).toEqual(shown);
     fs.writeFileSync(shown.file, lines({ type: 'note' }) + recorded);
+    expect((await call(`/api/events/${id}/source`)).body.error.message).toMatch(/replaced/);
+  }));
+
+test('a session that its agent has archived still shows its lines, each with its number', async () => {
+  const box = new Sandbox().lay('codex', 'clean');
+  const [id, shown] = await withApi(box, async ({ get }) => {
+    const last = (await eventIds(get)).at(-1);
+    return [last, await get(`/api/events/${last}/source`)];
+  });
+  const content = fs.readFileSync(shown.file);
+  expect(shown.line).toBe(content.subarray(0, shown.locator).toString().split('\n').length);
+  fs.rmSync(shown.file);
+  const file = box.write(`.codex/archived_sessions/${path.basename(shown.file)}`, content);
+  await withApi(box, async ({ ask, get, call }) => {
+    expect(await get(`/api/events/${id}/source`)).toEqual({ ...shown, file });
+    fs.writeFileSync(file, lines({ type: 'note' }) + content.toString());
+    expect((await call(`/api/events/${id}/source`)).body.error.message).toMatch(/replaced/);
+
+    fs.rmSync(file);
+    const packed = box.write(`${file}.zst`, asZstd(content));
+    await ask('scan', {});
+    expect(await get(`/api/events/${id}/source`)).toEqual({ ...shown, file: packed });
+  });
+});
+
+test('an event of a file that is one JSON list shows its item, and the line that it starts on', () =>
+  withApi(new Sandbox().lay('heddle', 'season'), async ({ get, call }) => {
+    const [{ id }] = await get('/api/sql', { sql: "select id from events where type = 'tool.completed'" });
+    const { file, locator, line, text } = await get(`/api/events/${id}/source`);
+    const content = fs.readFileSync(file, 'utf8');
+    expect(JSON.parse(text)).toEqual(JSON.parse(content)[locator]);
+    const itemStarts = content.split('\n').flatMap((each, at) => (/^( {2})?\{/.test(each) ? at + 1 : []));
+    expect(line).toBe(itemStarts[locator]);
+    fs.writeFileSync(file, 'null');
     expect((await call(`/api/events/${id}/source`)).body.error.message).toMatch(/replaced/);
   }));

@@ -1,4 +1,4 @@
-// The routes for the status of agents, exporters, imports and pipelines.
+// The routes for the status of agents, senders, exporters, imports and pipelines.
 import { z } from 'zod';
 import { route } from '../route.js';
 
@@ -11,6 +11,13 @@ export const COMPONENT_ROUTES = [
     path: '/api/agents',
     summary: 'The capability matrix of `sri agents --json`, and whether each channel is live',
     handle: (_, { ask, request }) => ask('agents', { url: `http://127.0.0.1:${request.socket.localPort}` }),
+  }),
+  route({
+    ...plain,
+    name: 'list_senders',
+    path: '/api/senders',
+    summary: 'On a team server, what each workstation has sent',
+    handle: (asked, { ask }) => ask('senders', asked),
   }),
   route({
     ...plain,

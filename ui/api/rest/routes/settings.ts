@@ -13,9 +13,11 @@ export const SETTINGS_ROUTES = [
     async handle(_, { ask, service, deployment: { mode, show_source } }) {
       const settings = await ask('settings', {});
       const started_at = new Date(service.startedAt).toISOString();
+      // `sri demo` sets this for the service that it starts.
+      const demo = service.runtime.host.env.SRI_DEMO === '1';
       return {
         ...settings,
-        deployment: { mode, ...settings.deployment, started_at, scanning: service.scanning },
+        deployment: { mode, ...settings.deployment, started_at, scanning: service.scanning, demo },
         privacy: { show_source, ...settings.privacy },
       };
     },

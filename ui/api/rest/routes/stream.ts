@@ -36,7 +36,7 @@ async function sendNotices(stream: EventStream, from: StorePosition, { service, 
     const changed = !first || id !== idOf(from);
     first = false;
     if (!changed) continue;
-    await stream.send('changed', {}, id);
+    await stream.send('changed', { stamp: service.changes.stamp }, id);
     await sleep(NOTICE_MS, undefined, { signal }).catch(() => undefined);
   }
 }
@@ -65,7 +65,8 @@ export const STREAM_ROUTE = route({
       const resumed = last === undefined ? undefined : positionOf(last, now);
       const from = resumed ?? now;
       const stream = new EventStream(response);
-      await stream.send('ready', { resumed: resumed !== undefined }, idOf(from));
+      const stamp = detail === 'notices' ? service.changes.stamp : undefined;
+      await stream.send('ready', { resumed: resumed !== undefined, stamp }, idOf(from));
       if (request.method === 'GET')
         await (detail === 'notices'
           ? sendNotices(stream, from, call)

@@ -32,7 +32,7 @@ function copySamples(home: string): void {
   }
 }
 
-export async function demo(id: string | undefined, options: GlobalOptions): Promise<void> {
+export async function demo(id: string | undefined, options: GlobalOptions & { port?: number }): Promise<void> {
   const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'sri-demo-')));
   try {
     copySamples(home);
@@ -54,9 +54,13 @@ export async function demo(id: string | undefined, options: GlobalOptions): Prom
       },
       { home, env: {} },
     );
-    if (id === undefined && isInteractive(options)) {
+    const { port } = options;
+    if (port === undefined ? id === undefined && isInteractive(options) : !options.json) {
       const { browseUntilStopped } = await import('../../service/browse.js');
-      await browseUntilStopped({ config, port: 0 }, { home, env: { HOME: home, USERPROFILE: home } });
+      await browseUntilStopped(
+        { config, port: port ?? 0 },
+        { home, env: { HOME: home, USERPROFILE: home, SRI_DEMO: '1' } },
+      );
     }
   } finally {
     fs.rmSync(home, { recursive: true, force: true });
