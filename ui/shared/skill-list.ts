@@ -60,3 +60,16 @@ export function joinSkillRows(rows: readonly SkillRow[]): ListedSkill[] {
   });
   return [...equal.values()].map((same) => joined(same.flat()));
 }
+
+/** For each agent, the tokens that listing its skills takes in one session, in the project where that is most. */
+export function listingCosts(rows: readonly SkillRow[]): { agent: string; tokens: number }[] {
+  const sum = (some: readonly SkillRow[] = []): number => some.reduce((all, row) => all + row.listing_tokens, 0);
+  const offered = rows.filter(({ state }) => state === 'active');
+  return [...groupBy(offered, ({ agent }) => agent)]
+    .map(([agent, own]) => {
+      const byProject = groupBy(own, ({ project }) => project);
+      const inProjects = [...byProject].map(([project, some]) => (project === null ? 0 : sum(some)));
+      return { agent, tokens: sum(byProject.get(null)) + Math.max(...inProjects) };
+    })
+    .sort((a, b) => b.tokens - a.tokens);
+}

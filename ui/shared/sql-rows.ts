@@ -1,4 +1,4 @@
-// Converts a query's result to JSON objects or CSV, for the CLI and the API.
+// Converts a query's result to JSON objects or CSV, for the CLI, the API and the web app.
 import type { Json } from '../../core/util/json.js';
 import type { SqlResult } from '../../core/store/read/user-sql.js';
 

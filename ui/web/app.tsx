@@ -1,12 +1,23 @@
 // The frame of the web app: the sidebar, the connection status and the view for the current URL.
-import { Blocks, Database, GitCompareArrows, LayoutDashboard, List, SearchX, Settings, Unplug } from 'lucide-react';
+import {
+  Blocks,
+  Database,
+  GitCompareArrows,
+  LayoutDashboard,
+  List,
+  LogOut,
+  SearchX,
+  Settings,
+  Unplug,
+} from 'lucide-react';
 import { type ReactNode, Suspense, lazy, useEffect, useRef } from 'react';
 import { Link } from 'wouter';
 import { usePathParts } from './data/address.js';
 import { type Connection, useConnection } from './data/live.js';
-import { useScanning } from './data/service.js';
+import { useScanning, useSettings } from './data/service.js';
 import logo from './logo.svg';
-import { Page } from './parts/layout.js';
+import { Page, Prose } from './parts/layout.js';
+import { restartWords } from './parts/page-wording.js';
 import { ErrorBoundary, Empty, Loading } from './parts/states.js';
 import { CompareView } from './views/compare/compare.js';
 import { OverviewView } from './views/overview/overview.js';
@@ -51,12 +62,20 @@ const CONNECTIONS: Record<Connection, [tone: string, word: string]> = {
   lost: ['doubt', 'Disconnected'],
 };
 
+/** A form cannot do this, as the Content-Security-Policy lets none be sent. */
+function signOut(): void {
+  // If the service is down, it has forgotten every sign-in already.
+  const leave = (): void => location.assign('/sign-in');
+  fetch('/sign-out', { method: 'POST' }).then(leave, leave);
+}
+
 export function App(): ReactNode {
   const parts = usePathParts();
   const path = parts.join('/');
   const section = parts[0] === 'sessions' ? 'runs' : (parts[0] ?? '');
   const connection = useConnection();
   const [tone, word] = useScanning() && connection === 'live' ? ['accent', 'Reading history'] : CONNECTIONS[connection];
+  const deployment = useSettings().data?.deployment;
   const main = useRef<HTMLElement>(null);
   // Scroll a new view to its top, and focus it if the link that had the focus is gone.
   useEffect(() => {
@@ -79,16 +98,26 @@ export function App(): ReactNode {
         <span className={`connection ${tone}`} role="status">
           <i /> {word}
         </span>
+        {deployment?.mode === 'team' && (
+          <button type="button" onClick={signOut}>
+            <LogOut size={16} /> Sign out
+          </button>
+        )}
       </header>
       <main ref={main} tabIndex={-1}>
         {connection === 'lost' && (
           <div className="banner" role="alert">
             <Unplug size={18} />
             <p>
-              <strong>The service does not answer,</strong> so this may be out of date. <code>sri start</code> starts
-              it, and the page reconnects by itself.
+              <strong>The service does not answer,</strong> so this may be out of date.{' '}
+              <Prose text={restartWords(deployment, location.port || '80')} />, and the page reconnects by itself.
             </p>
           </div>
+        )}
+        {deployment?.demo && (
+          <p className="notice">
+            <strong>These runs are samples,</strong> and nothing is kept. <code>sri ui</code> opens your own.
+          </p>
         )}
         <ErrorBoundary key={path}>
           <Suspense fallback={<Loading what="this view" />}>{viewAt(parts)}</Suspense>

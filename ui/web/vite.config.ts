@@ -15,6 +15,7 @@ const fontLicence: Plugin = {
 export default defineConfig({
   logLevel: 'warn',
   plugins: [fontLicence],
+  resolve: { alias: { 'csv-stringify/sync': 'csv-stringify/browser/esm/sync' } },
   build: {
     outDir: '../../dist/ui/web',
     emptyOutDir: true,

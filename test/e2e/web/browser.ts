@@ -60,14 +60,32 @@ async function violations(page: Page, options: axe.RunOptions) {
     .map(({ id, nodes }) => `${id}: ${nodes[0]?.html} ${nodes[0]?.failureSummary}`);
 }
 
+/** The plain words of the view that are broken over two lines. */
+const brokenWords = (page: Page) =>
+  page.locator('main').evaluate((main) => {
+    const broken: string[] = [];
+    const [texts, range] = [main.ownerDocument.createTreeWalker(main, 4), main.ownerDocument.createRange()];
+    for (let text; (text = texts.nextNode()); )
+      for (const { 0: word, index } of text.data.matchAll(/(?<=^|\s)[a-z]{2,16}(?=$|\s)/gi)) {
+        range.setStart(text, index);
+        range.setEnd(text, index + word.length);
+        if (new Set([...range.getClientRects()].map(({ top }) => top)).size > 1) broken.push(word);
+      }
+    return broken;
+  });
+
 /** Holds the view to all of axe's rules when light and wide, and to contrast and to its width when dark and narrow. */
 export async function audit(page: Page) {
   await page.locator('.loading').first().waitFor({ state: 'detached' });
   expect(await violations(page, {}), page.url()).toEqual([]);
+  expect(await page.locator('main').innerText(), page.url()).not.toContain('`');
   await page.emulateMedia({ colorScheme: 'dark' });
-  await page.setViewportSize({ width: 800, height: 900 });
+  await page.setViewportSize({ width: 400, height: 900 });
   expect(await violations(page, { runOnly: ['color-contrast'] }), page.url()).toEqual([]);
   expect(await page.locator('main').evaluate((main) => main.scrollWidth - main.clientWidth), page.url()).toBe(0);
+  expect(await brokenWords(page), page.url()).toEqual([]);
+  const { x, width } = (await page.locator('.connection').boundingBox())!;
+  expect(x + width).toBeLessThanOrEqual(400);
   await page.emulateMedia({ colorScheme: 'light' });
   await page.setViewportSize({ width: 1440, height: 900 });
 }

@@ -115,26 +115,50 @@ test('it says what is wrong, and recovers when the service comes back', async ()
     await page.goto(address);
     await sees(words);
   }
+  await page.goto('/runs?sort=foo');
+  await click('link', 'Reset the filters and sorting');
+  await first.post(envelope('skill.activated', { session_id: 'early', skill: { name: 'early' } }));
+  await page.getByLabel('Skill', { exact: true }).getByText('early').waitFor({ state: 'attached' });
   await sees('Live');
   await first.stop();
-  await sees('the page reconnects by itself');
-  await click('link', 'Runs');
-  await sees('Cannot show the runs');
+  await sees(`sri start --port ${new URL(first.url).port} starts it, and the page reconnects by itself`);
+  await click('link', 'Skills');
+  await sees('Cannot show the skills');
   await audit(page);
+  // The overview's figures have been loaded, and its chart's code has not.
+  await click('link', 'Overview');
+  await sees('This could not be drawn');
 
   const second = await serve(box, '--port', new URL(first.url).port);
   await second.post(envelope('skill.activated'));
   await page.getByRole('link', { name: 'pdf' }).waitFor();
+  await page.locator('.recharts-bar-rectangle path').first().waitFor();
   await page.getByRole('alert').waitFor({ state: 'detached' });
 });
 
-test("a team's service asks for a token, hides sources, and signs out a revoked one", async () => {
+test("a team's service asks for a token, lists its senders, hides sources, and signs out a revoked one", async () => {
   const box = new Sandbox().lay('claude-code', 'clean');
-  const { url, tokens } = await teamService(box);
+  const { url, tokens, call } = await teamService(box);
+  await call('/api/events', { token: tokens.ingest, json: envelope('skill.activated') });
   const { page, sees, click } = await openPage(url);
+  const signIn = async () => {
+    await page.getByLabel('Viewer token').fill(tokens.viewer!);
+    await click('button', 'Sign in');
+  };
+  await page.goto('/settings');
+  await signIn();
+  await page
+    .getByRole('row', { name: /^ingest my-agent 1 1 1/ })
+    .getByRole('link')
+    .click();
+  await sees(/^1 run$/);
+  await page.getByRole('cell', { name: 'ingest' }).waitFor();
+  await page.getByLabel('Sender').selectOption('');
+  await sees(/^2 runs$/);
+  await click('button', 'Sign out');
+  await page.waitForURL(/sign-in$/);
   await page.goto('/runs');
-  await page.getByLabel('Viewer token').fill(tokens.viewer!);
-  await click('button', 'Sign in');
+  await signIn();
   await click('link', 'watering-plan');
   await click('button', 'Activation');
   await sees('is switched off');

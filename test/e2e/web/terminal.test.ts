@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { freePorts } from '../../support/ports.js';
 import { SRI, Sandbox } from '../../support/sandbox.js';
 import { eventually } from '../../support/service.js';
 
@@ -13,8 +14,9 @@ test.runIf(process.platform === 'linux')('`sri demo` opens its samples, and Ctrl
   fs.mkdirSync(scratch);
   const BROWSER = box.write('browser', `#!/bin/sh\necho "$1" > ${opened}\n`);
   fs.chmodSync(BROWSER, 0o755);
-  const terminal = spawn('script', ['-qec', 'exec "$NODE" "$SRI" demo', '/dev/null'], {
-    env: { ...box.env, BROWSER, TMPDIR: scratch, NODE: process.execPath, SRI },
+  const [PORT] = await freePorts(1);
+  const terminal = spawn('script', ['-qec', 'exec "$NODE" "$SRI" demo --port "$PORT"', '/dev/null'], {
+    env: { ...box.env, BROWSER, TMPDIR: scratch, NODE: process.execPath, SRI, PORT },
   });
   onTestFinished(() => void terminal.kill());
   let shown = '';
@@ -22,6 +24,10 @@ test.runIf(process.platform === 'linux')('`sri demo` opens its samples, and Ctrl
   const url = (await eventually(() => /http:\S+/.exec(fs.readFileSync(opened, 'utf8'))![0])) as string;
   await eventually(() => expect(shown).toContain(`The web app is at ${url}`));
   expect(await (await fetch(`${url}/api/runs?verdict=failed`)).json()).not.toEqual([]);
+  expect([new URL(url).port, (await (await fetch(`${url}/api/settings`)).json()).deployment.demo]).toEqual([
+    PORT,
+    true,
+  ]);
   expect(await (await fetch(url)).text()).toContain('<div id="app">');
 
   terminal.stdin.write('\x03');

@@ -43,7 +43,7 @@ export const post = (path: string, body: object, signal?: AbortSignal): Promise<
     signal,
   });
 
-interface Options {
+export interface Options {
   enabled?: boolean;
   refetchInterval?: number;
   /** Shows the last answer while a changed filter is fetched. */

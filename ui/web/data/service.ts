@@ -1,15 +1,15 @@
 // Hooks for the service's settings and scan status.
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { Settings } from '../../../pipelines/operations/settings.js';
-import { useApi } from './api.js';
+import { type Options, useApi } from './api.js';
 
 /** The API adds what only the running service knows. */
 export type ServiceSettings = Settings & {
-  deployment: { mode: 'workstation' | 'team'; started_at: string };
+  deployment: { mode: 'workstation' | 'team'; started_at: string; demo: boolean };
   privacy: { show_source: boolean };
 };
 
-export const useSettings = (): UseQueryResult<ServiceSettings> => useApi('/settings');
+export const useSettings = (options?: Options): UseQueryResult<ServiceSettings> => useApi('/settings', {}, options);
 
 export const useIsTeam = (): boolean => useSettings().data?.deployment.mode === 'team';
 

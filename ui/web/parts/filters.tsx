@@ -5,6 +5,7 @@ import type { AnswerOf } from '../../../pipelines/operations/index.js';
 import { type Params, setParams, useParams } from '../data/address.js';
 import { useApi } from '../data/api.js';
 import { titled } from './format.js';
+import { Prose } from './layout.js';
 
 type Option = readonly [value: string, name: string];
 
@@ -75,8 +76,8 @@ export function LinkedFilter({ name }: { name: string }): ReactNode {
   const value = useParams()[name];
   return (
     value && (
-      <span className="field set">
-        {titled(name)}: {value}
+      <span className="field set linked">
+        {titled(name)}: <Prose text={value.replace(/^true$/, 'yes').replace(/^false$/, 'no')} />
       </span>
     )
   );
@@ -94,11 +95,12 @@ export function ClearFilter({ filter }: { filter: Params }): ReactNode {
   );
 }
 
-export function useNames(): { skills: Option[]; agents: Option[] } {
+export function useNames(): { skills: Option[]; agents: Option[]; senders: Option[] } {
   const { data } = useApi<AnswerOf<'overview'>>('/overview');
   return {
     skills: asOptions(data?.by_skill.map(({ skill }) => skill) ?? []),
     agents: asOptions(data?.by_agent.map(({ agent }) => agent) ?? []),
+    senders: asOptions(data?.senders ?? []),
   };
 }
 
@@ -117,15 +119,16 @@ const AGES: Option[] = [
   ['90d', 'Last 90 days'],
 ];
 
-export function ScopeFilters(): ReactNode {
-  const { skills, agents } = useNames();
+export function ScopeFilters({ anySkill = 'All skills' }: { anySkill?: string }): ReactNode {
+  const { skills, agents, senders } = useNames();
+  const { sender } = useParams();
   return (
     <>
-      <Choice name="skill" label="Skill" any="All skills" options={skills} />
+      <Choice name="skill" label="Skill" any={anySkill} options={skills} />
       <Choice name="agent" label="Agent" any="All agents" options={agents} />
+      {(senders.length > 0 || sender) && <Choice name="sender" label="Sender" any="All senders" options={senders} />}
       <Choice name="since" label="Period" any="All time" options={AGES} />
       <TextFilter name="project" label="Project" tooltip="A project's path, or its folder's whole name" />
-      <LinkedFilter name="sender" />
     </>
   );
 }

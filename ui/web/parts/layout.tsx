@@ -3,6 +3,7 @@ import { ChevronRight } from 'lucide-react';
 import { Fragment, type ReactNode, useId } from 'react';
 import { Link } from 'wouter';
 import { fullTime, shortTime } from './format.js';
+import { forPage } from './page-wording.js';
 
 interface PageProps {
   title: string;
@@ -99,9 +100,11 @@ export const When = ({ at }: { at: string | number }): ReactNode => (
   </time>
 );
 
-/** Shows text between backticks as code. For sri's own messages, never for a bare name or path. */
+/** Shows one of sri's own messages, with text between backticks as code. Never for a bare name or path. */
 export const Prose = ({ text }: { text: string }): ReactNode =>
-  text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
+  forPage(text)
+    .split(/`([^`]+)`/)
+    .map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
 
 export const Paragraph = ({ text, className }: { text: string; className?: string }): ReactNode => (
   <p className={className}>

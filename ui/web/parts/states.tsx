@@ -2,6 +2,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { Inbox, type LucideIcon, SearchX, TriangleAlert, Unplug } from 'lucide-react';
 import { Component, type ReactNode } from 'react';
+import { Link } from 'wouter';
 import { ApiError } from '../data/api.js';
 import { useIsTeam, useScanning } from '../data/service.js';
 import { Paragraph, Prose } from './layout.js';
@@ -33,16 +34,29 @@ export function Loading({ what }: { what: string }): ReactNode {
   );
 }
 
-export function Failure({ error, what, retry }: { error: Error; what: string; retry: () => unknown }): ReactNode {
+interface FailureProps {
+  error: Error;
+  what: string;
+  retry: () => unknown;
+  /** The request was made from the URL's parameters, which may be what was refused. */
+  fromAddress?: boolean;
+}
+
+export function Failure({ error, what, retry, fromAddress }: FailureProps): ReactNode {
   const status = error instanceof ApiError ? error.status : 500;
   const refused = status >= 400 && status < 500;
   return (
     <div role="alert">
       <Empty icon={status === 0 ? Unplug : refused ? SearchX : TriangleAlert} title={`Cannot show ${what}`}>
         <p>
-          <Prose text={error.message} /> {status === 0 && <Prose text="Start it with `sri start`." />}
+          <Prose text={error.message} />{' '}
           {status >= 500 && <Prose text="If it happens again, `sri doctor` may tell why." />}
         </p>
+        {status === 400 && fromAddress && location.search !== '' && (
+          <Link className="button" href={location.pathname}>
+            Reset the filters and sorting
+          </Link>
+        )}
         {!refused && (
           <button type="button" className="button" onClick={() => void retry()}>
             Try again
@@ -64,7 +78,7 @@ interface AnswerProps<Data> {
 export function Answer<Data>({ to, what, children }: AnswerProps<Data>): ReactNode {
   const unreachable = to.error instanceof ApiError && to.error.status === 0;
   if (to.error && !(unreachable && to.data !== undefined))
-    return <Failure error={to.error} what={what} retry={to.refetch} />;
+    return <Failure error={to.error} what={what} retry={to.refetch} fromAddress />;
   return to.data === undefined ? <Loading what={what} /> : children(to.data);
 }
 
@@ -115,7 +129,7 @@ export class ErrorBoundary extends Component<{ children: ReactNode }, { error?: 
     if (!this.state.error) return this.props.children;
     return (
       <div role="alert">
-        <Empty icon={TriangleAlert} title="This view could not be drawn">
+        <Empty icon={TriangleAlert} title="This could not be drawn">
           <p>The service may have stopped, or been upgraded since the page was loaded. ({this.state.error.message})</p>
           <button type="button" className="button" onClick={() => location.reload()}>
             Reload

@@ -1,7 +1,6 @@
 // A table that shows its first rows, and more on request. In a narrow window each row's cells are stacked.
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useState } from 'react';
-import { flushSync } from 'react-dom';
 import { setParams } from '../data/address.js';
 import { count } from './format.js';
 
@@ -92,11 +91,16 @@ export function Table<Row>({ label, rows, columns, rowClass, first = STEP, matri
 /** Goes right after its table or list, and moves the focus to the first row that it adds there. */
 export function ShowMore({ left, onClick }: { left: number; onClick: () => void }): ReactNode {
   const showMore = ({ currentTarget: { previousElementSibling: list } }: MouseEvent): void => {
-    const rows = (): HTMLElement[] => [...(list?.querySelectorAll<HTMLElement>('tr, li') ?? [])];
-    const before = new Set(rows());
-    flushSync(onClick);
-    const added = rows().find((row) => !before.has(row));
-    if (added) (added.querySelector<HTMLElement>('a, button') ?? Object.assign(added, { tabIndex: -1 })).focus();
+    const observer = new MutationObserver((mutations) => {
+      const row = mutations
+        .flatMap(({ addedNodes }) => [...addedNodes])
+        .find(({ nodeName }) => /^(TR|LI)$/.test(nodeName));
+      if (!(row instanceof HTMLElement)) return;
+      observer.disconnect();
+      (row.querySelector<HTMLElement>('a, button') ?? Object.assign(row, { tabIndex: -1 })).focus();
+    });
+    if (list) observer.observe(list, { childList: true, subtree: true });
+    onClick();
   };
   return (
     left > 0 && (

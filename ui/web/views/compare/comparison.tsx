@@ -6,7 +6,7 @@ import type { Run } from '../../../../core/model/run.js';
 import { stageTitle } from '../../../../core/model/vocabulary.js';
 import { setParams } from '../../data/address.js';
 import { duration, titled } from '../../parts/format.js';
-import { Panel } from '../../parts/layout.js';
+import { Panel, Paragraph, Prose } from '../../parts/layout.js';
 import { type Look, Mark, good, stageLook } from '../../parts/marks.js';
 import { type Column, Table } from '../../parts/table.js';
 import { REPORTED_LOOKS, VERIFICATIONS } from '../run/outcome.js';
@@ -24,9 +24,6 @@ interface Line {
   differences: Difference[];
   first?: boolean;
 }
-
-/** Replaces a reason's mention of the CLI flag with the page's checkbox. */
-const forPage = (reason: string): string => reason.replace('with --same-task', 'below');
 
 function linesOf({ stages, dimensions, differences, first_divergence }: RunComparison): Line[] {
   const told = Object.values(dimensions).map(({ reason }) => reason);
@@ -80,7 +77,11 @@ export function Comparison({ comparison, sameTask }: { comparison: RunComparison
   const result = (line: Line): ReactNode => (
     <>
       <Mark look={resultLook(line)} />
-      {line.reason && <span className="sub">{line.reason}</span>}
+      {line.reason && (
+        <span className="sub">
+          <Prose text={line.reason} />
+        </span>
+      )}
     </>
   );
   const columns: Column<Line>[] = [
@@ -92,7 +93,7 @@ export function Comparison({ comparison, sameTask }: { comparison: RunComparison
   return (
     <>
       <div className="headline">
-        <p className="lead">{forPage(summary)}</p>
+        <Paragraph className="lead" text={summary} />
         {(sameTask || a.prompt_hash === null || a.prompt_hash !== b.prompt_hash) && (
           <label className="inline">
             <input type="checkbox" checked={sameTask} onChange={() => setParams({ same_task: !sameTask })} />

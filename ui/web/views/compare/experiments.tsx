@@ -84,7 +84,7 @@ function EffectPanel({ effect }: { effect: Effect }): ReactNode {
       actions={<Mark look={grade ? GRADE_LOOKS[grade] : blank('No claim')} badge />}
     >
       <div className="stack padded">
-        <p className="lead">{summary}</p>
+        <Paragraph className="lead" text={summary} />
         {difference && (
           <>
             <Interval difference={difference} />
@@ -143,7 +143,7 @@ function Report({ report, pairedOnly }: { report: ExperimentReport; pairedOnly: 
             />
           </div>
         </div>
-        {effects.length === 0 && <p className="lead">{summary}</p>}
+        {effects.length === 0 && <Paragraph className="lead" text={summary} />}
       </div>
       {effects.map((effect) => (
         <EffectPanel key={effect.arm} effect={effect} />

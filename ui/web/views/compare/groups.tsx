@@ -1,16 +1,17 @@
 // The Groups tab: compares one skill's runs by version, agent or model.
 import { GitCompareArrows } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { GroupComparison } from '../../../../core/analysis/compare-groups.js';
+import type { ComparedGroup, GroupComparison, Grouping } from '../../../../core/analysis/compare-groups.js';
 import type { CheckRate, RunGroup } from '../../../../core/analysis/run-groups.js';
 import { FRICTION_KINDS } from '../../../../core/model/friction.js';
 import { shortVersion } from '../../../../core/model/short-ids.js';
+import { unique } from '../../../../core/util/lists.js';
 import { FRICTION_TITLES, wasNeverTaken } from '../../../shared/run-words.js';
 import { useParams } from '../../data/address.js';
 import { useApi } from '../../data/api.js';
-import { Choice, useNames } from '../../parts/filters.js';
-import { count, duration } from '../../parts/format.js';
-import { Panel, Paragraph } from '../../parts/layout.js';
+import { Choice, ClearFilter, SCOPE, ScopeFilters, useFilter } from '../../parts/filters.js';
+import { capitalized, count, duration, shortTime } from '../../parts/format.js';
+import { Panel, Paragraph, Prose } from '../../parts/layout.js';
 import { MedianCell, RateCell, StatusMeter, changeWords } from '../../parts/rates.js';
 import { Answer, Empty } from '../../parts/states.js';
 import { StepName } from '../../parts/step-name.js';
@@ -19,6 +20,7 @@ import { type Column, Table } from '../../parts/table.js';
 type Measure = [name: ReactNode, cell: (group: RunGroup) => ReactNode];
 
 const MEASURES: Measure[] = [
+  ['When', ({ first_at, last_at }) => unique([first_at, last_at].map(shortTime)).join(' to ')],
   ['Runs', (group) => <strong>{count(group.runs)}</strong>],
   ['Verdicts', (group) => <StatusMeter totals={group} />],
   ['Unchecked', (group) => count(group.ok_unchecked)],
@@ -52,12 +54,19 @@ function checkMeasures(groups: readonly RunGroup[]): Measure[] {
   ]);
 }
 
-function Report({ comparison: { by, note, groups, contrasts } }: { comparison: GroupComparison }): ReactNode {
+function titleOf({ key, role }: ComparedGroup, by: Grouping): string {
+  if (key === null) return `Unknown ${by}`;
+  if (by !== 'version') return key;
+  return `${capitalized(role ?? 'version')} (${shortVersion(key)})`;
+}
+
+function Report({ comparison }: { comparison: GroupComparison }): ReactNode {
+  const { by, note, groups, contrasts, next_step } = comparison;
   const columns: Column<Measure>[] = [
     { title: 'Measure', className: 'measure', cell: ([name]) => name },
     ...groups.map(
       (group): Column<Measure> => ({
-        title: group.key === null ? `Unknown ${by}` : by === 'version' ? shortVersion(group.key) : group.key,
+        title: titleOf(group, by),
         className: 'group titled',
         cell: ([, cell]) => cell(group),
       }),
@@ -67,13 +76,20 @@ function Report({ comparison: { by, note, groups, contrasts } }: { comparison: G
     <>
       <Panel title="What the runs show">
         <ul className="rows">
-          {contrasts.map(({ key, summary, caveats, changes }) => (
-            <li key={key}>
+          {next_step && (
+            <li>
+              <strong>{next_step}</strong>
+            </li>
+          )}
+          {contrasts.map(({ summary, caveats, changes }) => (
+            <li key={summary}>
               <strong>{summary}</strong>
-              <span className="sub">{[...(changes ? changeWords(changes) : []), ...caveats].join(' ')}</span>
+              <span className="sub">
+                <Prose text={[...(changes ? changeWords(changes) : []), ...caveats].join(' ')} />
+              </span>
             </li>
           ))}
-          {contrasts.length === 0 && (
+          {contrasts.length === 0 && !next_step && (
             <li>No second {by} is known among the skill's runs, so there is nothing to compare yet.</li>
           )}
         </ul>
@@ -97,12 +113,14 @@ const OTHER_GROUPINGS = [
 
 export function Groups(): ReactNode {
   const { skill, by } = useParams();
-  const answer = useApi<GroupComparison>('/compare', { skill, by }, { enabled: Boolean(skill) });
+  const filter = useFilter(SCOPE.filter((name) => name !== 'skill'));
+  const answer = useApi<GroupComparison>('/compare', { skill, by, ...filter }, { enabled: Boolean(skill) });
   return (
     <>
       <div className="inline">
-        <Choice name="skill" label="Skill" any="Choose a skill" options={useNames().skills} />
+        <ScopeFilters anySkill="Choose a skill" />
         <Choice name="by" label="Grouping" any="By version" options={OTHER_GROUPINGS} />
+        <ClearFilter filter={filter} />
       </div>
       {skill ? (
         <Answer to={answer} what="the groups">
@@ -110,7 +128,9 @@ export function Groups(): ReactNode {
             comparison.groups.length > 0 ? (
               <Report comparison={comparison} />
             ) : (
-              <Empty title="This skill has not run yet" />
+              <Empty
+                title={Object.keys(filter).length > 0 ? 'No run matches these filters' : 'This skill has not run yet'}
+              />
             )
           }
         </Answer>

@@ -1,6 +1,6 @@
 // The "Two runs" tab: picks two runs and compares them.
 import { GitCompareArrows } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { Link } from 'wouter';
 import type { RunComparison } from '../../../../core/analysis/compare-runs.js';
 import type { Run } from '../../../../core/model/run.js';
@@ -8,14 +8,16 @@ import { shortRunId } from '../../../../core/model/short-ids.js';
 import { channelWords } from '../../../shared/run-words.js';
 import { currentParams, pathTo, setParams, useParams, withParams } from '../../data/address.js';
 import { useApi } from '../../data/api.js';
+import { useRunPages } from '../../data/run-pages.js';
 import { Choice, useNames } from '../../parts/filters.js';
-import { Panel, When } from '../../parts/layout.js';
+import { Panel, Paragraph, When } from '../../parts/layout.js';
 import { Mark, runLook } from '../../parts/marks.js';
 import { RunTable } from '../../parts/run-table.js';
 import { Answer, Empty, NoRuns } from '../../parts/states.js';
+import { type Column, ShowMore } from '../../parts/table.js';
 import { Comparison } from './comparison.js';
 
-const OFFERED = 50;
+const PAGE_SIZE = 50;
 
 function Side({ side, id }: { side: 'a' | 'b'; id: string | undefined }): ReactNode {
   const answer = useApi<Run>(pathTo('runs', id ?? ''), {}, { enabled: Boolean(id) });
@@ -46,7 +48,7 @@ function Side({ side, id }: { side: 'a' | 'b'; id: string | undefined }): ReactN
               <h3>{run.skill}</h3>
               <Mark look={runLook(run)} badge />
             </div>
-            <p>{run.summary}</p>
+            <Paragraph text={run.summary} />
             <div className="context">
               <span>{run.agent}</span>
               <When at={run.started_at} />
@@ -60,20 +62,46 @@ function Side({ side, id }: { side: 'a' | 'b'; id: string | undefined }): ReactN
 }
 
 function Picker({ side, other }: { side: 'a' | 'b'; other: string | undefined }): ReactNode {
-  const first = useApi<Run>(pathTo('runs', other ?? ''), {}, { enabled: Boolean(other) }).data;
-  const skill = useParams().skill ?? first?.skill;
-  const answer = useApi<Run[]>('/runs', { skill, limit: OFFERED });
-  const filter = <Choice name="skill" label="Skill" any={first?.skill ?? 'All skills'} options={useNames().skills} />;
+  const chosen = useApi<Run>(pathTo('runs', other ?? ''), {}, { enabled: Boolean(other) });
+  const first = chosen.data;
+  const { skill = first?.skill, agent } = useParams();
+  const list = useRunPages(withParams('/runs', { skill, agent, limit: PAGE_SIZE }), !chosen.isLoading);
+  const { skills, agents } = useNames();
+  const filters = (
+    <>
+      <Choice name="skill" label="Skill" any={first?.skill ?? 'All skills'} options={skills} />
+      <Choice name="agent" label="Agent" any="All agents" options={agents} />
+    </>
+  );
   const hrefOf = (run: Run): string => withParams('/compare', { ...currentParams(), [side]: run.id, skill: undefined });
+  const id: Column<Run> = {
+    title: 'Id',
+    className: 'fit dim',
+    cell: (run) => (
+      <>
+        <code>{shortRunId(run.id)}</code>{' '}
+        {run.prompt_hash !== null && run.prompt_hash === first?.prompt_hash && <span className="tag">same prompt</span>}
+      </>
+    ),
+  };
   return (
-    <Panel title={`Choose run ${side.toUpperCase()}`} note={`from the latest ${OFFERED}`} actions={filter}>
-      <Answer to={answer} what="the runs">
-        {(runs) => {
-          const others = runs.filter(({ id }) => id !== first?.id);
-          if (others.length > 0) return <RunTable runs={others} hrefOf={hrefOf} />;
-          if (!skill) return <NoRuns />;
+    <Panel title={`Choose run ${side.toUpperCase()}`} note="newest first" actions={filters}>
+      <Answer to={list} what="the runs">
+        {({ pages }) => {
+          const runs = pages.flatMap((page) => page.runs);
+          const others = runs.filter((run) => run.id !== first?.id);
+          if (others.length > 0) {
+            const left = list.hasNextPage ? Math.max(1, (pages.at(-1)?.total ?? 0) - runs.length) : 0;
+            return (
+              <>
+                <RunTable runs={others} hrefOf={hrefOf} moreColumns={[id]} first={Infinity} />
+                <ShowMore left={left} onClick={() => void list.fetchNextPage()} />
+              </>
+            );
+          }
+          if (!skill && !agent) return <NoRuns />;
           return (
-            <Empty icon={GitCompareArrows} title="This skill has no other run">
+            <Empty icon={GitCompareArrows} title={agent ? 'No other run matches' : 'This skill has no other run'}>
               Give your agent the same task again, and its run appears here.
             </Empty>
           );
@@ -86,9 +114,16 @@ function Picker({ side, other }: { side: 'a' | 'b'; other: string | undefined })
 export function TwoRuns(): ReactNode {
   const { a, b, same_task } = useParams();
   const answer = useApi<RunComparison>('/compare', { a, b, same_task }, { enabled: Boolean(a && b), keepLast: true });
+  const pair = useRef<HTMLDivElement>(null);
+  // A run may be chosen far down the list, from where the choice would not be seen.
+  useEffect(() => {
+    if (!a && !b) return;
+    pair.current?.focus({ preventScroll: true });
+    pair.current?.closest('main')?.scrollTo({ top: 0 });
+  }, [a, b]);
   return (
     <>
-      <div className="pair">
+      <div className="pair" ref={pair} tabIndex={-1}>
         <Side side="a" id={a} />
         <Side side="b" id={b} />
       </div>

@@ -3,6 +3,7 @@ import './overview.css';
 import { CircleCheck, SearchX } from 'lucide-react';
 import { type ReactNode, Suspense, lazy } from 'react';
 import { Link } from 'wouter';
+import type { AttentionItem } from '../../../../core/analysis/attention.js';
 import type { Overview, Tally } from '../../../../core/analysis/overview.js';
 import { plural } from '../../../../core/util/lists.js';
 import { RUN_STATUSES, statusCounts } from '../../../../core/model/run-status.js';
@@ -12,10 +13,10 @@ import { type Params, pathTo, withParams } from '../../data/address.js';
 import { useApi } from '../../data/api.js';
 import { ClearFilter, SCOPE, ScopeFilters, statusFilter, useFilter } from '../../parts/filters.js';
 import { count, percent } from '../../parts/format.js';
-import { Page, Panel, When } from '../../parts/layout.js';
+import { Page, Panel, Prose, When } from '../../parts/layout.js';
 import { FRICTION_LOOK, type Look, Mark, STATUS_LOOKS, Shape } from '../../parts/marks.js';
 import { ShareMeter, StatusMeter } from '../../parts/rates.js';
-import { Answer, Empty, Loading, NoRuns } from '../../parts/states.js';
+import { Answer, Empty, ErrorBoundary, Loading, NoRuns } from '../../parts/states.js';
 import { type Column, Table } from '../../parts/table.js';
 
 const VerdictChart = lazy(() => import('./verdict-chart.js'));
@@ -46,20 +47,31 @@ function Totals({ overview, runsWith }: Props): ReactNode {
   );
 }
 
-function attentionLook({ kind, verdict }: Overview['attention'][number]): Look {
+function attentionLook({ kind, verdict }: AttentionItem): Look {
   if (kind === 'friction') return FRICTION_LOOK;
   return kind === 'unknown_skill' ? { ...STATUS_LOOKS.failed, tone: 'quiet' } : STATUS_LOOKS[verdict];
 }
 
-const ATTENTION: Column<Overview['attention'][number]>[] = [
+/** One run opens itself, and several open as a list. */
+function attentionAddress(
+  { kind, skill, message, runs, latest_run }: AttentionItem,
+  runsWith: Props['runsWith'],
+): string {
+  if (runs === 1) return pathTo('runs', latest_run);
+  return runsWith(kind === 'friction' ? { skill, friction: true } : { skill, finding: message });
+}
+
+const attentionColumns = (runsWith: Props['runsWith']): Column<AttentionItem>[] => [
   {
     title: 'What went wrong',
     className: 'squeezed',
     cell: (item) => (
       <span className="attention">
         <Shape look={attentionLook(item)} />
-        <Link className="cover" href={pathTo('runs', item.latest_run)}>
-          <span className="block">{item.message}</span>
+        <Link className="cover" href={attentionAddress(item, runsWith)}>
+          <span className="block">
+            <Prose text={item.message} />
+          </span>
           <span className="sub">
             {item.skill}
             {item.stage && ` · at ${stageTitle(item.stage)}`}
@@ -98,7 +110,9 @@ function Gaps({ gaps }: { gaps: Overview['coverage_gaps'] }): ReactNode {
     <Panel title="Coverage gaps" note="not failures" className="apart">
       <ul className="rows">
         {gaps.map(({ message }) => (
-          <li key={message}>{message}</li>
+          <li key={message}>
+            <Prose text={message} />
+          </li>
         ))}
         <li className="dim">
           {gaps.length === 0
@@ -138,6 +152,7 @@ function Tallies<Row extends Tally>({ by, rows, link }: TalliesProps<Row>): Reac
 function Dashboard(props: Props): ReactNode {
   const { overview, runsWith } = props;
   const { attention, ok_unchecked } = overview;
+  const scope = useFilter(SCOPE.filter((name) => name !== 'skill'));
   return (
     <>
       <Totals {...props} />
@@ -145,7 +160,13 @@ function Dashboard(props: Props): ReactNode {
         <div className="stack">
           <Panel title="Needs attention" note={attention.length > 0 && plural(attention.length, 'problem')}>
             {attention.length > 0 ? (
-              <Table label="Problems" rows={attention} columns={ATTENTION} rowClass={() => 'target'} first={8} />
+              <Table
+                label="Problems"
+                rows={attention}
+                columns={attentionColumns(runsWith)}
+                rowClass={() => 'target'}
+                first={8}
+              />
             ) : (
               <Empty
                 icon={ok_unchecked > 0 ? STATUS_LOOKS.unchecked.icon : CircleCheck}
@@ -159,14 +180,20 @@ function Dashboard(props: Props): ReactNode {
               </Empty>
             )}
           </Panel>
-          <Tallies by="skill" rows={overview.by_skill} link={({ skill }) => [skill, pathTo('skills', skill)]} />
+          <Tallies
+            by="skill"
+            rows={overview.by_skill}
+            link={({ skill }) => [skill, withParams(pathTo('skills', skill), scope)]}
+          />
         </div>
         <div className="stack">
           <Panel title="Verdicts over time" note={`by ${overview.period}${overview.period === 'hour' ? '' : ', UTC'}`}>
             <div className="chart">
-              <Suspense fallback={<Loading what="the chart" />}>
-                <VerdictChart overview={overview} />
-              </Suspense>
+              <ErrorBoundary>
+                <Suspense fallback={<Loading what="the chart" />}>
+                  <VerdictChart overview={overview} />
+                </Suspense>
+              </ErrorBoundary>
             </div>
           </Panel>
           <Boundaries {...props} />

@@ -44,7 +44,8 @@ function Source({ id }: { id: string }): ReactNode {
       {source.data && (
         <>
           <span className="sub">
-            Read from the file just now, redacted{source.data.truncated && ' and shortened'}. Nothing of it is kept.
+            Line {count(source.data.line)} of {lastPart(source.data.file)}, read just now and redacted
+            {source.data.truncated && ', then shortened'}. Nothing of it is kept.
           </span>
           <Code label="Source line" text={source.data.text} />
         </>
@@ -68,7 +69,6 @@ export function CitationPanel({ citation }: { citation: Citation }): ReactNode {
               of={{
                 Adapter: `${event.adapter} v${event.adapter_version}`,
                 Source: event.source.uri && <span title={event.source.uri}>{lastPart(event.source.uri)}</span>,
-                Locator: count(event.locator),
                 Clock: CLOCKS[event.time_source],
                 Event: <code>{event.id}</code>,
               }}

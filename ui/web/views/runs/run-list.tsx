@@ -1,36 +1,44 @@
 // The table of the Runs page. Renders only the visible rows, so that a long list scrolls smoothly.
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { ArrowDown, ArrowUp } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, type RefObject, memo, useEffect, useLayoutEffect } from 'react';
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  type RefObject,
+  memo,
+  useEffect,
+  useLayoutEffect,
+  useSyncExternalStore,
+} from 'react';
 import { Link } from 'wouter';
 import type { Run } from '../../../../core/model/run.js';
 import { STAGES, stageTitle } from '../../../../core/model/vocabulary.js';
 import type { SortKey } from '../../../../core/store/read/run-pages.js';
-import { pathTo, setParams, useParams } from '../../data/address.js';
+import { pathTo, useParams } from '../../data/address.js';
 import { duration, lastPart } from '../../parts/format.js';
-import { When } from '../../parts/layout.js';
+import { Prose, When } from '../../parts/layout.js';
 import { Mark, runLook, stageLook } from '../../parts/marks.js';
+import { SortButton, type Sorting, ariaSort } from '../../parts/table.js';
 
 const ROW_PX = 38;
+const STACKED_ROW_PX = 104;
+/** As in runs.css. */
+const STACKED = matchMedia('(width < 720px)');
 /** The next page is fetched while this many rows are still ahead. */
 const AHEAD = 40;
+
+function onResize(listener: () => void): () => void {
+  STACKED.addEventListener('change', listener);
+  return () => STACKED.removeEventListener('change', listener);
+}
 
 function SortBy({ sort, title, className }: { sort: SortKey; title: string; className?: string }): ReactNode {
   const params = useParams();
   const usual = sort === 'started_at' || sort === 'duration_ms' ? 'desc' : 'asc';
   const order = (params.sort ?? 'started_at') === sort ? (params.order ?? usual) : undefined;
-  const Arrow = order === 'asc' ? ArrowUp : ArrowDown;
-  const next = order === undefined ? usual : order === 'asc' ? 'desc' : 'asc';
+  const sorting: Sorting = { sort, usual, order: order as Sorting['order'] };
   return (
-    <span
-      role="columnheader"
-      className={className}
-      aria-sort={order ? (order === 'asc' ? 'ascending' : 'descending') : undefined}
-    >
-      <button type="button" onClick={() => setParams({ sort, order: next })}>
-        {title}
-        {order && <Arrow size={13} />}
-      </button>
+    <span role="columnheader" className={className} aria-sort={ariaSort(sorting)}>
+      <SortButton title={title} sorting={sorting} />
     </span>
   );
 }
@@ -46,20 +54,22 @@ function StageStrip({ run }: { run: Run }): ReactNode {
   );
 }
 
-const Row = memo(function Row({ run, index }: { run: Run; index: number }): ReactNode {
+interface RowProps {
+  run: Run;
+  index: number;
+  height: number;
+  withSender: boolean;
+}
+
+const Row = memo(function Row({ run, index, height, withSender }: RowProps): ReactNode {
   return (
-    <div
-      role="row"
-      aria-rowindex={index + 2}
-      className="run-row target"
-      style={{ top: index * ROW_PX, height: ROW_PX }}
-    >
+    <div role="row" aria-rowindex={index + 2} className="run-row target" style={{ top: index * height, height }}>
       <span role="cell">
         <Mark look={runLook(run)} />
       </span>
-      <span role="cell" className="clip dim">
+      <span role="cell" className="clip dim summary">
         <Link className="cover" href={pathTo('runs', run.id)} title={run.summary}>
-          <strong>{run.skill}</strong> {run.summary}
+          <strong>{run.skill}</strong> <Prose text={run.summary} />
         </Link>
       </span>
       <span role="cell" className="wide">
@@ -68,6 +78,11 @@ const Row = memo(function Row({ run, index }: { run: Run; index: number }): Reac
       <span role="cell" className="clip dim">
         {run.agent}
       </span>
+      {withSender && (
+        <span role="cell" className="clip dim">
+          {run.sender}
+        </span>
+      )}
       <span role="cell" className="clip dim wide">
         {run.project && lastPart(run.repository ?? run.project)}
       </span>
@@ -107,13 +122,16 @@ export function RunList({ address, runs, onEnd, scroller }: ListProps): ReactNod
   useLayoutEffect(() => {
     scroller.current?.scrollTo({ top: offsetAt(address) });
   }, [address, scroller]);
+  const height = useSyncExternalStore(onResize, () => (STACKED.matches ? STACKED_ROW_PX : ROW_PX));
+  const withSender = runs.some(({ sender }) => sender !== undefined);
   const list = useVirtualizer({
     count: runs.length,
     getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_PX,
+    estimateSize: () => height,
     initialOffset: () => offsetAt(address),
     overscan: 10,
   });
+  useLayoutEffect(() => list.measure(), [list, height]);
   const shown = list.getVirtualItems();
   const nearEnd = (shown.at(-1)?.index ?? 0) > runs.length - AHEAD;
   useEffect(() => {
@@ -121,7 +139,7 @@ export function RunList({ address, runs, onEnd, scroller }: ListProps): ReactNod
   });
   return (
     <div
-      className="run-list"
+      className={withSender ? 'run-list with-sender' : 'run-list'}
       role="table"
       aria-label="Runs"
       aria-rowcount={onEnd ? -1 : runs.length + 1}
@@ -135,6 +153,7 @@ export function RunList({ address, runs, onEnd, scroller }: ListProps): ReactNod
           Stages
         </span>
         <SortBy sort="agent" title="Agent" />
+        {withSender && <span role="columnheader">Sender</span>}
         <SortBy sort="project" title="Project" className="wide" />
         <SortBy sort="duration_ms" title="Took" className="number wide" />
         <SortBy sort="started_at" title="Started" className="number" />
@@ -142,7 +161,7 @@ export function RunList({ address, runs, onEnd, scroller }: ListProps): ReactNod
       <div role="rowgroup" style={{ height: list.getTotalSize() }} onKeyDown={moveFocus}>
         {shown.map(({ index }) => {
           const run = runs[index] as Run;
-          return <Row key={run.id} run={run} index={index} />;
+          return <Row key={run.id} run={run} index={index} height={height} withSender={withSender} />;
         })}
       </div>
     </div>

@@ -1,13 +1,12 @@
 // The Runs page: the filters, and the paged list of runs.
 import './runs.css';
-import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { RefreshCw, SearchX } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import { plural } from '../../../../core/util/lists.js';
-import type { Run } from '../../../../core/model/run.js';
 import { ADHERENCES, STAGES, VERDICTS, stageTitle } from '../../../../core/model/vocabulary.js';
 import { setParams, useParams, withParams } from '../../data/address.js';
-import { cache, request } from '../../data/api.js';
+import { cache } from '../../data/api.js';
+import { pagesKey, useRunPages } from '../../data/run-pages.js';
 import { Choice, ClearFilter, LinkedFilter, SCOPE, ScopeFilters, useFilter } from '../../parts/filters.js';
 import { titled } from '../../parts/format.js';
 import { Page } from '../../parts/layout.js';
@@ -17,20 +16,7 @@ import { RunList } from './run-list.js';
 
 const PAGE_SIZE = 100;
 
-interface RunPage {
-  runs: Run[];
-  total: number;
-  next: string | undefined;
-}
-
-async function fetchPage(address: string, signal: AbortSignal): Promise<RunPage> {
-  const response = await request(address, { signal });
-  return {
-    runs: (await response.json()) as Run[],
-    total: Number(response.headers.get('X-Total-Count')),
-    next: /<\/api([^>]+)>; rel="next"/.exec(response.headers.get('Link') ?? '')?.[1],
-  };
-}
+const LINKED = ['session', 'until', 'finding', 'friction'];
 
 function VerdictFilter(): ReactNode {
   const chosen = useParams().verdict?.split(',') ?? [];
@@ -54,18 +40,9 @@ function VerdictFilter(): ReactNode {
 }
 
 export function RunsView(): ReactNode {
-  const filter = useFilter([...SCOPE, 'verdict', 'adherence', 'boundary', 'session', 'until']);
+  const filter = useFilter([...SCOPE, 'verdict', 'adherence', 'boundary', ...LINKED]);
   const first = withParams('/runs', { ...filter, ...useFilter(['sort', 'order']), limit: PAGE_SIZE });
-  const queryKey = ['pages', first];
-  const list = useInfiniteQuery({
-    queryKey,
-    queryFn: ({ pageParam, signal }) => fetchPage(pageParam, signal),
-    initialPageParam: first,
-    getNextPageParam: (page) => page.next,
-    placeholderData: keepPreviousData,
-    // Coming back to a long list must not fetch each of its pages again.
-    refetchOnMount: ({ state }) => (state.data?.pages.length ?? 0) <= 1,
-  });
+  const list = useRunPages(first);
   const pages = list.data?.pages ?? [];
   // React Query re-renders only for the fields that were read during the last render.
   const { isFetching, isError, isStale } = list;
@@ -73,7 +50,7 @@ export function RunsView(): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const showLatest = (): void => {
     scroller.current?.scrollTo({ top: 0 });
-    void cache.resetQueries({ queryKey });
+    void cache.resetQueries({ queryKey: pagesKey(first) });
   };
   const actions = (
     <>
@@ -107,8 +84,9 @@ export function RunsView(): ReactNode {
           options={STAGES.map((stage) => [stage, stageTitle(stage)])}
         />
         <ScopeFilters />
-        <LinkedFilter name="session" />
-        <LinkedFilter name="until" />
+        {LINKED.map((name) => (
+          <LinkedFilter key={name} name={name} />
+        ))}
         <ClearFilter filter={filter} />
       </div>
       <Answer to={list} what="the runs">
@@ -126,7 +104,7 @@ export function RunsView(): ReactNode {
           if (Object.keys(filter).length === 0) return <NoRuns />;
           return (
             <Empty icon={SearchX} title="No run matches these filters">
-              <p>A project is matched by its path, or by its folder's whole name.</p>
+              {filter.project && <p>A project is matched by its path, or by its folder's whole name.</p>}
               <ClearFilter filter={filter} />
             </Empty>
           );

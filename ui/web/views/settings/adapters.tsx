@@ -5,13 +5,14 @@ import { groupBy, unique } from '../../../../core/util/lists.js';
 import { CHANNEL_LABELS } from '../../../../core/model/run-detail.js';
 import { STAGES, stageTitle } from '../../../../core/model/vocabulary.js';
 import type { AgentChannel } from '../../../../pipelines/operations/component-status.js';
-import { useApi } from '../../data/api.js';
+import { POLLED, useApi } from '../../data/api.js';
 import { useIsTeam } from '../../data/service.js';
 import { count, titled } from '../../parts/format.js';
 import { Panel, Paragraph, Prose, When } from '../../parts/layout.js';
 import { type Look, Mark, Shape, blank, good, unseen } from '../../parts/marks.js';
 import { Answer, Empty } from '../../parts/states.js';
 import { type Column, Table } from '../../parts/table.js';
+import { Workstations } from './workstations.js';
 
 const STATUSES = { live: good('Live'), pending: unseen('Pending'), not_configured: blank('Not set up') };
 const CAN: Look = { icon: Check, tone: 'good', word: 'Can show it' };
@@ -27,9 +28,13 @@ function nextStep({ agent, channel, status }: AgentChannel): string {
   return channel === 'hook' ? `\`sri install --agent ${agent}\`` : 'The agent was not found';
 }
 
-const STATUS: Column<AgentChannel>[] = [
+/** A team service cannot tell whether an agent on another machine is set up. */
+const statusLook = ({ status }: AgentChannel, isTeam: boolean): Look =>
+  isTeam && status !== 'live' ? blank('Nothing received') : STATUSES[status];
+
+const statusColumns = (isTeam: boolean): Column<AgentChannel>[] => [
   { title: 'Channel', className: 'fit', cell: ({ channel }) => titled(CHANNEL_LABELS[channel]) },
-  { title: 'Status', className: 'fit', cell: ({ status }) => <Mark look={STATUSES[status]} /> },
+  { title: 'Status', className: 'fit', cell: (row) => <Mark look={statusLook(row, isTeam)} /> },
   { title: 'Events', className: 'fit number', cell: ({ events }) => count(events) },
   {
     title: 'Latest',
@@ -41,7 +46,7 @@ const STATUS: Column<AgentChannel>[] = [
 const NEXT: Column<AgentChannel> = {
   title: 'Next step',
   className: 'dim',
-  cell: (row) => <Prose text={nextStep(row)} />,
+  cell: (row) => nextStep(row) !== '' && <Prose text={nextStep(row)} />,
 };
 
 const ability = (title: string, has: (row: AgentChannel) => boolean): Column<AgentChannel> => ({
@@ -77,18 +82,19 @@ function Channels({ rows }: { rows: AgentChannel[] }): ReactNode {
   const leads = (row: AgentChannel): boolean => byAgent.get(row.title)?.[0] === row;
   const agent: Column<AgentChannel> = {
     title: 'Agent',
-    className: 'fit',
+    className: 'fit agent',
     cell: (row) => <strong className={leads(row) ? undefined : 'unseen'}>{row.title}</strong>,
   };
   const sorted = [...byAgent.values()].flat();
   const rowClass = (row: AgentChannel): string | undefined => (leads(row) ? undefined : 'follows');
   return (
     <>
-      <Panel title="Adapters" note="Pending until the first event comes by that channel, then Live">
+      {isTeam && <Workstations />}
+      <Panel title="Adapters" note="A channel is Live once an event has come by it">
         <Table
           label="Channels"
           rows={sorted}
-          columns={[agent, ...STATUS, ...(isTeam ? [] : [NEXT])]}
+          columns={[agent, ...statusColumns(isTeam), ...(isTeam ? [] : [NEXT])]}
           rowClass={rowClass}
         />
       </Panel>
@@ -114,8 +120,10 @@ function Channels({ rows }: { rows: AgentChannel[] }): ReactNode {
 }
 
 export function Adapters(): ReactNode {
+  // `sri install` changes the agents' settings, of which the live stream knows nothing.
+  const answer = useApi<AgentChannel[]>('/agents', {}, useIsTeam() ? {} : POLLED);
   return (
-    <Answer to={useApi<AgentChannel[]>('/agents')} what="the adapters">
+    <Answer to={answer} what="the adapters">
       {(rows) =>
         rows.length > 0 ? (
           <Channels rows={rows} />

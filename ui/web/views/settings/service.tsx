@@ -1,13 +1,14 @@
 // The Privacy and Deployment tabs, which show the current settings.
 import type { ReactNode } from 'react';
 import { plural } from '../../../../core/util/lists.js';
+import { POLLED } from '../../data/api.js';
 import { useSettings } from '../../data/service.js';
 import { fullTime } from '../../parts/format.js';
 import { Facts, Panel } from '../../parts/layout.js';
 import { Answer } from '../../parts/states.js';
 
 export const Privacy = (): ReactNode => (
-  <Answer to={useSettings()} what="the settings">
+  <Answer to={useSettings(POLLED)} what="the settings">
     {({ privacy, exclusions, retention_days: days }) => (
       <div className="halves">
         <Panel title="What is kept">
@@ -70,11 +71,7 @@ export const Deployment = (): ReactNode => (
   <Answer to={useSettings()} what="the settings">
     {({ deployment, config }) => (
       <>
-        <Panel
-          title="Deployment"
-          note="where sri runs, whatever it exports"
-          actions={deployment.mode === 'team' && <a href="/sign-in">Sign out…</a>}
-        >
+        <Panel title="Deployment" note="where sri runs, whatever it exports">
           <Facts
             of={{
               Mode: MODES[deployment.mode],

@@ -1,5 +1,13 @@
 // The CodeMirror query editor of the SQL page.
-import { acceptCompletion, autocompletion, closeBrackets } from '@codemirror/autocomplete';
+import {
+  type CompletionSource,
+  acceptCompletion,
+  autocompletion,
+  closeBrackets,
+  ifNotIn,
+  moveCompletionSelection,
+  selectedCompletion,
+} from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { PostgreSQL, sql } from '@codemirror/lang-sql';
 import { HighlightStyle, bracketMatching, syntaxHighlighting } from '@codemirror/language';
@@ -8,6 +16,8 @@ import { EditorView, keymap, lineNumbers, tooltips } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import { type ReactNode, type RefObject, useEffect, useEffectEvent, useRef } from 'react';
 import type { AnswerOf } from '../../../../pipelines/operations/index.js';
+import { columnsInScope } from './columns-in-scope.js';
+import { saveDraft } from './query-state.js';
 
 const THEME = EditorView.theme({
   '&': { minHeight: '170px', maxHeight: '45vh', fontSize: '13px' },
@@ -37,14 +47,37 @@ const TYPING_OVER = EditorView.domEventHandlers({
 
 const language = new Compartment();
 
+const completeColumns = (views: AnswerOf<'schema'>): CompletionSource =>
+  ifNotIn(['String', 'LineComment', 'BlockComment'], (context) => {
+    const word = context.matchBefore(/[\w.]*/);
+    // After a dot, the language completes the columns of that one view.
+    if (!word || word.text.includes('.') || (word.text === '' && !context.explicit)) return null;
+    const columns = [...columnsInScope(context.state.doc.toString(), views)];
+    return {
+      from: word.from,
+      options: columns.map(([label, detail]) => ({ label, detail, boost: 1 })),
+      validFor: /^\w*$/,
+    };
+  });
+
+/** No completion is chosen at first, so that Enter starts a new line. Tab then takes the best one. */
+function acceptBest(view: EditorView): boolean {
+  if (!selectedCompletion(view.state)) moveCompletionSelection(true)(view);
+  return acceptCompletion(view);
+}
+
+export function setText(view: EditorView | null, text: string): void {
+  if (view && view.state.doc.toString() !== text)
+    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text }, scrollIntoView: true });
+}
+
 interface EditorProps {
-  text: string;
   views: AnswerOf<'schema'> | undefined;
   onRun: () => void;
   editor: RefObject<EditorView | null>;
 }
 
-export function Editor({ text, views, onRun, editor }: EditorProps): ReactNode {
+export function Editor({ views, onRun, editor }: EditorProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const run = useEffectEvent(onRun);
   useEffect(() => {
@@ -53,13 +86,20 @@ export function Editor({ text, views, onRun, editor }: EditorProps): ReactNode {
     const root = element.shadowRoot ?? element.attachShadow({ mode: 'open' });
     const keys = [
       { key: 'Mod-Enter', run: () => (run(), true) },
-      { key: 'Tab', run: acceptCompletion },
+      { key: 'Tab', run: acceptBest },
     ];
     const extensions = [
       keymap.of([...keys, ...defaultKeymap, ...historyKeymap]),
-      [history(), lineNumbers(), bracketMatching(), closeBrackets(), autocompletion({ icons: false })],
+      [
+        history(),
+        lineNumbers(),
+        bracketMatching(),
+        closeBrackets(),
+        autocompletion({ icons: false, selectOnOpen: false }),
+      ],
       [THEME, syntaxHighlighting(COLOURS), EditorView.lineWrapping, tooltips({ position: 'absolute' })],
       EditorView.contentAttributes.of({ 'aria-label': 'Query' }),
+      EditorView.updateListener.of(({ docChanged, state }) => docChanged && saveDraft(state.doc.toString())),
       TYPING_OVER,
       language.of([]),
     ];
@@ -72,13 +112,11 @@ export function Editor({ text, views, onRun, editor }: EditorProps): ReactNode {
       views?.map(({ name, columns }) => [name, columns.map((each) => each.name)]) ?? [],
     );
     editor.current?.dispatch({
-      effects: language.reconfigure(sql({ dialect: PostgreSQL, schema, defaultTable: 'runs' })),
+      effects: language.reconfigure([
+        sql({ dialect: PostgreSQL, schema }),
+        PostgreSQL.language.data.of({ autocomplete: completeColumns(views ?? []) }),
+      ]),
     });
   }, [editor, views]);
-  useEffect(() => {
-    const { doc } = editor.current?.state ?? {};
-    if (doc && doc.toString() !== text)
-      editor.current?.dispatch({ changes: { from: 0, to: doc.length, insert: text }, scrollIntoView: true });
-  }, [editor, text]);
   return <div className="editor" ref={host} />;
 }

@@ -2,14 +2,14 @@
 import './sql.css';
 import type { EditorView } from '@codemirror/view';
 import { Play, Table2 } from 'lucide-react';
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { Link } from 'wouter';
 import type { AnswerOf } from '../../../../pipelines/operations/index.js';
-import { setParams, useParams, withParams } from '../../data/address.js';
 import { cache, useApi } from '../../data/api.js';
 import { Page, Panel } from '../../parts/layout.js';
 import { Answer, Empty } from '../../parts/states.js';
-import { Editor } from './editor.js';
+import { Editor, setText } from './editor.js';
+import { addressOf, draftFor, saveDraft, showQuery, useShownQuery } from './query-state.js';
 import { Result, resultKey } from './result.js';
 
 const FIRST_QUERY = `select id, skill, agent, verdict, adherence, first_boundary, started_at
@@ -41,14 +41,25 @@ function Schema({ views, insert }: { views: AnswerOf<'schema'>; insert: (name: s
 }
 
 export default function SqlView(): ReactNode {
-  const { q: sql } = useParams();
+  const sql = useShownQuery();
   const editor = useRef<EditorView>(null);
   const schema = useApi<AnswerOf<'schema'>>('/sql/schema');
   const recipes = useApi<AnswerOf<'recipes'>>('/sql/recipes');
+  useEffect(() => {
+    const text = draftFor(sql) ?? (sql || FIRST_QUERY);
+    setText(editor.current, text);
+    saveDraft(text);
+  }, [sql]);
   const run = (): void => {
     const typed = editor.current?.state.doc.toString() ?? '';
     if (typed === sql) void cache.resetQueries({ queryKey: resultKey(sql) });
-    else if (typed.trim()) setParams({ q: typed });
+    else if (typed.trim()) showQuery(typed);
+  };
+  // The recipe may be the one in the address already, with its text edited since.
+  const load = (recipe: string): void => {
+    setText(editor.current, recipe);
+    void cache.resetQueries({ queryKey: resultKey(recipe) });
+    editor.current?.dom.scrollIntoView({ block: 'nearest' });
   };
   const insert = (name: string): void => {
     editor.current?.dispatch(editor.current.state.replaceSelection(name));
@@ -67,7 +78,7 @@ export default function SqlView(): ReactNode {
       <div className="with-side">
         <div className="stack">
           <Panel title="Query" note="one SELECT, in DuckDB's SQL" actions={runButton} className="query">
-            <Editor text={sql ?? FIRST_QUERY} views={schema.data} onRun={run} editor={editor} />
+            <Editor views={schema.data} onRun={run} editor={editor} />
           </Panel>
           {sql ? (
             <Result key={sql} sql={sql} />
@@ -84,7 +95,12 @@ export default function SqlView(): ReactNode {
                 <ul className="recipes">
                   {all.map((recipe) => (
                     <li key={recipe.name} className={recipe.sql === sql ? 'target chosen' : 'target'}>
-                      <Link className="cover" href={withParams('/sql', { q: recipe.sql })} title={recipe.name}>
+                      <Link
+                        className="cover"
+                        href={addressOf(recipe.sql)}
+                        title={recipe.name}
+                        onClick={() => load(recipe.sql)}
+                      >
                         {recipe.description}
                       </Link>
                     </li>
