@@ -2,7 +2,7 @@
 import type { Event } from '../model/event.js';
 import { groupBy } from '../util/lists.js';
 import { type Call, mergeCalls } from './session/calls.js';
-import { type OrderedEvent, ofType, orderEvents } from './session/order.js';
+import { type OrderedEvent, ofType, orderDistinct } from './session/order.js';
 import { isPostRunEvent } from './reconstruct.js';
 import { type Turn, arrangeTurns, rootOf } from './session/turns.js';
 
@@ -16,14 +16,12 @@ function spawningCalls(events: readonly OrderedEvent[]): Call[] {
   return mergeCalls(events.filter(({ call_id, id }) => ids.has(call_id ?? id)));
 }
 
-/** Orders the session once, and returns a function from a run's linked events to its excerpt. `stored` gives an event by id. */
+/** Orders the session once, and returns a function from the ids of a run's links to its excerpt. `stored` gives an event by id. */
 export function excerptsOf(
   session: readonly Event[],
   stored: (id: string) => Event,
-): (cited: readonly Event[]) => Event[] {
-  const ordered = orderEvents(session);
-  const byId = new Map<string, OrderedEvent>();
-  for (const event of ordered) byId.set(event.id, event);
+): (cited: ReadonlySet<string>) => Event[] {
+  const ordered = orderDistinct(session);
   const events = ordered.filter((event) => !isPostRunEvent(event));
   const turns = arrangeTurns(events, spawningCalls(events));
   const families = groupBy(turns.all, rootOf);
@@ -46,9 +44,8 @@ export function excerptsOf(
     const isKept = new Uint8Array(ordered.length);
     const keep = ({ order }: OrderedEvent): void => void (isKept[order] = 1);
     const roots = new Set<Turn>();
-    for (const { id } of cited) {
-      const event = byId.get(id);
-      if (!event) continue;
+    for (const event of ordered) {
+      if (!cited.has(event.id)) continue;
       keep(event);
       if (!isPostRunEvent(event) && event.fact.type !== 'skills.offered') roots.add(rootOf(turns.of(event)));
     }

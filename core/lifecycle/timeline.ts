@@ -9,7 +9,7 @@ import type { RelationKind, Relationship, Run } from '../model/run.js';
 import type { CallStatus, Stage } from '../model/vocabulary.js';
 import { describeStep } from '../shell/shape.js';
 import { type Call, mergeCalls } from './session/calls.js';
-import { type OrderedEvent, occurrenceKey, hasClock, ofType, orderEvents } from './session/order.js';
+import { type OrderedEvent, occurrenceKey, hasClock, ofType, orderDistinct } from './session/order.js';
 import { isoTime } from './session/summary.js';
 
 export interface LinkedEvent extends Omit<Relationship, 'event_id'> {
@@ -138,7 +138,7 @@ export function timelineOf(run: Run, linked: readonly LinkedEvent[]): TimelineEn
   const byId = new Map<string, LinkedEvent>();
   for (const link of linked) byId.set(link.event.id, link);
   const linkOf = (event: OrderedEvent): LinkedEvent => byId.get(event.id) as LinkedEvent;
-  const events = orderEvents(linked.map((link) => link.event));
+  const events = orderDistinct(Array.from(byId.values(), (link) => link.event));
   const parents = parentThreads(events);
   const subject = (event: OrderedEvent): string => {
     if (event.fact.type.startsWith('tool.')) return event.call_id ?? event.id;

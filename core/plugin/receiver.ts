@@ -13,7 +13,7 @@ export interface Arrival {
   /** Used when the record has no time of its own. */
   time: number;
   time_source: TimeSource;
-  /** It is a part of another record, and is not counted by itself. */
+  /** The record is a part of another, and is not counted by itself. */
   part?: boolean;
 }
 
@@ -70,8 +70,8 @@ export const fileOf = (uri: string): string => uri.replace(/#part=[^/]*$/, '');
 export interface LineFile extends Omit<FileReading, 'signal'> {
   file: string;
   format: Format<unknown>;
-  /** `fault` says why it could not be read to its end. */
-  onEnd(this: void, fault: string | undefined): void;
+  /** `error` says why the file could not be read to its end. */
+  onEnd(this: void, error: string | undefined): void;
 }
 
 /** A folder from which a session loaded a skill. */
@@ -116,7 +116,7 @@ export interface ScanObserver {
 }
 
 export interface Receiver {
-  /** It builds on what other receivers found, so it scans after them, and after an import. */
+  /** The receiver builds on what others found, so it scans after them, and after an import. */
   follows?: boolean;
   /** Reads what is new, once. */
   scan?(intake: Intake, observer: ScanObserver): Promise<void>;

@@ -1,4 +1,4 @@
-// Grounds that another sri sent are trusted no more than any other record.
+// Checks and redacts the context that another sri sent, which is trusted no more than any other record.
 import { z } from 'zod';
 import { Rejection } from '../util/errors.js';
 import { type ForwardedContext, forwardedContextSchema } from '../model/forwarded.js';

@@ -7,7 +7,7 @@ const runItems = (name: string, meaning: string, columns: Record<string, Column>
   columns: {
     run_id: ['id', 'The run'],
     skill: ['skill', "The run's skill"],
-    version: ['version', 'The digest of the version that the run was judged by'],
+    version: ['version', 'The digest of the skill version that the run was checked against'],
     agent: ['agent', "The run's agent"],
     started_at: ['started_at', 'When the run began'],
     ...columns,
@@ -37,7 +37,7 @@ export const RUN_VIEWS: Readonly<Record<string, View>> = {
       asserted_by: [list('activation.asserted_by'), 'For a run from a trace, the fields that named the skill'],
       service: [text('activation.service'), 'For a run from a trace, the service that loaded the skill'],
       skill_path: ['skill_path', "The skill's folder"],
-      version: [text('version.digest'), 'The digest of the version that it was judged by'],
+      version: [text('version.digest'), 'The digest of the skill version that the run was checked against'],
       version_basis: [text('version.basis'), 'How that version was chosen: recognised, session, time or assumed'],
       channels: [list('channels'), 'The channels that its evidence came by'],
       verdict: ['verdict', 'failed, incomplete, needs_review or ok'],

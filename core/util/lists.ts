@@ -4,8 +4,10 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   for (const item of items) {
     const key = keyOf(item);
     const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
+    if (!group) groups.set(key, [item]);
+    // Many groups are pairs, such as a call's start and end, and a first `push` would reserve room for 17.
+    else if (group.length === 1) groups.set(key, [group[0] as Item, item]);
+    else group.push(item);
   }
   return groups;
 }

@@ -34,7 +34,7 @@ export async function withEvidence(
     for (const session of page) {
       const excerptOf = excerptsOf(session, stored);
       for (const run of runsOf(session)) {
-        const events = excerptOf(linked.get(run.id)?.map(({ event }) => event) ?? []);
+        const events = excerptOf(new Set(linked.get(run.id)?.map(({ event }) => event.id)));
         // Which skill a step belongs to depends on what the other skills of its turn declare.
         const turns = new Set(events.map((event) => event.turn_id));
         const near = siblings.get(sessionKey(run))?.filter((other) => other.id === run.id || turns.has(other.turn_id));

@@ -9,7 +9,7 @@ async function isInstalled(agent: Agent): Promise<boolean> {
     if (await agent.installer?.detect()) return true;
     return (await agent.sessionFolders()).some(({ path }) => fs.existsSync(path));
   } catch {
-    // A scan reports the plugin's fault. Until it is fixed, the agent's skills stay listed.
+    // A scan reports the plugin's error. Until it is fixed, the agent's skills stay listed.
     return true;
   }
 }

@@ -22,10 +22,16 @@ export const isInteractive = ({ json }: GlobalOptions): boolean =>
 
 export const print = (...lines: string[]): void => void process.stdout.write(`${lines.join('\n')}\n`);
 
-/** Writes the line break apart, since adding it would copy a text that may be very long. */
+const JSON_PIECE_LENGTH = 2 ** 20;
+
+/** Writes in pieces, since a write copies its text, and a long run's has tens of megabytes. */
 export function printJson(value: unknown): void {
-  process.stdout.write(JSON.stringify(value, null, process.stdout.isTTY ? 2 : 0) ?? 'null');
-  print();
+  const json = JSON.stringify(value, null, process.stdout.isTTY ? 2 : 0) ?? 'null';
+  let from = 0;
+  // A cut before a quote never parts a surrogate pair.
+  for (let to; (to = json.indexOf('"', from + JSON_PIECE_LENGTH)) > 0; from = to)
+    process.stdout.write(json.slice(from, to));
+  print(json.slice(from));
 }
 
 /** Prints a command's result: as JSON with --json, and otherwise as the text that `render` returns. */

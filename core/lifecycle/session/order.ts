@@ -121,7 +121,13 @@ export function orderEvents(events: readonly Event[]): OrderedEvent[] {
     const other = byId.get(event.id);
     if (!other || compare(copy, other) < 0) byId.set(event.id, copy);
   }
-  const ordered = [...byId.values()];
+  return inOrder([...byId.values()]);
+}
+
+/** As `orderEvents`, for events that are known to have no copies among them. It needs less memory. */
+export const orderDistinct = (events: readonly Event[]): OrderedEvent[] => inOrder(events.map(unordered));
+
+function inOrder(ordered: OrderedEvent[]): OrderedEvent[] {
   closeSpans(ordered);
   if (ordered.some(hasClock) && !ordered.every(hasClock)) borrowClocks(ordered);
   ordered.sort(compare);

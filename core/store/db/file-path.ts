@@ -4,7 +4,7 @@ import path from 'node:path';
 import { stableId } from '../../model/ids.js';
 import { privateFolder } from '../../util/sockets.js';
 
-/** The same file by a link to its folder, if DuckDB would misread the folder's path. The folder must exist. */
+/** A file's path through a link to its folder, if DuckDB would misread the folder's own. The folder must exist. */
 export function linkedPath(file: string): string {
   if (process.platform === 'win32') return file;
   const folder = fs.realpathSync(path.dirname(file));

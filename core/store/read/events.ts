@@ -110,6 +110,18 @@ export function fetchSessions(
   return fetchEvents(db, clause, [packRows(sessions)]);
 }
 
+/** Returns a function that lets facts share what they repeat. Most results of tool calls are equal as a whole. */
+function factSharing(): (fact: Event['fact']) => Event['fact'] {
+  const [results, shared] = [new Map<string, Event['fact']>(), interning()];
+  return (fact) => {
+    fact.type = shared(fact.type);
+    if (fact.type === 'model.responded') fact.model &&= shared(fact.model);
+    if (fact.type !== 'tool.completed') return fact;
+    const key = JSON.stringify(fact);
+    return results.get(key) ?? (results.set(key, fact) && fact);
+  };
+}
+
 /** Yields whole sessions, a few at a time. A long one is read in pages, so that its text is never held at once. */
 export async function* sessionsInPages(db: Reader, sessions: readonly SessionKey[]): AsyncGenerator<Event[][]> {
   const blocks = await db.all<SessionKey & { block: number; events: number }>(
@@ -126,10 +138,10 @@ export async function* sessionsInPages(db: Reader, sessions: readonly SessionKey
       on page.agent = cited_events.agent and page.session_id = cited_events.session_id and block = ${BLOCK}
       where record >= ${Math.min(...numbers) * BLOCK_RECORDS} and record < ${(Math.max(...numbers) + 1) * BLOCK_RECORDS}`;
     for (const load of await fetchEvents(db, clause, [packRows(page)])) {
-      const [events, shared] = [load(), interning()];
+      const [events, shared, sharedFact] = [load(), interning(), factSharing()];
       for (const event of events) {
         [event.turn_id, event.call_id] = [shared(event.turn_id), shared(event.call_id)];
-        event.fact.type = shared(event.fact.type);
+        event.fact = sharedFact(event.fact);
       }
       const key = sessionKey(events[0] as Event);
       read.set(key, [...(read.get(key) ?? []), events]);

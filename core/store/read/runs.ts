@@ -125,7 +125,7 @@ interface SourcedLink extends LinkedEvent {
 /** Gives the events of the runs' sessions, where the caller holds them already. */
 type KnownEvent = (id: string) => Event | undefined;
 
-const LINKS_AT_ONCE = 5000;
+const LINKS_AT_ONCE = 4000;
 const REPEATED = ['agent', 'session_id', 'turn_id', 'call_id', 'project', 'adapter'] as const;
 
 /** A run may have 100,000 links. They are read in pages, and share what they repeat, which bounds the memory. */

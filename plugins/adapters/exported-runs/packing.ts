@@ -21,9 +21,17 @@ export interface Packed {
   attributes: Record<string, string>;
 }
 
+let scratch = Buffer.alloc(0);
+
+/** Given a string, gzip makes a buffer that lasts until the next garbage collection, and a long run has hundreds. */
+function gzipText(text: string): Buffer {
+  if (scratch.length < Buffer.byteLength(text)) scratch = Buffer.alloc(2 * Buffer.byteLength(text));
+  return gzipSync(scratch.subarray(0, scratch.write(text)));
+}
+
 function packEvents({ events, grounds }: ForwardedSession): Packed[] {
   const json = JSON.stringify({ events, grounds });
-  const text = gzipSync(json).toString('base64');
+  const text = gzipText(json).toString('base64');
   if (text.length > PIECE_LENGTH * PIECES_PER_SPAN && events.length > 1) {
     const half = events.length >> 1;
     return [...packEvents({ events: events.slice(0, half), grounds }), ...packEvents({ events: events.slice(half) })];

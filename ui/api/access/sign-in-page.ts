@@ -32,14 +32,14 @@ function sendPage(response: Response, title: string, content: string): void {
 <main><h1>${title}</h1>${content}</main></html>`);
 }
 
-/** The form posts to its own address, which keeps `next` out of the page. `fault` is never a caller's text. */
-export const sendSignIn = (response: Response, fault?: string): void =>
+/** The form posts to its own address, which keeps `next` out of the page. `error` is never a caller's text. */
+export const sendSignIn = (response: Response, error?: string): void =>
   sendPage(
     response,
     'Sign in to sri',
     `<form method="post"><label for="token">Viewer token</label>
 <input id="token" name="token" type="password" autocomplete="current-password" required autofocus>
-${fault ? `<p role="alert">${fault}</p>` : ''}<button>Sign in</button></form>
+${error ? `<p role="alert">${error}</p>` : ''}<button>Sign in</button></form>
 <p>Whoever runs this service makes one with <code>sri token create NAME --role viewer</code>.</p>`,
   );
 
