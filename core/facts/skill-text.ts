@@ -7,6 +7,7 @@ import { EXTRACTOR_VERSION } from '../expectations/version.js';
 import type { SkillCopy } from '../model/facts.js';
 import { fingerprintOf, withoutFrontmatter } from '../skills/fingerprint.js';
 import { baseName } from '../util/paths.js';
+import { collectRawInputs } from '../util/raw-inputs.js';
 
 const MAX_LENGTH = 2 ** 20;
 const MAX_CACHED = 200;
@@ -42,6 +43,11 @@ export function skillTextFacts(given: string, dir = ''): { fingerprint: string; 
   const folderName = baseName(dir) || 'skill';
   const key = hash('sha256', `${folderName}\0${text}`);
   if (extracted.size >= MAX_CACHED) extracted.clear();
-  if (!extracted.has(key)) extracted.set(key, copyOf(text, folderName));
+  // The commands in a skill's text are not the session's, and an example token in one must mask nothing.
+  if (!extracted.has(key))
+    extracted.set(
+      key,
+      collectRawInputs(undefined, () => copyOf(text, folderName)),
+    );
   return { fingerprint: fingerprintOf(text), copy: { ...(extracted.get(key) as SkillCopy), dir: dir || undefined } };
 }

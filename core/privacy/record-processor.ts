@@ -187,9 +187,10 @@ export class RecordProcessor {
     }
     // The catalog keeps nothing of a skill in an excluded folder, and neither may a session of another project.
     if ('copy' in fact && fact.copy?.dir && redaction.excludes(fact.copy.dir)) delete fact.copy;
-    // The project's path is kept anyway, and every path in it must still start with it.
-    const words = hidden && new Set([...hidden].filter((word) => !(project && redaction.text(project).includes(word))));
-    const event = this.#toEvent(draft, redaction.all(fact, words), arrival, origin);
+    const event = this.#toEvent(draft, redaction.all(fact), arrival, origin);
+    // Only what was made from commands and paths is masked. A skill or a tool may share a word with a secret.
+    if (hidden && 'steps' in fact && fact.steps) redaction.all(fact.steps, hidden);
+    if (hidden && 'paths' in fact) redaction.all(fact.paths, hidden);
     this.#out.events.push(event);
     // A forwarded event has its time already, and must not borrow one from its neighbours here.
     if (!origin && arrival.time_source === 'file') this.#lendTime(event, isTime(draft.time));

@@ -67,13 +67,16 @@ export class Redaction {
    * such a word from what marks it as secret. A word that also stands outside any match is not one of them.
    */
   wordsHiddenIn(texts: readonly string[]): Set<string> | undefined {
-    let hidden: Set<string> | undefined;
-    for (const text of texts) {
-      const clean = this.#redact(text);
-      if (clean === text) continue;
-      const left = new Set(clean.match(WORD));
-      for (const word of text.match(WORD) ?? []) if (!left.has(word)) (hidden ??= new Set()).add(word);
-    }
+    const cleaned = texts.map((text) => this.#redact(text));
+    const changed = texts.filter((text, at) => text !== cleaned[at]);
+    if (changed.length === 0) return undefined;
+    const left = new Set(cleaned.join(' ').match(WORD));
+    const hidden = new Set(
+      changed
+        .join(' ')
+        .match(WORD)
+        ?.filter((word) => !left.has(word)),
+    );
     return hidden;
   }
 

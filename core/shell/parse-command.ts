@@ -116,7 +116,7 @@ function guessShell(line: string, cwd: string | undefined): Shell {
  * // [{ program: 'sum.sh', script: '/repo/app/sum.sh', writes: ['/repo/app/log.txt'], entered: ['/repo/app'] }]
  */
 export function parseCommand(line: string, cwd?: string, shell: Shell = guessShell(line, cwd)): Step[] {
-  noteRawInput(line);
+  noteRawInput(line, cwd);
   const run = (context: Context): Flow =>
     shell === 'bash'
       ? walker.script(line.replaceAll('\r\n', '\n'), START, context)
@@ -126,6 +126,6 @@ export function parseCommand(line: string, cwd?: string, shell: Shell = guessShe
 
 /** Like `parseCommand`, for a command that was started without a shell, such as `['bash', '-lc', 'ls']`. */
 export function parseArgv(argv: readonly string[], cwd?: string): Step[] {
-  noteRawInput(argv.join(' '));
+  noteRawInput(argv.join(' '), cwd);
   return argv.length === 0 ? [] : stepsOf(cwd, (context) => runArgv(argv, START, context, walker));
 }

@@ -43,7 +43,7 @@ export function resolvePath(path: string, cwd?: string): string {
   const slashed = onWindows ? fromWindows(path) : path;
   const joined = isRooted(slashed) || cwd === undefined ? slashed : `${resolvePath(cwd)}/${slashed}`;
   const clean = /\/\/|(^|\/)\.\.?(\/|$)/.test(joined) ? posix.normalize(joined) : joined;
-  if (slashed !== path || clean !== joined) noteRawInput(path);
+  if (slashed !== path || clean !== joined) noteRawInput(path, cwd);
   return clean.length > 1 && clean.endsWith('/') ? clean.slice(0, -1) : clean;
 }
 

@@ -3,7 +3,7 @@
 
 let collected: string[] | undefined;
 
-export const noteRawInput = (text: string): void => void collected?.push(text);
+export const noteRawInput = (text: string, cwd = ''): void => void collected?.push(text, cwd);
 
 export function collectRawInputs<Result>(into: string[] | undefined, work: () => Result): Result {
   const outer = collected;

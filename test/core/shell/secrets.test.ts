@@ -103,6 +103,14 @@ test("a pattern with backslashes hides a Windows project's folder, in its paths 
   expect(events.flatMap(({ fact }) => fact.steps ?? [])).toMatchObject([{ reads: ['C:/[redacted]/app/a.md'] }]);
 });
 
+test("an example token in a skill's text hides nothing of the skill's name or folder", () => {
+  const [dir, body] = ['/work/.claude/skills/forge-review', '```sh\nexport API_TOKEN="forge_pat_example"\n```\n'];
+  const { rows } = new Transcript().user('Go.').load(dir, body);
+  const { events } = adapt(claudeTranscript, rows, [secretsRedactor]);
+  expect(events.map(({ fact }) => fact)).toContainEqual(expect.objectContaining({ type: 'instruction.loaded', dir }));
+  expect(JSON.stringify(events)).not.toContain('[redacted]');
+});
+
 test.each([
   'API_TOKEN=shop ./scripts/get.sh',
   'export TOKEN=abc123; ./scripts/get.sh',
