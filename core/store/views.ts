@@ -165,7 +165,7 @@ export const VIEWS: Readonly<Record<string, View>> = {
       task: ['task', "The task's name, or its place in the file if it was given as prose"],
       arm: ['arm', 'The arm'],
       session_id: ['session_id', "The agent's session, where the file names one"],
-      passed: ['passed', "Whether the trial passed, as its file says"],
+      passed: ['passed', 'Whether the trial passed, as its file says'],
     },
   },
 };

@@ -10,7 +10,8 @@ import { layRecordings, until, withService } from './served.mjs';
 const FILES = 10_000;
 const PROJECT_FOLDERS = 100;
 const LINES = 15;
-const SETTLING_SECONDS = 40;
+/** V8 keeps the heap of the first scan until it finds the process idle, which can take it 100 s. */
+const SETTLING_SECONDS = 120;
 const SECONDS = 120;
 const SAMPLES = 12;
 
@@ -34,6 +35,7 @@ export default () =>
     writeSessions(home);
     await withService(home, async ({ pid, get, scanned }) => {
       await scanned();
+      report('memory when the first scan ends', usageOf(pid).megabytes, 'MB');
       await sleep(SETTLING_SECONDS * 1000);
       const samples = [usageOf(pid)];
       for (let at = 0; at < SAMPLES; at++)

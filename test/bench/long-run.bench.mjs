@@ -44,8 +44,8 @@ function writeSession(home) {
 export default () =>
   withScratch(async (home) => {
     writeSession(home);
-    const sri = (...args) => timedNode([SRI, ...args], home);
-    report('scan', sri('scan').megabytes, 'MB');
+    const sri = (args) => timedNode([SRI, ...args], home);
+    report('scan', sri(['scan']).megabytes, 'MB');
     const backend = spawn(process.execPath, ['-e', BACKEND], { env: {} });
     try {
       const url = String((await once(backend.stdout, 'data'))[0]).trim();
@@ -55,7 +55,7 @@ export default () =>
         ['explain', ['explain', 'r_'], /dig/],
         ['export --otlp', ['export', '--otlp', url], /^Sent 1 run/],
       ]) {
-        const { megabytes, stdout } = sri(...args);
+        const { megabytes, stdout } = sri(args);
         assert.ok(printed.test(stdout), name);
         report(name, megabytes, 'MB', { atMost: 400 });
       }
