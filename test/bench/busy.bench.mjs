@@ -1,13 +1,12 @@
 // Hook events and the API during the first scan of a large history, beside the same service once it rests.
 // An agent never waits for any of this: the hook benchmark times its command against a service that hangs.
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { socketPath } from '../../dist/core/util/sockets.js';
 import { frame } from '../../dist/plugins/receivers/hooks/message.js';
 import { acknowledged } from '../../dist/plugins/receivers/hooks/socket.js';
-import { GENERATOR, writeClaudeHistory } from './history.mjs';
+import { writeClaudeHistory } from './claude-history.mjs';
 import { median, report, withScratch } from './measure.mjs';
 import { timed, until, withService } from './served.mjs';
 
@@ -55,7 +54,6 @@ async function sample(probes, goesOn) {
 
 export default () =>
   withScratch(async (home) => {
-    if (!fs.existsSync(GENERATOR)) return console.log(`  skipped: it needs ${GENERATOR}`);
     writeClaudeHistory(home, MEGABYTES);
     await withService(home, async ({ get, status }) => {
       const probes = probesOf(home, get);

@@ -1,12 +1,11 @@
-// A large Codex history, made from one recorded turn. Each session has ten turns, and one of them is a skill run.
+// A large Codex history, in the shape of a real one, made from one recorded turn.
 import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { TURNS, isSkillTurn, writeSessions } from './history-shape.mjs';
 import { ROOT } from './measure.mjs';
 
 const FIXTURES = path.join(ROOT, 'test/fixtures/codex');
-const TURNS = 10;
-const SKILL_TURN = 3;
 const OUTPUT_LINES = [2, 5, 10, 20, 40, 80, 160, 400];
 const ID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?<=\b(?:call|ctc|msg|resp)_)[0-9a-f]{12}\b/g;
 
@@ -46,7 +45,7 @@ function sessionText(template, number) {
     };
     for (const line of turn === 0 ? template.first : template.later) {
       // Other turns work on files of their own, so that their commands do not repeat.
-      const own = turn === SKILL_TURN || line.includes('<skills_instructions>');
+      const own = isSkillTurn(number, turn) || line.includes('<skills_instructions>');
       const moved = own
         ? line
         : line.replaceAll('.agents/skills/watering-plan', `plots/${number}-${turn}`).replaceAll('SKILL.md', 'NOTES.md');
@@ -68,13 +67,6 @@ function sessionText(template, number) {
 export function writeCodexHistory(home, megabytes) {
   const template = recorded(home);
   const folder = path.join(home, '.codex/sessions/2026/06/01');
-  fs.mkdirSync(folder, { recursive: true });
   fs.cpSync(path.join(FIXTURES, 'project'), path.join(home, 'garden'), { recursive: true });
-  let runs = 0;
-  for (let bytes = 0; bytes < megabytes * 1e6; runs++) {
-    const text = sessionText(template, runs);
-    fs.writeFileSync(path.join(folder, `rollout-${runs}.jsonl`), text);
-    bytes += text.length;
-  }
-  return { runs };
+  return writeSessions(folder, megabytes, (number) => sessionText(template, number));
 }

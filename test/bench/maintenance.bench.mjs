@@ -1,9 +1,8 @@
 // Removing and backing up write the whole store, so the floor is DuckDB's own copy of it.
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
 import path from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
-import { GENERATOR, writeClaudeHistory } from './history.mjs';
+import { writeClaudeHistory } from './claude-history.mjs';
 import { SRI, report, timedNode, withScratch } from './measure.mjs';
 
 const MEGABYTES = 500;
@@ -35,4 +34,4 @@ async function care(home) {
     report(`  sri ${name} beside that floor`, seconds / floor, 'times', { note: `${megabytes.toFixed(0)} MB at most` });
 }
 
-export default () => (fs.existsSync(GENERATOR) ? withScratch(care) : console.log(`  skipped: it needs ${GENERATOR}`));
+export default () => withScratch(care);

@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -12,24 +13,44 @@ const REPORT_USAGE = `data:text/javascript,import{writeSync}from'node:fs';proces
 export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
 export const median = (values) => percentile(values, 0.5);
 
-/** Runs Node with a scratch home and nothing else in its environment. */
-export function timedNode(args, home) {
-  const began = performance.now();
-  const { status, output } = spawnSync(process.execPath, ['--import', REPORT_USAGE, ...args], {
-    cwd: home,
-    env: { HOME: home, PATH: process.env.PATH },
-    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
-    encoding: 'utf8',
-    maxBuffer: 2 ** 30,
-  });
-  if (status !== 0) throw new Error(`node ${args.join(' ')} failed: ${output[2]}`);
-  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(output[3]);
+const inScratch = (home) => ({
+  cwd: home,
+  env: { HOME: home, PATH: process.env.PATH },
+  stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+});
+
+function usageOf(args, began, status, [, stdout, stderr, usage]) {
+  if (status !== 0) throw new Error(`node ${args.join(' ')} failed: ${stderr}`);
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(usage);
   return {
     seconds: (performance.now() - began) / 1000,
     cpuSeconds: (userCPUTime + systemCPUTime) / 1e6,
     megabytes: (maxRSS * 1024) / 1e6,
-    stdout: output[1],
+    stdout,
   };
+}
+
+/** Runs Node with a scratch home and nothing else in its environment. */
+export function timedNode(args, home) {
+  const began = performance.now();
+  const { status, output } = spawnSync(process.execPath, ['--import', REPORT_USAGE, ...args], {
+    ...inScratch(home),
+    encoding: 'utf8',
+    maxBuffer: 2 ** 30,
+  });
+  return usageOf(args, began, status, output);
+}
+
+/** As `timedNode`, and also times the first output. */
+export async function timedAnswer(args, home) {
+  const began = performance.now();
+  const child = spawn(process.execPath, ['--import', REPORT_USAGE, ...args], inScratch(home));
+  const output = child.stdio.map(() => '');
+  let answerSeconds;
+  child.stdout.once('data', () => (answerSeconds = (performance.now() - began) / 1000));
+  child.stdio.forEach((stream, at) => stream?.on('data', (chunk) => (output[at] += chunk)));
+  const [status] = await once(child, 'close');
+  return { ...usageOf(args, began, status, output), answerSeconds };
 }
 
 export async function withScratch(work) {

@@ -1,11 +1,10 @@
 import { writeCodexHistory } from './codex-history.mjs';
-import { firstScans, reportScans } from './history.mjs';
+import { MEGABYTES, firstScans, reportScans } from './history.mjs';
 import { withScratch } from './measure.mjs';
 
-const MEGABYTES = 500;
-
 export default () =>
-  withScratch((home) => {
+  withScratch(async (home) => {
     const { runs } = writeCodexHistory(home, MEGABYTES);
-    reportScans(`first scan of ${MEGABYTES} MB`, firstScans({ home, folder: '.codex', runs, rounds: 3 }), {});
+    const scans = await firstScans({ home, folder: '.codex', runs, rounds: 3 });
+    reportScans(`first scan of ${MEGABYTES} MB`, scans, { answer: 2, whole: 4, megabytes: 600 });
   });

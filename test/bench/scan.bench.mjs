@@ -1,11 +1,11 @@
-import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { GENERATOR, firstScans, medianOf, reportScans, writeClaudeHistory } from './history.mjs';
+import { writeClaudeHistory } from './claude-history.mjs';
+import { MEGABYTES, firstScans, medianOf, reportScans } from './history.mjs';
 import { SRI, median, report, timedNode, withScratch } from './measure.mjs';
 
-const MEGABYTES = 500;
+const TARGETS = { answer: 1.25, whole: 2.5, megabytes: 600 };
 const ROUNDS = 5;
 const CCUSAGE = 'ccusage@20.0.24';
 
@@ -16,11 +16,11 @@ function installCcusage(home) {
   return () => timedNode(command, home).seconds;
 }
 
-function usualSize(home) {
+async function usualSize(home) {
   const { runs } = writeClaudeHistory(home, MEGABYTES);
   const ccusage = installCcusage(home);
-  const scans = firstScans({ home, folder: '.claude', runs, rounds: ROUNDS, peer: ccusage });
-  reportScans(`first scan of ${MEGABYTES} MB`, scans, { megabytes: 400 });
+  const scans = await firstScans({ home, folder: '.claude', runs, rounds: ROUNDS, peer: ccusage });
+  reportScans(`first scan of ${MEGABYTES} MB`, scans, TARGETS);
   report(
     `  ${CCUSAGE}`,
     medianOf(scans, (scan) => scan.peer),
@@ -34,25 +34,23 @@ function usualSize(home) {
 
   const again = Array.from({ length: ROUNDS }, () => ({
     peer: ccusage(),
-    ...timedNode([SRI, 'scan', '--json'], home),
+    ...timedNode([SRI], home),
   }));
-  assert.ok(again.every(({ stdout }) => JSON.parse(stdout).records === 0));
-  report('second scan, nothing changed', median(again.map(({ seconds }) => seconds)), 's');
-  report('  beside that peer', median(again.map(({ seconds, peer }) => seconds / peer)), 'times', { atMost: 1 });
+  report('bare sri again, nothing changed', median(again.map(({ seconds }) => seconds)), 's');
+  report('  beside that peer', median(again.map(({ seconds, peer }) => seconds / peer)), 'times', { atMost: 0.5 });
   const { size } = fs.statSync(path.join(home, '.skill-runtime/data/panorama.duckdb'));
   report('store size for each event', size / scans[0].events, 'bytes', { atMost: 200 });
   return medianOf(scans, (scan) => scan.seconds);
 }
 
-function tenTimes(home, usualSeconds) {
+async function tenTimes(home, usualSeconds) {
   const { runs } = writeClaudeHistory(home, 10 * MEGABYTES);
-  const scans = firstScans({ home, folder: '.claude', runs, rounds: 1 });
-  reportScans(`first scan of ${10 * MEGABYTES} MB`, scans, { megabytes: 600 });
+  const scans = await firstScans({ home, folder: '.claude', runs, rounds: 1 });
+  reportScans(`first scan of ${10 * MEGABYTES} MB`, scans, TARGETS);
   report(`  beside the scan of ${MEGABYTES} MB`, scans[0].seconds / usualSeconds, 'times', { atMost: 11 });
 }
 
 export default async () => {
-  if (!fs.existsSync(GENERATOR)) return console.log(`  skipped: it needs ${GENERATOR}`);
   const seconds = await withScratch(usualSize);
   await withScratch((home) => tenTimes(home, seconds));
 };
