@@ -5,7 +5,7 @@
 // Reading records.
 export { isFields, texts } from './util/json.js';
 export { isAbsolute, baseName, folderOf, isSkillFile, isWindowsPath, UNKNOWN_FOLDER } from './util/paths.js';
-export { stableId } from './model/ids.js';
+export { provisionalId, stableId } from './model/ids.js';
 export { timeOfLog, type TelemetryRecord } from './plugin/telemetry.js';
 
 // Making facts.
@@ -14,6 +14,8 @@ export { NAME as NAME_PATTERN, type FactOf, type Ending, type FailureReason } fr
 export { fingerprintOf } from './skills/fingerprint.js';
 export { skillTextFacts } from './facts/skill-text.js';
 export { listedDescription } from './facts/listed-description.js';
+export { availableSkills, availableSkillEntry } from './facts/available-skills.js';
+export { commandResult, type CallResult } from './facts/command-result.js';
 export { closingQuestion } from './facts/questions.js';
 export { hasPurpose, summaryField } from './facts/summaries.js';
 export { missingFileHashes } from './shell/missing-files.js';
@@ -47,7 +49,7 @@ export type { AgentTraits } from './plugin/agent.js';
 export type { SkillFinder, SkillFolder, FolderLayout } from './skills/finder-types.js';
 export type { SkillRoot, SkillView, Offer } from './skills/agent-rule-types.js';
 export type { SkillProblem, SkillScope } from './model/skill.js';
-export type { SettingsReader } from './skills/settings-files.js';
+export { JSONC_SYNTAX, type SettingsReader } from './skills/settings-files.js';
 
 // Writing a finder by hand, where `skillFinder` does not fit.
 export { walkSkills } from './skills/walk.js';
@@ -64,7 +66,9 @@ export { configuredPath, expandHome, type Host } from './plugin/host.js';
 export { isInstalled } from './install/detect.js';
 export { JsonSettings } from './install/json-settings.js';
 export { readExactly } from './install/write.js';
-export { hookCommand } from './install/hook-command.js';
+export { hookCommand, isManagedCommand } from './install/hook-command.js';
+export { ManagedFile, MANAGED_HEADER } from './install/managed-file.js';
+export { rowSenderSource, type RowSender } from './install/row-sender.js';
 export { addHooks, removeHooks, managedHooks, inspectHooks } from './install/hook-entries.js';
 export {
   MANAGED_MARKER,

@@ -100,7 +100,7 @@ export interface Dispatch {
 }
 
 /**
- * The `subagent` of a call. The prompt's first sentence is read only where the type and the description give no role.
+ * The `subagent` of a call. The prompt's first sentence is read only where there is no description, or no role without it.
  *
  * @example
  * subagentOf({ type: 'general-purpose', description: 'Security review' });
@@ -109,7 +109,7 @@ export interface Dispatch {
 export function subagentOf({ type = '', description = '', prompt = '' }: Dispatch): Subagent {
   const named = roleOfNames(type, description);
   const opening =
-    named === 'other'
+    named === 'other' || description === ''
       ? (prompt
           .slice(0, MAX_TEXT)
           .trim()

@@ -8,3 +8,11 @@ export const runId = (...parts: (string | null)[]): string => `r_${stableId(...p
 
 /** Too short to reveal the text, but long enough to tell it from a few candidates. */
 export const shortHash = (text: string, digits: number): string => hash('sha256', text).slice(0, digits);
+
+/**
+ * An id for a call, turn or thread in a channel that does not send the agent's own. The engine replaces it with the id
+ * that another channel gives the same thing, which it finds by time, so the events need the agent's timestamps.
+ */
+export const provisionalId = (...parts: (string | number | null)[]): string => `~${stableId(...parts)}`;
+
+export const isProvisional = (id: string | null): boolean => id?.[0] === '~';

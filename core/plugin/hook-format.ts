@@ -3,7 +3,7 @@ import { closingQuestion } from '../facts/questions.js';
 import { Rejection } from '../util/errors.js';
 import type { Draft } from '../model/event.js';
 import type { Fact } from '../model/facts.js';
-import { type Fields, text } from '../util/json.js';
+import { type Fields, instant, text } from '../util/json.js';
 import type { Format, ReadContext } from './adapter.js';
 
 /** One payload, with the functions that its reader needs. */
@@ -29,8 +29,12 @@ export interface HookRules extends Pick<Format, 'agent' | 'version' | 'capabilit
   ignored: readonly string[];
   /** Whether a payload is clearly this agent's. */
   marks(payload: Fields): boolean;
-  /** The subagent, and the turn that its events carry. */
-  place(payload: Fields): Pick<Hook, 'thread' | 'turn'>;
+  /** Whether a payload gives no event whatever its name, as when another agent runs this agent's hooks. */
+  ignores?(payload: Fields): boolean;
+  /** The subagent, and the turn that its events carry. `session` is needed where `session_id` is the subagent's. */
+  place(payload: Fields): Pick<Hook, 'thread' | 'turn'> & { session?: string };
+  /** Whether the payloads have a `timestamp`, which then is the time of their events. */
+  timed?: boolean;
 }
 
 /** The `tool_use_id` of a payload. Rejects a payload that has none. */
@@ -70,9 +74,9 @@ export const SUBAGENT_READERS: Record<'SubagentStart' | 'SubagentStop', HookRead
   },
 };
 
-/** With no turn id and no agent's own folder, a payload could be anyone's, and the profile that was asked for decides. */
+/** With no turn id, no time and no agent's own folder, a payload could be anyone's, and the profile that was asked for decides. */
 const isUnmarked = (payload: Fields): boolean =>
-  !('prompt_id' in payload || 'turn_id' in payload) &&
+  !('prompt_id' in payload || 'turn_id' in payload || 'timestamp' in payload) &&
   ('tool_name' in payload || 'prompt' in payload) &&
   !/[/\\]\.\w+[/\\](projects|sessions)[/\\]/.test(text(payload.transcript_path) ?? '');
 
@@ -84,14 +88,19 @@ export const hookFormat = (rules: HookRules): Format<null> => ({
   channel: 'hook',
   capabilities: rules.capabilities,
   begin: () => null,
-  recognises: (payload) => typeof payload.hook_event_name === 'string' && (rules.marks(payload) || isUnmarked(payload)),
+  recognises: (payload) =>
+    typeof payload.hook_event_name === 'string' &&
+    !rules.ignores?.(payload) &&
+    (rules.marks(payload) || (!rules.timed && isUnmarked(payload))),
 
   read(payload, context: ReadContext<null>) {
-    const [event, session_id, cwd] = [payload.hook_event_name, payload.session_id, payload.cwd].map(text);
+    if (rules.ignores?.(payload)) return;
+    const [event, cwd] = [payload.hook_event_name, payload.cwd].map(text);
     if (event === undefined) throw new Rejection('it has no hook_event_name');
     if (!Object.hasOwn(rules.readers, event)) return rules.ignored.includes(event) ? undefined : context.unknown(event);
+    const { thread, turn, session: session_id = text(payload.session_id) } = rules.place(payload);
     if (session_id === undefined) throw new Rejection('it has no session_id');
-    const { thread, turn } = rules.place(payload);
+    const time = rules.timed ? instant(payload.timestamp) : undefined;
     const emit: Hook['emit'] = (name, fact, more) =>
       context.emit({
         key: `${session_id}/${name}`,
@@ -100,9 +109,10 @@ export const hookFormat = (rules: HookRules): Format<null> => ({
         thread_id: thread,
         turn_id: turn,
         project: cwd,
+        time,
         ...more,
       });
-    const arrival = `${event}/${thread ?? ''}/${turn ?? ''}@${context.position}`;
+    const arrival = `${event}/${thread ?? ''}/${turn ?? ''}@${time ?? context.position}`;
     rules.readers[event]?.({ payload, cwd, thread, turn, arrival, hashPrompt: context.hashPrompt, emit });
   },
 });

@@ -17,6 +17,8 @@ export interface SkillRoot {
   below?: string;
   /** The folders in it that a plugin loads, and that are therefore not misplaced. */
   plugins?: readonly string[];
+  /** The agent also loads Markdown files that are not called SKILL.md, so they are not misplaced. */
+  anyFileName?: boolean;
   /** Why the agent loads nothing from here, with `file` given from this folder.
    * Each skill that no other root gives is `invalid`, with this problem. */
   problem?: SkillProblem;

@@ -1,5 +1,6 @@
 // Reads agents' settings files for their skill rules.
 import fs from 'node:fs';
+import { type ParseError, parse } from 'jsonc-parser';
 import { causeOf } from '../util/errors.js';
 import { type Fields, fields, integer } from '../util/json.js';
 import { isAbsence, type Skipped } from './walk.js';
@@ -13,6 +14,17 @@ export interface Syntax {
 export type SettingsReader = (file: string, syntax?: Syntax) => Fields;
 
 const JSON_SYNTAX: Syntax = { name: 'JSON', parse: (text) => JSON.parse(text) };
+
+/** For settings that may have comments and trailing commas. */
+export const JSONC_SYNTAX: Syntax = {
+  name: 'JSON',
+  parse(source) {
+    const errors: ParseError[] = [];
+    const value: unknown = parse(source, errors, { allowTrailingComma: true });
+    if (errors[0]) throw Object.assign(new Error(), { line: source.slice(0, errors[0].offset).split('\n').length });
+    return value;
+  },
+};
 
 function readSettings(file: string, syntax: Syntax, skipped?: Skipped): Fields {
   let text = '';

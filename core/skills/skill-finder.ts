@@ -106,7 +106,7 @@ async function searchRoot(root: SkillRoot, search: ReportingSearch, title: strin
   for (const place of await walkSkills(root.path, root.walk, search.skipped)) {
     found.push({ place, root, folder: await search.read(place.path) });
   }
-  if (path.basename(root.path) !== 'skills' || root.problem) return found;
+  if (path.basename(root.path) !== 'skills' || root.problem || root.anyFileName) return found;
   for (const { name, problem, ...at } of await findMisplaced(root, title)) {
     const folder = problem.code === 'too_deep' ? await search.read(at.path) : undefined;
     found.push({ place: { ...at, kind: 'folder' }, root, folder, misplaced: { name, problem } });

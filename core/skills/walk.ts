@@ -14,6 +14,8 @@ export interface WalkRule {
   links: boolean;
   /** Folders that are not entered, by name. */
   skips?(name: string): boolean;
+  /** Whether a skill's own folder is left unsearched for more skills. */
+  stopsAtSkill?: boolean;
   /** The most folders to enter. */
   limit?: number;
 }
@@ -68,7 +70,7 @@ export async function walkSkills(
     if (file && (depth > 0 || rule.self)) {
       places.push({ path: folder, real_path, kind: file.isSymbolicLink() ? 'linked_file' : 'folder' });
     }
-    if (visit?.(folder, entries) === false || depth === rule.depth) continue;
+    if (visit?.(folder, entries) === false || depth === rule.depth || (file && rule.stopsAtSkill)) continue;
     for (const entry of entries) {
       const linked = entry.isSymbolicLink();
       if (entry === file || !(linked ? rule.links : entry.isDirectory()) || rule.skips?.(entry.name)) continue;

@@ -3,6 +3,7 @@ import type { Event } from '../../model/event.js';
 import type { Fact, FactOf, FactType } from '../../model/facts.js';
 import { groupBy } from '../../util/lists.js';
 import { CHANNELS } from '../../model/vocabulary.js';
+import { hasProvisionalId, resolveProvisionalIds } from './provisional-ids.js';
 import { closeSpans, spanOf } from './spans.js';
 
 export interface OrderedEvent<F extends Fact = Fact> extends Event<F> {
@@ -131,6 +132,10 @@ function inOrder(ordered: OrderedEvent[]): OrderedEvent[] {
   closeSpans(ordered);
   if (ordered.some(hasClock) && !ordered.every(hasClock)) borrowClocks(ordered);
   ordered.sort(compare);
+  if (ordered.some(hasProvisionalId)) {
+    resolveProvisionalIds(ordered);
+    ordered.sort(compare);
+  }
   assignThreads(ordered);
   for (const [order, event] of ordered.entries()) event.order = order;
   return ordered;

@@ -8,7 +8,7 @@ import {
   PROCESS_FACTS,
   startSession,
 } from '../../../core/agents.js';
-import { text } from '../../../core/index.js';
+import { type Fields, text } from '../../../core/index.js';
 import { readBatch, readCallFailure, readCallStart, readCallSuccess } from './hooks-calls.js';
 import { isTaskNotification, readNotification, skillNamed } from './tools.js';
 
@@ -78,6 +78,14 @@ const READERS: Record<(typeof CLAUDE_HOOK_EVENTS)[number], HookReader> = {
   SessionEnd: endSession,
 };
 
+/**
+ * Cursor can run the user's Claude Code hooks, and Copilot CLI runs a project's. Copilot's payloads have a time, and
+ * name either no transcript or its own.
+ */
+const isForeign = (payload: Fields): boolean =>
+  'cursor_version' in payload ||
+  ('timestamp' in payload && /^$|[/\\]events\.jsonl$/.test(text(payload.transcript_path) ?? ''));
+
 export const claudeHooks = hookFormat({
   agent: 'claude-code',
   version: 2,
@@ -94,6 +102,7 @@ export const claudeHooks = hookFormat({
   },
   readers: READERS,
   ignored: IGNORED,
+  ignores: isForeign,
   marks: (payload) => 'prompt_id' in payload || /[/\\]\.claude[/\\]/.test(text(payload.transcript_path) ?? ''),
   place(payload) {
     const thread = text(payload.agent_id);

@@ -1,7 +1,7 @@
 // The rows that sri's plugin forwards: `{at, hook, input, output}`, where the last two are a hook's arguments.
 // Live, each row is read alone, so the plugin adds `directory`, `session`, `turn`, `command` and `answer`. A log
 // that lacks those has the same facts in its earlier rows.
-import { folderOf, isAbsolute, isFields, NAME_PATTERN, STAGES, texts } from '../../../core/agents.js';
+import { availableSkills, isFields, NAME_PATTERN, STAGES, texts } from '../../../core/agents.js';
 import {
   type Fields,
   type Format,
@@ -11,7 +11,6 @@ import {
   integer,
   list,
   Rejection,
-  resolvePath,
   text,
 } from '../../../core/index.js';
 import { AGENT } from './folders.js';
@@ -79,24 +78,10 @@ function readChatMessage(row: Fields, { message, parts }: Fields, context: Conte
   readRequest(place, required(id, 'message.id'), fields(message), list(parts).map(fields), { command });
 }
 
-const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'" };
-
-function tagged(entry: string, tag: string): string | undefined {
-  const content = new RegExp(`^ *<${tag}>(.*)</${tag}>$`, 'm').exec(entry)?.[1];
-  return content?.replace(/&(amp|lt|gt|quot|#39);/g, (_, name: string) => ENTITIES[name] ?? '');
-}
-
 /** The system prompt lists the skills on offer, anew for each request to the model. */
 function readListing(row: Fields, sessionId: unknown, system: string, context: Context): void {
-  const [from, to] = [system.lastIndexOf('<available_skills>\n'), system.lastIndexOf('</available_skills>')];
-  if (from < 0 || to < from || sessionId === undefined) return;
-  const skills = system
-    .slice(from, to)
-    .split('</skill>')
-    .flatMap((entry) => {
-      const [name, file] = [tagged(entry, 'name'), resolvePath(tagged(entry, 'location') ?? '')];
-      return name === undefined ? [] : [{ name, dir: isAbsolute(file) ? folderOf(file) : undefined }];
-    });
+  const skills = availableSkills(system)?.skills.map(({ name, dir }) => ({ name, dir }));
+  if (!skills || sessionId === undefined) return;
   const { session, emit } = locationIn(row, sessionId, context);
   emit({ type: 'skills.offered', skills }, `${session.id}/${JSON.stringify(skills)}`, integer(row.at));
 }
@@ -115,7 +100,7 @@ export const opencodeHooks: Format<LogState> = {
     blind_spots: ['An unknown skill and one that OpenCode cannot parse fail with the same error.'],
   },
   begin: () => ({ sessions: {}, commands: {} }),
-  recognises: (row) => typeof row.hook === 'string' && typeof row.at === 'number',
+  recognises: (row) => typeof row.hook === 'string' && typeof row.at === 'number' && !('session_id' in row),
 
   read(row, context) {
     const [hook, input, output] = [required(row.hook, 'hook'), fields(row.input), fields(row.output)];

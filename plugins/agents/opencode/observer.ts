@@ -1,5 +1,6 @@
 // The plugin that runs inside OpenCode. The installer writes out the source of `observer`, so that function may use
 // nothing from outside itself. OpenCode waits for a hook and fails the user's turn if it throws: none does either.
+import type { RowSender } from '../../../core/agents.js';
 
 /** The little that is looked at in a session, a message or a part. */
 interface Item {
@@ -38,33 +39,14 @@ interface Memory {
 
 type Hooks = Record<string, (input: never, output: never) => Promise<void>>;
 
-export function observer(command: readonly string[]): (context?: { directory?: string }) => Promise<Hooks> {
-  const BATCH_MS = 250;
-  const HANDOVER_MS = 1000;
+export function observer(sender: RowSender): (context?: { directory?: string }) => Promise<Hooks> {
   const MAX_SESSIONS = 1000;
-  // The shell takes the rows into memory and returns at once. The sender runs behind it, and outlives OpenCode.
-  const HANDOVER = `trap '' HUP INT; rows=$(cat); printf '%s\\n' "$rows" | "$@" &`;
   const UNREAD = new Set(
     'attachments content diagnostics diff display filediff files newString oldString preview title url'.split(' '),
   );
 
   const memories = new Map<string, Memory>();
   const running = new Set<string>();
-  let rows: string[] = [];
-
-  function flush(): void {
-    if (rows.length === 0) return;
-    const input = rows.join('\n');
-    rows = [];
-    try {
-      process.getBuiltinModule('node:child_process').spawnSync('/bin/sh', ['-c', HANDOVER, 'sh', ...command], {
-        input,
-        cwd: '/',
-        stdio: ['pipe', 'ignore', 'ignore'],
-        timeout: HANDOVER_MS,
-      });
-    } catch {}
-  }
 
   function memoryOf(id: string): Memory {
     const memory = memories.get(id) ?? {};
@@ -112,12 +94,9 @@ export function observer(command: readonly string[]): (context?: { directory?: s
       const unread = (key: string): boolean =>
         UNREAD.has(key) || (key === 'output' && tool !== undefined && tool !== 'bash' && tool !== 'skill');
       const whole = { at: Date.now(), hook, directory: context?.directory, session, turn, ...row };
-      const count = rows.push(JSON.stringify(whole, (key, value: unknown) => (unread(key) ? undefined : value)));
-      if (count === 1) setTimeout(flush, BATCH_MS).unref();
+      sender.send(JSON.stringify(whole, (key, value: unknown) => (unread(key) ? undefined : value)));
     }
 
-    // OpenCode starts a plugin once for each project that it opens.
-    process.off('exit', flush).on('exit', flush);
     return {
       event: quietly((input: { event: BusEvent }) => {
         const memory = follow(input.event);
@@ -147,7 +126,7 @@ export function observer(command: readonly string[]): (context?: { directory?: s
           send('experimental.chat.system.transform', memory, { input: { sessionID }, output: { system: [listing] } });
         },
       ),
-      dispose: quietly(flush),
+      dispose: quietly(sender.flush),
     };
   };
 }

@@ -1,6 +1,13 @@
 // How OpenCode reads one skill. OpenCode silently skips a skill whose frontmatter gives it no name.
 import path from 'node:path';
-import { type Offer, type SkillFolder, type SkillProblem, skillWarning, skippedBy } from '../../../core/agents.js';
+import {
+  type Offer,
+  type SkillFolder,
+  type SkillProblem,
+  availableSkillEntry,
+  skillWarning,
+  skippedBy,
+} from '../../../core/agents.js';
 import { type Fields, fields, text } from '../../../core/index.js';
 import { AGENT } from './folders.js';
 
@@ -66,7 +73,5 @@ export function opencodeOffer(folder: SkillFolder, configs: readonly Fields[]): 
     return { name, state: 'user_only', problems: problems.map((problem) => ({ ...problem, file: folder.file_name })) };
   }
   const location = path.join(folder.path, folder.file_name);
-  const entry = (listed: string): string =>
-    `  <skill>\n    <name>${listed}</name>\n    <description>${description}</description>\n    <location>${location}</location>\n  </skill>\n`;
-  return { name, state: 'active', entry };
+  return { name, state: 'active', entry: (listed) => availableSkillEntry(listed, description, location) };
 }

@@ -1,15 +1,14 @@
 // Where OpenCode looks for skills.
 import path from 'node:path';
-import { parse, type ParseError } from 'jsonc-parser';
 import {
   type Host,
-  type SettingsReader,
   type SkillFinder,
   type SkillRoot,
   type SkillScope,
   expandHome,
   foldersUp,
   foldersUpToRepository,
+  JSONC_SYNTAX,
   texts,
 } from '../../../core/agents.js';
 import { fields, skillFinder } from '../../../core/index.js';
@@ -18,16 +17,6 @@ import { lintForOpencode, opencodeOffer } from './skills-rules.js';
 
 /** OpenCode sets no limit. */
 const DEPTH = 12;
-
-const JSONC: Parameters<SettingsReader>[1] = {
-  name: 'JSON',
-  parse(source) {
-    const errors: ParseError[] = [];
-    const value: unknown = parse(source, errors, { allowTrailingComma: true });
-    if (errors[0]) throw Object.assign(new Error(), { line: source.slice(0, errors[0].offset).split('\n').length });
-    return value;
-  },
-};
 
 const isHidden = (name: string): boolean => name.startsWith('.');
 
@@ -74,7 +63,7 @@ export function opencodeSkills(host: Host): SkillFinder {
         ...configured.toReversed().map((project) => ({ project, files: configsIn(project) })),
         ...configured.map((project) => ({ project, files: configsIn(path.join(project, '.opencode')) })),
         { project: null, files: later.flatMap(configsIn) },
-      ].flatMap(({ project, files }) => files.map((file) => ({ project, config: settings(file, JSONC) })));
+      ].flatMap(({ project, files }) => files.map((file) => ({ project, config: settings(file, JSONC_SYNTAX) })));
 
       const listing = layers.findLast(({ config }) => Array.isArray(fields(config.skills).paths));
       const listed = texts(fields(listing?.config.skills).paths).flatMap((given) => {
