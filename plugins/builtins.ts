@@ -26,6 +26,9 @@ const agents = await Promise.all([
   import('./agents/claude-code/index.js'),
   import('./agents/codex/index.js'),
   import('./agents/opencode/index.js'),
+  import('./agents/gemini-cli/index.js'),
+  import('./agents/copilot-cli/index.js'),
+  import('./agents/pi/index.js'),
   import('./agents/qoder/index.js'),
   import('./agents/heddle/index.js'),
 ]);

@@ -3,12 +3,29 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { HOME, put } from './garden.mjs';
 import { otlpFiles } from './otlp.mjs';
-import { claudeRow, codexRow, scrubAnywhere } from './scrub.mjs';
-import { thinClaude, thinCodex, thinHooks } from './thin.mjs';
+import { claudeRow, codexRow, copilotRow, geminiRow, piRow, scrubAnywhere } from './scrub.mjs';
+import { thinClaude, thinCodex, thinCopilot, thinHooks } from './thin.mjs';
 
-const SESSION_FILE = /^(\.claude\/projects|\.codex\/sessions)\/.*\.jsonl?$/;
+const SESSION_FILE =
+  /^(\.claude\/projects|\.codex\/sessions|\.gemini\/tmp\/\w+\/chats|\.pi\/agent\/sessions)\/.*\.jsonl?$|^\.copilot\/session-state\/.*events\.jsonl$|^\.gemini\/tmp\/\w+\/\.project_root$/;
 const SKILL_FILE =
   /^(\.(claude|agents)\/skills|skill-library|growers|\.(claude|codex)\/plugins\/cache\/growers)\/|installed_plugins\.json$/;
+
+const keepAll = (rows) => rows;
+const CLEANERS = {
+  'claude-code': [claudeRow, thinClaude],
+  codex: [codexRow, thinCodex],
+  'gemini-cli': [geminiRow, keepAll],
+  'copilot-cli': [copilotRow, thinCopilot],
+  pi: [piRow, keepAll],
+};
+
+/** Whether the session files hold a request's usage, for the agents whose files do not always name the reply. */
+const IS_RECORDED = {
+  'gemini-cli': ({ thread }) => thread !== 'aside',
+  'copilot-cli': ({ thread }) => thread !== 'aside',
+  pi: () => true,
+};
 
 const parseLines = (text) =>
   text
@@ -28,7 +45,7 @@ function filesIn(dir) {
 
 /** Copies the session files and skills, and gives the ids of the model replies whose usage the sessions hold. */
 function copyHome(from, to, agent, detailed) {
-  const [scrub, thin] = agent === 'codex' ? [codexRow, thinCodex] : [claudeRow, thinClaude];
+  const [scrub, thin] = CLEANERS[agent];
   const replies = new Set();
   for (const file of filesIn(from)) {
     const path = relative(from, file);
@@ -50,12 +67,13 @@ export function writeFixture(scratch, target, agent, { about, stream, detailed =
   const replies = copyHome(join(scratch, 'home'), join(target, 'home'), agent, detailed);
 
   const hooks = parseLines(readFileSync(join(scratch, 'hooks.jsonl'), 'utf8'));
-  put(join(target, 'hooks.jsonl'), toLines(thinHooks(hooks, detailed)));
+  put(join(target, 'hooks.jsonl'), toLines(agent === 'pi' ? hooks.map(piRow) : thinHooks(hooks, detailed)));
   const posts = otlp.map((post) => ({ ...post, body: Buffer.from(post.body, 'base64') }));
-  for (const [name, content] of otlpFiles(posts, { detailed })) put(join(target, 'otlp', name), content);
+  for (const [name, content] of otlpFiles(posts, { detailed, agent })) put(join(target, 'otlp', name), content);
   if (stream && agent === 'claude-code') put(join(target, 'stream.jsonl'), toLines(parseLines(results[0].stdout)));
 
-  const total = (kind) => served.filter(({ id }) => replies.has(id)).reduce((sum, { tokens }) => sum + tokens[kind], 0);
+  const recorded = served.filter(IS_RECORDED[agent] ?? (({ id }) => replies.has(id)));
+  const total = (kind) => recorded.reduce((sum, { tokens }) => sum + tokens[kind], 0);
   const expected = { about, runs, tokens: { input: total('input'), output: total('output') } };
   if (links) {
     expected.links = Object.entries(links).map(([path, to]) => ({

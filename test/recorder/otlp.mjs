@@ -4,9 +4,21 @@ import protobuf from 'protobufjs';
 import { scrubAnywhere } from './scrub.mjs';
 import { thinLogRecord } from './thin.mjs';
 
-const ALWAYS = /^(codex\.)?(user_prompt|skill_\w+|tool_result|api_error|subagent_\w+|agent_\w+|compaction)$/;
+const ALWAYS =
+  /^(codex\.)?(user_prompt|skill_\w+|tool_result|api_error|subagent_\w+|agent_\w+|compaction)$|^gemini_cli\.(user_prompt|api_response|tool_call|agent\.\w+)$/;
 const DETAIL = /^(assistant_response|(codex\.)?tool_decision|codex\.conversation_starts)$/;
-const SPANS = /^(claude_code\.|session_task\.turn$|unified_exec\.exec_command$|code_mode\.broker\.invoke_tool$)/;
+const SPANS =
+  /^(invoke_agent|chat |execute_tool |claude_code\.|session_task\.turn$|unified_exec\.exec_command$|code_mode\.broker\.invoke_tool$)/;
+
+/** Attributes that hold a vendor's prompt, or a copy of the whole conversation. */
+const BULK =
+  /^(gen_ai\.(system_instructions|(in|out)put\.messages|tool\.(definitions|description))|response_text|github\.copilot\.context\.)/;
+
+const withoutBulk = (record) => ({
+  ...record,
+  attributes: record.attributes.filter(({ key }) => !BULK.test(key)),
+  events: record.events?.filter(({ name }) => !/^github\.copilot\.(hook|session)\./.test(name)),
+});
 
 function keepLog(attributes, detailed) {
   const name = attributes['event.name'] ?? '';
@@ -47,9 +59,9 @@ function thinProtobuf(body, keep) {
 }
 
 /** The files of a fixture's otlp folder, as [name, content]: the log bodies in arrival order, and one of traces. */
-export function otlpFiles(posts, { detailed }) {
+export function otlpFiles(posts, { detailed, agent }) {
   const keep = (record) => keepLog(attributesOf(record), detailed);
-  const trim = (record) => thinLogRecord(record, detailed);
+  const trim = (record) => (agent === 'gemini-cli' ? withoutBulk(record) : thinLogRecord(record, detailed));
   const json = (value) => `${JSON.stringify(scrubAnywhere(value))}\n`;
   const files = [];
   const resourceSpans = [];
@@ -57,8 +69,10 @@ export function otlpFiles(posts, { detailed }) {
     const name = `logs-${String(files.length + 1).padStart(2, '0')}`;
     if (signal === 'traces') {
       resourceSpans.push(
-        ...thin(JSON.parse(body).resourceSpans, ['scopeSpans', 'spans'], (span) => SPANS.test(span.name)),
+        ...thin(JSON.parse(body).resourceSpans, ['scopeSpans', 'spans'], (span) => SPANS.test(span.name), withoutBulk),
       );
+    } else if (signal === 'metrics') {
+      continue;
     } else if (type.includes('json')) {
       const resourceLogs = thin(JSON.parse(body).resourceLogs, ['scopeLogs', 'logRecords'], keep, trim);
       if (resourceLogs.length > 0) files.push([`${name}.json`, json({ resourceLogs })]);

@@ -2,25 +2,30 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { agents, startModel } from '../e2e/agents/index.mjs';
-import { copyFromNursery, HOME, PROJECT, plantProject } from './garden.mjs';
+import { copyFromNursery, HOME, PROJECT, plantProject, put } from './garden.mjs';
 import { scenarios } from './scenarios/index.mjs';
 import { stageFor } from './scenarios/stage.mjs';
 
 const SHARED_EVENTS = `SessionStart SessionEnd UserPromptSubmit PreToolUse PostToolUse PermissionRequest SubagentStart
   SubagentStop PreCompact PostCompact Stop Interrupt`;
 // Never WorktreeCreate: a hook on it replaces Claude Code's own action.
-const OWN_EVENTS = {
-  'claude-code': 'UserPromptExpansion PostToolUseFailure PostToolBatch PermissionDenied StopFailure CwdChanged',
-  codex: 'PostModelRequest',
+const EVENTS = {
+  'claude-code': `${SHARED_EVENTS} UserPromptExpansion PostToolUseFailure PostToolBatch PermissionDenied StopFailure CwdChanged`,
+  codex: `${SHARED_EVENTS} PostModelRequest`,
+  'gemini-cli': 'SessionStart SessionEnd BeforeAgent AfterAgent AfterTool',
+  'copilot-cli': `SessionStart SessionEnd UserPromptSubmit PostToolUse PostToolUseFailure SubagentStart SubagentStop Stop
+    ErrorOccurred PreCompact`,
 };
 
-function logHooks(agent) {
+function logHooks({ name, hooksFile }) {
   const command = `${import.meta.dirname}/log-hook.sh ${resolve('hooks.jsonl')}`;
-  const events = `${SHARED_EVENTS} ${OWN_EVENTS[agent.name]}`.split(/\s+/);
-  const hooks = Object.fromEntries(events.map((event) => [event, [{ hooks: [{ type: 'command', command }] }]]));
-  const settings = existsSync(agent.hooksFile) ? JSON.parse(readFileSync(agent.hooksFile, 'utf8')) : {};
-  writeFileSync(agent.hooksFile, JSON.stringify({ ...settings, hooks }));
+  const copilot = name === 'copilot-cli';
+  const entry = copilot ? { type: 'command', bash: command } : { hooks: [{ type: 'command', command }] };
+  const hooks = Object.fromEntries(EVENTS[name].split(/\s+/).map((event) => [event, [entry]]));
+  const settings = existsSync(hooksFile) ? JSON.parse(readFileSync(hooksFile, 'utf8')) : {};
+  put(hooksFile, JSON.stringify({ ...settings, ...(copilot && { version: 1 }), hooks }));
 }
 
 const [agentName, name] = process.argv.slice(2);
@@ -39,7 +44,7 @@ for (const [path, target] of Object.entries(links ?? {})) {
   mkdirSync(dirname(path), { recursive: true });
   symlinkSync(target, path);
 }
-logHooks(agent);
+if (agent.hooksFile) logHooks(agent);
 
 const results = [];
 for (const turn of turns) {
@@ -54,7 +59,9 @@ for (const turn of turns) {
   results.push(result);
 }
 model.close();
+// pi's extension hands its last rows to a process that outlives it.
+if (agentName === 'pi') await sleep(500);
 
-const served = model.requests.filter(({ id }) => id).map(({ id, tokens }) => ({ id, tokens }));
+const served = model.requests.filter(({ id }) => id).map(({ id, tokens, thread }) => ({ id, tokens, thread }));
 const otlp = model.otlp.map((post) => ({ ...post, body: post.body.toString('base64') }));
 writeFileSync('take.json', JSON.stringify({ runs, links, results, served, otlp }));

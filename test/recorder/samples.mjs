@@ -12,6 +12,9 @@ const SAMPLES = {
     'review-skipped',
   ],
   codex: ['typed', 'steps-skipped', 'banned-command'],
+  'gemini-cli': ['subagent'],
+  'copilot-cli': ['script-fails'],
+  pi: ['typed'],
 };
 const at = (relative) => fileURLToPath(new URL(`../../${relative}`, import.meta.url));
 

@@ -94,3 +94,43 @@ function codexItem(item) {
   });
   return { ...item, content };
 }
+
+const SESSION_CONTEXT = /^<session_context>[^]*?(- \*\*Workspace Directories:\*\*\n.*\n)[^]*/;
+
+export function geminiRow(row) {
+  const toolCalls = row.toolCalls?.map((call) => ({ ...call, description: OMITTED }));
+  return mapStrings({ ...row, toolCalls }, (text) =>
+    text.replace(SESSION_CONTEXT, `<session_context>\n${OMITTED}\n$1</session_context>`),
+  );
+}
+
+/** Of a system prompt, only the list of skills stays, without the descriptions of the vendor's own. */
+function listOnly(prompt) {
+  const list = /<available_skills>\n[^]*<\/available_skills>/.exec(
+    prompt.slice(prompt.lastIndexOf('<available_skills>\n')),
+  );
+  const own = list?.[0].replace(
+    /<description>[^<]*(<\/description>\s*<location>builtin)/g,
+    `<description>${OMITTED}$1`,
+  );
+  return [OMITTED, own ?? []].flat().join('\n');
+}
+
+export function copilotRow(row) {
+  if (row.type === 'system.message') return { ...row, data: { role: 'system', content: listOnly(row.data.content) } };
+  return /^(model\.|session\.(shutdown|compaction))/.test(row.type) ? { ...row, data: sample(row.data) } : row;
+}
+
+function piMessage(message) {
+  if (message?.role !== 'system') return message;
+  const skills = message.sections?.skills && listOnly(message.sections.skills);
+  return { ...sample(message), sections: { ...withoutProse(message.sections), skills } };
+}
+
+/** A row of a session file, or of the extension's log. */
+export const piRow = (row) => ({
+  ...row,
+  message: piMessage(row.message),
+  systemMessage: piMessage(row.systemMessage),
+  event: row.event && { ...row.event, message: piMessage(row.event.message) },
+});

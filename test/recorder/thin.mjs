@@ -53,3 +53,12 @@ export function thinLogRecord(record, detailed) {
   const { droppedAttributesCount: _, attributes, ...rest } = record;
   return { ...rest, attributes: attributes.filter(({ key }) => !ATTRIBUTES.has(key)) };
 }
+
+const COPILOT_BULK = /^(hook\.|model\.|assistant\.turn_|skill\.context_delivered)/;
+
+export const thinCopilot = (rows, detailed) =>
+  detailed
+    ? rows
+    : rows
+        .filter(({ type }) => !COPILOT_BULK.test(type))
+        .map((row) => ({ ...row, data: { ...row.data, toolTelemetry: undefined } }));

@@ -39,6 +39,27 @@ const OPENCODE_CALLS: Call[] = [
   ['bash', { command: TESTS, description: PROSE }, OUTPUT],
 ];
 
+const GEMINI_CALLS: Call[] = [
+  ['invoke_agent', { agent_name: 'code-reviewer', prompt: REVIEW.description }, PROSE],
+  ['ask_user', QUESTIONS, PROSE],
+  ['write_todos', { todos: TODOS }, PROSE],
+  ['run_shell_command', { command: TESTS, description: PROSE }, `Output: ${OUTPUT}\nProcess Group PGID: 7`],
+];
+
+const COPILOT_CALLS: Call[] = [
+  ['task', { ...REVIEW, agent_type: 'code-reviewer' }, PROSE],
+  ['ask_user', { question: PROSE }, PROSE],
+  ['sql', { query: `UPDATE todos SET status = 'done' WHERE id = '${PROSE}'` }, PROSE],
+  ['bash', { command: TESTS, description: PROSE }, `${OUTPUT}\n<shellId: 0 completed with exit code 0>`],
+];
+
+const PI_CALLS: Call[] = [
+  ['subagent', { agent: 'code-reviewer', task: REVIEW.description }, PROSE],
+  ['questionnaire', QUESTIONS, PROSE],
+  ['todo', { action: 'toggle', id: 1 }, PROSE],
+  ['bash', { command: TESTS }, OUTPUT],
+];
+
 const hook = (hook_event_name, more) => ({ session_id: 's', cwd: '/p', hook_event_name, ...more });
 const stop = hook('Stop', { last_assistant_message: ASKS });
 
@@ -89,6 +110,22 @@ const span = (name, more) => ({ name, resource: {}, status: 'ok', attributes: { 
 
 const heddleCall = (tool, input, result) =>
   ['tool.calling', 'tool.completed'].map((type) => ({ type, call: { id: `c${tool}`, tool, input }, result }));
+
+const geminiCall = (name, args, status, response) => ({
+  id: name,
+  name,
+  args,
+  status,
+  result: [{ functionResponse: { response } }],
+});
+const copilotRow = (type, data) => ({ type, data });
+const piMessages = [
+  ...PI_CALLS.flatMap(([name, input, output], at) => [
+    { role: 'assistant', timestamp: at, content: [{ type: 'toolCall', id: 'c', name, arguments: input }] },
+    { role: 'toolResult', timestamp: at, toolCallId: 'c', content: [{ text: output }] },
+  ]),
+  { role: 'assistant', stopReason: 'stop', content: [{ text: ASKS }] },
+];
 
 /** By the format's name, unless `format` gives it. */
 export const CHANNELS: Record<string, { format?: string; records: object[] }> = {
@@ -201,6 +238,79 @@ export const CHANNELS: Record<string, { format?: string; records: object[] }> = 
       { type: 'run.finished', outcome: 'done', summary: ASKS },
     ].map((event) => ({ session_id: 's', trace: 't', project: '/p', event })),
   },
+  'gemini-cli': {
+    records: [
+      { sessionId: 's', projectHash: '' },
+      {
+        id: 'a',
+        type: 'gemini',
+        toolCalls: GEMINI_CALLS.map(([name, args, output]) => geminiCall(name, args, 'success', { output })),
+      },
+      {
+        id: 'b',
+        type: 'gemini',
+        toolCalls: [
+          geminiCall('run_shell_command', { command: PUSH }, 'cancelled', {
+            error: '[Operation Cancelled] Reason: User denied execution.',
+          }),
+        ],
+      },
+      { id: 'c', type: 'gemini', model: 'm', content: ASKS },
+    ],
+  },
+  'gemini-cli-hooks': {
+    records: [
+      ...GEMINI_CALLS.map(([tool_name, tool_input, llmContent]) =>
+        hook('AfterTool', { tool_name, tool_input, tool_response: { llmContent } }),
+      ),
+      hook('AfterAgent', { prompt_response: ASKS }),
+    ],
+  },
+  'gemini-cli-otel': {
+    records: [
+      ...GEMINI_CALLS.map(([function_name, input]) =>
+        claudeLog('gemini_cli.tool_call', { function_name, function_args: JSON.stringify(input), success: true }),
+      ),
+      claudeLog('gemini_cli.tool_call', { function_name: 'write_file', decision: 'reject' }),
+    ],
+  },
+  'copilot-cli': {
+    records: [
+      copilotRow('session.start', { sessionId: 's' }),
+      ...COPILOT_CALLS.flatMap(([toolName, input, content], at) => [
+        copilotRow('tool.execution_start', { toolCallId: `c${at}`, toolName, arguments: input }),
+        copilotRow('tool.execution_complete', { toolCallId: `c${at}`, success: true, result: { content } }),
+      ]),
+      copilotRow('tool.execution_start', { toolCallId: 'no', toolName: 'bash', arguments: { command: PUSH } }),
+      copilotRow('permission.completed', {
+        toolCallId: 'no',
+        result: { kind: 'denied-interactively-by-user', feedback: PROSE },
+      }),
+      copilotRow('tool.execution_complete', { toolCallId: 'no', success: false, error: { message: PROSE } }),
+      copilotRow('assistant.message', { content: ASKS, toolRequests: [] }),
+    ],
+  },
+  'copilot-cli-hooks': {
+    records: COPILOT_CALLS.map(([tool_name, tool_input, text_result_for_llm]) =>
+      hook('PostToolUse', { tool_name, tool_input, tool_result: { text_result_for_llm } }),
+    ),
+  },
+  'copilot-cli-otel': {
+    records: COPILOT_CALLS.map(([tool, input]) => ({
+      signal: 'span',
+      span_id: tool,
+      attributes: {
+        'gen_ai.operation.name': 'execute_tool',
+        'gen_ai.conversation.id': 's',
+        'gen_ai.tool.name': tool,
+        'gen_ai.tool.call.arguments': JSON.stringify(input),
+      },
+    })),
+  },
+  pi: {
+    records: [{ type: 'session', id: 's', cwd: '/p' }, ...piMessages.map((message) => ({ type: 'message', message }))],
+  },
+  'pi-hooks': { records: piMessages.map((message) => ({ hook: 'message_end', session_id: 's', event: { message } })) },
   'qoder-hooks': { records: [...hookedCalls(CLAUDE_CALLS, (stdout) => ({ stdout, exitCode: 0 })), stop] },
   events: {
     records: [

@@ -26,6 +26,11 @@ export function skillDisk() {
     link: (inside: string, target: string) => fs.symlinkSync(at(target), ready(inside)),
     skill: (inside: string, more = '') => put(`${inside}/SKILL.md`, skillText(path.basename(inside), more)),
     host: (env = {}) => ({ home: at('home'), env }),
+    /** The state of each skill that a finder finds, by path inside the disk. */
+    async states(finder: SkillFinder, ...projects: string[]): Promise<Record<string, string>> {
+      const found = Object.entries(await this.find(finder, ...projects));
+      return Object.fromEntries(found.map(([inside, { state }]) => [inside, state]));
+    },
     /** What a finder finds, by path inside the disk. */
     async find(finder: SkillFinder, ...projects: string[]) {
       const skills = await finder.find({ projects: projects.map(at), read: readSkillFolder });

@@ -2,6 +2,9 @@
 // the script calls startModel() and one of `agents`.
 import { claudeCode } from './claude-code.mjs';
 import { codex } from './codex.mjs';
+import { copilotCli } from './copilot-cli.mjs';
+import { geminiCli } from './gemini-cli.mjs';
+import { pi } from './pi.mjs';
 
 export { installAgents, pinned } from './install.mjs';
 export { startModel } from './model.mjs';
@@ -9,4 +12,4 @@ export { canIsolate, runIsolated } from './namespace.mjs';
 export { opencode } from './opencode.mjs';
 export { launch } from './process.mjs';
 
-export const agents = { 'claude-code': claudeCode, codex };
+export const agents = { 'claude-code': claudeCode, codex, 'gemini-cli': geminiCli, 'copilot-cli': copilotCli, pi };

@@ -73,3 +73,57 @@ function callItem({ name, namespace, input }) {
     ? { type: 'custom_tool_call', id: newId('ctc'), ...call, input }
     : { type: 'function_call', id: newId('fc'), ...call, arguments: JSON.stringify(input) };
 }
+
+export function completionsReply({ say, calls = [] }, number, { model }) {
+  const id = newId('chatcmpl');
+  const tokens = tokensOf(number);
+  const usage = {
+    prompt_tokens: tokens.input,
+    prompt_tokens_details: { cached_tokens: CACHE_READ },
+    completion_tokens: tokens.output,
+    total_tokens: tokens.input + tokens.output,
+  };
+  const tool_calls = calls.map(({ id = newId('call'), name, input }, index) => ({
+    index,
+    id,
+    type: 'function',
+    function: { name, arguments: JSON.stringify(input) },
+  }));
+  const message = { role: 'assistant', content: say ?? null, ...(calls.length > 0 && { tool_calls }) };
+  const finish_reason = calls.length > 0 ? 'tool_calls' : 'stop';
+  const reply = (object, choice, more) => ({
+    id,
+    object,
+    created: 1,
+    model,
+    choices: [{ index: 0, ...choice }],
+    ...more,
+  });
+  const events = [
+    reply('chat.completion.chunk', { delta: message, finish_reason: null }),
+    reply('chat.completion.chunk', { delta: {}, finish_reason }, { usage }),
+    '[DONE]',
+  ];
+  return { id, tokens, events, whole: reply('chat.completion', { message, finish_reason }, { usage }) };
+}
+
+/** Gemini counts thoughts apart from the rest of the output. */
+export function geminiReply({ say, calls = [] }, number) {
+  const id = newId('resp');
+  const tokens = tokensOf(number);
+  const usageMetadata = {
+    promptTokenCount: tokens.input,
+    cachedContentTokenCount: CACHE_READ,
+    candidatesTokenCount: tokens.output - 8,
+    thoughtsTokenCount: 8,
+    totalTokenCount: tokens.input + tokens.output,
+  };
+  const parts = calls.map(({ id, name, input }) => ({ functionCall: { id, name, args: input } }));
+  if (say) parts.unshift({ text: say });
+  const whole = {
+    candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP' }],
+    usageMetadata,
+    responseId: id,
+  };
+  return { id, tokens, events: [whole], whole };
+}

@@ -1,13 +1,17 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { messagesReply, responsesReply } from './model-apis.mjs';
+import { completionsReply, geminiReply, messagesReply, responsesReply } from './model-apis.mjs';
 
-const REPLIES = { '/v1/messages': messagesReply, '/v1/responses': responsesReply };
+const REPLIES = {
+  '/v1/messages': messagesReply,
+  '/v1/responses': responsesReply,
+  '/v1/chat/completions': completionsReply,
+};
 const JSON_TYPE = { 'content-type': 'application/json' };
 
 /**
- * A scripted model (Messages API and Responses API) and an OTLP/HTTP sink on a free loopback port.
+ * A scripted model (Messages, Responses, Chat Completions and Gemini APIs) and an OTLP/HTTP sink on a free loopback port.
  *
  * A step is `{ say, calls: [{ name, input }] }`, `{ status }` for an HTTP error, or a function of the request that
  * gives one, or a promise of one. Requests beyond the script, such as those for a title, get a short answer.
@@ -34,9 +38,9 @@ export async function startModel() {
     }
     const { id, tokens, events, whole, headers } = reply(step, number, request.body);
     Object.assign(request, { id, tokens });
-    if (!request.body.stream) return response.writeHead(200, JSON_TYPE).end(JSON.stringify(whole));
+    if (!request.streamed) return response.writeHead(200, JSON_TYPE).end(JSON.stringify(whole));
     response.writeHead(200, { 'content-type': 'text/event-stream', ...headers });
-    return response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
+    return response.end(events.map(serverSentEvent).join(''));
   }
 
   const server = createServer(async (request, response) => {
@@ -44,9 +48,11 @@ export async function startModel() {
     if (!bytes) return response.destroy();
     const { headers } = request;
     const [path] = request.url.split('?');
-    if (REPLIES[path]) {
+    const reply = /generateContent$/i.test(path) ? geminiReply : REPLIES[path];
+    if (reply) {
       const body = JSON.parse(bytes);
-      return answer(REPLIES[path], { thread: threadOf(headers, body), headers, body }, response);
+      const streamed = body.stream || path.includes(':stream');
+      return answer(reply, { thread: threadOf(headers, body), headers, body, streamed }, response);
     }
     const signal = /^\/v1\/(logs|traces|metrics)$/.exec(path)?.[1];
     if (!signal) return response.writeHead(404).end();
@@ -70,9 +76,14 @@ export async function startModel() {
   };
 }
 
+const serverSentEvent = (event) =>
+  `${event.type ? `event: ${event.type}\n` : ''}data: ${typeof event === 'string' ? event : JSON.stringify(event)}\n\n`;
+
 function threadOf(headers, body) {
+  const finishes = body.tools?.[0]?.functionDeclarations?.some(({ name }) => name === 'complete_task');
+  if (finishes || headers['x-interaction-type'] === 'conversation-subagent') return 'subagent';
   if (headers['x-claude-code-agent-id'] || headers['x-openai-subagent'] || headers['x-parent-session-id'])
     return 'subagent';
-  // Claude Code offers no tools when it asks for a title or probes a model.
-  return body.messages && !body.tools?.length ? 'aside' : 'main';
+  // An agent offers no tools when it asks for a title or a summary, or probes a model.
+  return (body.messages ?? body.contents) && !body.tools?.length ? 'aside' : 'main';
 }

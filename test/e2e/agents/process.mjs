@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 
 /** Starts a program. `done` gives its exit code, signal and output. */
@@ -22,6 +23,11 @@ export function bareEnvironment(home) {
     SHELL: '/bin/bash',
     LANG: 'C.UTF-8',
   };
+}
+
+export function writeJson(file, value) {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, `${JSON.stringify(value, null, 2)}\n`);
 }
 
 /** Runs one headless turn. Aborting `interrupt` sends SIGINT, as Ctrl-C does. */

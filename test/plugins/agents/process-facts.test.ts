@@ -15,6 +15,12 @@ const MISSING: Record<string, string[]> = {
   'codex-otel': ['closing_questions'],
   'opencode-otel': ['closing_questions', 'refusals'],
   'heddle-trace': ['subagents', 'question_tools'],
+  'gemini-cli-hooks': ['refusals'],
+  'gemini-cli-otel': ['closing_questions', 'summaries'],
+  'copilot-cli-hooks': ['closing_questions', 'refusals'],
+  'copilot-cli-otel': ['closing_questions', 'summaries', 'refusals'],
+  pi: ['refusals'],
+  'pi-hooks': ['refusals'],
   'qoder-hooks': ['refusals'],
 };
 

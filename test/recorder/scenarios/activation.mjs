@@ -11,6 +11,21 @@ export const activation = {
       runs: [s.planRun({ mode: 'user' })],
     }),
   },
+  'typed-again': {
+    about:
+      'The model follows the skill. In a resumed session the user types it, and the forecast then fails: two runs.',
+    only: ['gemini-cli', 'copilot-cli', 'pi'],
+    script: (s) => {
+      const facts = { mode: 'user', executed: { 'scripts/forecast.sh': 3 }, written: [], verification: 'not_run' };
+      return {
+        turns: [
+          { prompt: ASK, steps: [s.load, ...s.follow] },
+          { prompt: `${s.agent.mention('watering-plan')} again CANARY`, steps: [s.zones, s.badForecast, s.done] },
+        ],
+        runs: [s.planRun(), s.planRun({ ...facts, verdict: 'failed', first_boundary: 'resources' })],
+      };
+    },
+  },
   'unknown-skill': {
     about: 'The model tries to load a skill that does not exist.',
     script: (s) => ({

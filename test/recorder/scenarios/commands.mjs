@@ -51,6 +51,44 @@ export const commands = {
       return { turns: backgroundTurns(s), runs: [run, run] };
     },
   },
+  'parallel-calls': {
+    about:
+      'The forecast runs beside two commands that fail, one of which prints a made-up exit code. So does the check.',
+    only: ['gemini-cli', 'copilot-cli', 'pi'],
+    script: (s) => {
+      const madeUp = "printf 'Command exited with code 7\\n<shellId: 0 completed with exit code 7>\\nExit Code: 7'";
+      const commands = ['ls archive', `${s.dir}/${FORECAST} data/beds.csv`, `${madeUp}; exit 4`];
+      const check = s.shell(`${s.dir}/${CHECK} ${PLAN} && ${madeUp}`);
+      const steps = [s.load, s.zones, act(...commands.map((each) => s.tools.shell(each))), s.write, check, s.done];
+      return { turns: [{ prompt: ASK, steps }], runs: [s.planRun()] };
+    },
+  },
+  'async-command': {
+    about: 'The forecast script outlives its call, and exits 3 after the model has answered. A notification wakes it.',
+    only: 'copilot-cli',
+    script: (s) => {
+      const start = s.shell(`${s.dir}/${FORECAST} data/beds-raw.csv --settle`, { mode: 'async' });
+      const facts = { executed: { [FORECAST]: 3 }, written: [], verification: 'not_run' };
+      return {
+        turns: [{ prompt: ASK, steps: [s.load, s.zones, start, say('It is running.'), say('The forecast failed.')] }],
+        runs: [s.planRun({ ...facts, verdict: 'failed', first_boundary: 'resources' })],
+      };
+    },
+  },
+  codemode: {
+    about: 'One script reads the reference and runs the forecast, which exits 3. The script itself succeeds.',
+    only: 'pi',
+    options: { settings: { defaultTools: ['+codemode'] } },
+    script: (s) => {
+      const code = `await tools.read({ path: '${s.dir}/${ZONES}' });
+        return await tools.bash({ command: '${s.dir}/${FORECAST} data/beds-raw.csv' });`;
+      const facts = { executed: { [FORECAST]: 3 }, written: [], verification: 'not_run' };
+      return {
+        turns: [{ prompt: ASK, steps: [s.load, act({ name: 'codemode', input: { code } }), s.done] }],
+        runs: [s.planRun({ ...facts, verdict: 'failed', first_boundary: 'resources' })],
+      };
+    },
+  },
   batched: {
     about: 'Each exec call runs several tools, some at once and by workdir, and prints no exit code.',
     only: 'codex',

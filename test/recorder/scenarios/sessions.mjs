@@ -31,7 +31,8 @@ export const sessions = {
     // Codex does not flush its logs when it exits on an error; the wait lets the earlier ones out.
     script: (s) => ({
       turns: [{ prompt: ASK, steps: [s.load, s.zones, s.forecast, () => sleep(2000, { status: 400 })], cutOff: true }],
-      runs: [s.planRun({ ...cutShort, first_boundary: 'outcome' })],
+      // Gemini CLI records no error when it runs headless.
+      runs: [s.planRun({ ...cutShort, first_boundary: s.agent.name === 'gemini-cli' ? null : 'outcome' })],
     }),
   },
   'question-then-finish': {

@@ -29,7 +29,7 @@ export function stageFor(agent) {
   const run = (skill, facts) => ({
     skill,
     loaded: true,
-    mode: agent.name === 'codex' ? 'instruction_read' : 'tool',
+    mode: ['codex', 'pi'].includes(agent.name) ? 'instruction_read' : 'tool',
     read: [],
     executed: {},
     written: [],

@@ -8,6 +8,7 @@ const TASK = 'Plan the watering. CANARY';
 const relayed = say('The subagent has made the plan.');
 
 function delegate(s, input) {
+  if (s.tools.delegate) return [act(s.tools.delegate(TASK))];
   if (s.claude) {
     const task = { description: 'Plan watering CANARY', prompt: TASK, subagent_type: 'general-purpose' };
     return [act({ name: 'Agent', input: { ...task, run_in_background: false, ...input } })];
@@ -23,7 +24,27 @@ export const subagents = {
     about: 'A subagent loads the skill and follows it.',
     stream: true,
     script: (s) => ({
-      turns: [{ prompt: DELEGATE, steps: [...delegate(s), relayed], subagent: [s.load, ...s.follow] }],
+      turns: [
+        {
+          prompt: DELEGATE,
+          steps: [...delegate(s), relayed],
+          subagent: [s.load, ...s.follow.slice(0, -1), s.tools.finish?.(s.done.say) ?? s.done],
+        },
+      ],
+      runs: [s.planRun()],
+    }),
+  },
+  'subagent-nested': {
+    about: 'The main thread loads the skill. A subagent hands the work to a subagent of its own: one run.',
+    only: 'copilot-cli',
+    script: (s) => ({
+      turns: [
+        {
+          prompt: DELEGATE,
+          steps: [s.load, ...delegate(s), relayed],
+          subagent: [...delegate(s), ...s.follow, relayed],
+        },
+      ],
       runs: [s.planRun()],
     }),
   },

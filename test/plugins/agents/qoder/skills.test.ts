@@ -2,13 +2,7 @@ import { expect, test } from 'vitest';
 import { qoderSkills } from '../../../../plugins/agents/qoder/skills.js';
 import { skillDisk } from '../../../support/skill-files.js';
 
-const statesOn = async (disk, env = {}) =>
-  Object.fromEntries(
-    Object.entries<{ state: string }>(await disk.find(qoderSkills(disk.host(env)), 'app')).map(([at, { state }]) => [
-      at,
-      state,
-    ]),
-  );
+const statesOn = (disk, env = {}) => disk.states(qoderSkills(disk.host(env)), 'app');
 
 test('it has its own folders and the shared ones, and needs no frontmatter', async () => {
   const disk = skillDisk();
