@@ -1,29 +1,15 @@
 // Runs under runIsolated: the real OpenCode with the plugin that `sri install` wrote, with the service up and then down.
 import { cpSync, existsSync, rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { join } from 'node:path';
 import { copyFromNursery, plantProject } from '../../recorder/garden.mjs';
 import { act, say } from '../../recorder/scenarios/stage.mjs';
-import { launch, opencode, startModel } from './index.mjs';
+import { opencode, startModel } from './index.mjs';
+import { sriIn, startService, until } from './sri.mjs';
 
 const home = process.env.HOME;
 const project = join(home, 'garden');
 const skills = join(project, '.agents/skills');
-const SRI = [process.execPath, resolve(import.meta.dirname, '../../../dist/ui/cli/main.js')];
-
-async function sri(...args) {
-  const { code, stdout, stderr } = await launch([...SRI, ...args, '--json'], { cwd: project, env: process.env }).done;
-  if (code !== 0) throw new Error(`sri ${args[0]} exited ${code}: ${stderr}`);
-  return JSON.parse(stdout);
-}
-
-/** The last answer of `ask`, whether or not it became `ready` in time. */
-async function until(ask, ready) {
-  for (const deadline = Date.now() + 20_000; ; await sleep(200)) {
-    const answer = await ask();
-    if (ready(answer) || Date.now() > deadline) return answer;
-  }
-}
+const sri = sriIn(project);
 
 async function turn(prompt, steps, subagent) {
   model.play(steps, subagent);
@@ -40,13 +26,7 @@ const plugin = join(home, '.config/opencode/plugins/sri.js');
 await sri('install', '--yes', '--agent', 'opencode');
 const installed = existsSync(plugin);
 
-const service = launch([...SRI, 'serve', '--port', '0'], { cwd: project, env: process.env });
-let log = '';
-service.child.stderr.on('data', (text) => (log += text));
-await until(
-  () => log,
-  () => log.includes('is listening on'),
-);
+const service = await startService(project);
 const turns = [
   await turn(
     'Plan the watering. CANARY',
@@ -64,8 +44,7 @@ const up = await until(
   () => sri('runs'),
   (runs) => ended(runs) && ['hook', 'transcript'].every((channel) => runs[0].channels.includes(channel)),
 );
-service.child.kill('SIGTERM');
-await service.done;
+const log = await service.stop();
 
 turns.push(
   await turn('/seed-order for spring CANARY', [
