@@ -61,15 +61,23 @@ const worstFirst = (a: Tally, b: Tally): number =>
 const periodFor = (hours: number): Period =>
   hours <= 48 ? 'hour' : hours <= 24 * 92 ? 'day' : hours <= 24 * 730 ? 'week' : 'month';
 
+async function countBy<Row>(db: Reader, filter: RunFilter, columns: string): Promise<Row[]> {
+  const { where, params } = conditions(filter);
+  const counted = `select ${columns}, ${TALLY_COLUMNS} from finding.runs where ${where} group by all`;
+  // One JSON value crosses from the database far more quickly than thousands of rows.
+  const [rows] = await jsonRows<Row[] | null>(db, `select to_json(list(cell)) from (${counted}) as cell`, params);
+  return rows ?? [];
+}
+
+const COVERAGE_COLUMNS = 'skill, agent, channels, expected_stages, missing_stages';
+
+/** The overview's attention queue alone. */
+export const attentionQueue = async (db: Reader): Promise<AttentionItem[]> =>
+  needsAttention(db, {}, coverageGaps(await countBy<CoverageRow>(db, {}, COVERAGE_COLUMNS)));
+
 /** `limit` shortens the attention queue. Every count is of all the runs that match. */
 export async function overview(db: Reader, filter: RunFilter = {}): Promise<Overview> {
   const { where, params } = conditions(filter);
-  // One JSON value crosses from the database far more quickly than thousands of rows.
-  const countBy = async <Row>(columns: string): Promise<Row[]> => {
-    const counted = `select ${columns}, ${TALLY_COLUMNS} from finding.runs where ${where} group by all`;
-    const [rows] = await jsonRows<Row[] | null>(db, `select to_json(list(cell)) from (${counted}) as cell`, params);
-    return rows ?? [];
-  };
   const [span] = await db.all<{ hours: number | null; senders: string[] | null }>(
     `select date_diff('hour', min(started_at), max(started_at))::integer as hours,
        list(distinct sender) filter (sender is not null) as senders from finding.runs where ${where}`,
@@ -77,9 +85,15 @@ export async function overview(db: Reader, filter: RunFilter = {}): Promise<Over
   );
   const period = periodFor(span?.hours ?? 0);
   const cells = await countBy<TallyCell & CoverageRow & { names_no_skill: boolean }>(
-    `skill, agent, channels, expected_stages, missing_stages, attention is not distinct from 'unknown_skill' as names_no_skill`,
+    db,
+    filter,
+    `${COVERAGE_COLUMNS}, attention is not distinct from 'unknown_skill' as names_no_skill`,
   );
-  const times = await countBy<TallyCell & { start: string }>(`date_trunc('${period}', started_at)::timestamp as start`);
+  const times = await countBy<TallyCell & { start: string }>(
+    db,
+    filter,
+    `date_trunc('${period}', started_at)::timestamp as start`,
+  );
   const gaps = coverageGaps(cells);
   const real = new Set(cells.filter((cell) => !cell.names_no_skill).map((cell) => cell.skill));
   return {

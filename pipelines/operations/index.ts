@@ -2,7 +2,7 @@
 import type { GroupRequest } from '../../core/analysis/compare-groups.js';
 import { compareRuns } from '../../core/analysis/compare-runs.js';
 import type { ReportRequest } from '../../core/analysis/experiments/report.js';
-import { overview } from '../../core/analysis/overview.js';
+import { attentionQueue, overview } from '../../core/analysis/overview.js';
 import { capabilityMatrix } from '../../core/analysis/capabilities.js';
 import { RECIPES } from '../../core/analysis/recipes.js';
 import type { SkillRequest } from '../../core/analysis/skill-report.js';
@@ -80,7 +80,7 @@ export const OPERATIONS = {
   event: query((db, { id }: { id: string }, { wiring }) => inspectEvent(db, wiring.routes, id)),
   event_source: (runtime: Runtime, { id }: { id: string }) => showSource(runtime, id),
   settings: (runtime: Runtime, _: None) => describeSettings(runtime),
-  attention: query(async (db, _: None) => (await overview(db)).attention),
+  attention: query((db, _: None) => attentionQueue(db)),
   overview: query((db, filter: RunFilter) => overview(db, filter)),
   compare: query(async (db, { a, b, same_task }: { a: string; b: string; same_task?: boolean }) => {
     const runs = await withDetail(db, [await findRun(db, a), await findRun(db, b)]);

@@ -1,5 +1,5 @@
 // Lays out rows as a text table that fits the terminal.
-import stringWidth from 'string-width';
+import measureWidth from 'string-width';
 import { shortenPaths } from '../shared/shorten-paths.js';
 import { color, plain, terminalWidth } from './terminal.js';
 
@@ -18,6 +18,9 @@ const MIN_WIDTH = 16;
 /** The same, once a row takes more than one line anyway. */
 const MIN_WIDTH_OF_FOLDED = 32;
 const FOLD_INDENT = '   ';
+
+/** For the first character that is not ASCII, string-width compiles patterns that take longer than most tables do. */
+export const stringWidth = (text: string): number => measureWidth(text.replace(/[✓✗○●…·]/g, '.'));
 
 /** The longest start of a text that fits. */
 function startOf(text: string, width: number): string {

@@ -17,6 +17,8 @@ export async function loadedFoldersOf(
   agent: Agent,
   sessionFolders: readonly string[],
 ): Promise<LoadedFolder[]> {
+  // Most machines have only one or two of the agents, and the query below is slow to plan.
+  if ((await db.all('select 1 from normalized.events where agent = $1 limit 1', [agent.name])).length === 0) return [];
   const { traits } = agent;
   const rows = await db.all<LoadedFolder & { is_read: boolean }>(
     `with loads as materialized (

@@ -1,11 +1,10 @@
 // Formats the table of runs, and the table of findings that need attention.
-import stringWidth from 'string-width';
 import type { AttentionItem } from '../../../core/analysis/attention.js';
 import { shortRunId, shortVersion } from '../../../core/model/short-ids.js';
 import { plural } from '../../../core/util/lists.js';
 import { type Totals, headlineOf } from '../../../core/model/run-status.js';
 import type { Run } from '../../../core/model/run.js';
-import { type Column, table } from '../table.js';
+import { type Column, stringWidth, table } from '../table.js';
 import { color, terminalWidth, wrap } from '../terminal.js';
 import { STATUS_LOOKS, type StatusLook, lookOf, projectName, whenWords } from './words.js';
 
