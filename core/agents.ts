@@ -51,6 +51,9 @@ export type { SkillRoot, SkillView, Offer } from './skills/agent-rule-types.js';
 export type { SkillProblem, SkillScope } from './model/skill.js';
 export { JSONC_SYNTAX, type SettingsReader } from './skills/settings-files.js';
 
+// Telling which session files a long scan reads first.
+export type { SkillSigns } from './plugin/agent.js';
+
 // Writing a finder by hand, where `skillFinder` does not fit.
 export { walkSkills } from './skills/walk.js';
 export { settingsReader } from './skills/settings-files.js';

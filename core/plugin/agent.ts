@@ -33,6 +33,16 @@ export interface FileReading {
   onRejected?(this: void, line: number, reason: string): void;
 }
 
+/** How to tell, without parsing it, that a file of JSON Lines holds no use of a skill. Bytes are read as Latin-1. */
+export interface SkillSigns {
+  /** Every file that gives a run matches one of these, within 256 bytes of one line. More matches only cost time. */
+  marks: readonly RegExp[];
+  /** Matches the first 256 bytes of a line whose marks do not count, such as the list of skills on offer. */
+  ignoredLines?: RegExp;
+  /** The ids of the file's session and of its parent, from its path and first 8 KB. Files that share one go together. */
+  sessionsOf(file: string, head: string): string[];
+}
+
 /** A folder in which an agent keeps its sessions. */
 export interface SessionFolder {
   path: string;
@@ -40,6 +50,8 @@ export interface SessionFolder {
   includes(file: string): boolean;
   /** Subfolders hold no sessions, and are neither searched nor watched. */
   flat?: boolean;
+  /** Lets a long scan show the runs before it reads the other files. Without it, all of this folder is read first. */
+  skillSigns?: SkillSigns;
   /** Reads a file that is not JSON Lines, and must not change it. */
   read?(file: string, intake: Intake, reading: FileReading): Promise<void>;
 }

@@ -71,7 +71,7 @@ export interface LineFile extends Omit<FileReading, 'signal'> {
   file: string;
   format: Format<unknown>;
   /** `error` says why the file could not be read to its end. */
-  onEnd(this: void, error: string | undefined): void;
+  onEnd(this: void, error: string | undefined): Promise<void> | void;
 }
 
 /** A folder from which a session loaded a skill. */
@@ -107,6 +107,8 @@ export interface ScanObserver {
   skipped(file: string, reason: string): void;
   /** One record was refused. */
   rejected(file: string, line: number, reason: string): void;
+  /** Set when someone waits for the runs. Await it once all that is left to read holds none. It never rejects. */
+  runsRead?(this: void): Promise<void>;
   /** When set, only these files and folders have changed since the last scan. */
   changed?: ReadonlySet<string>;
   /** The folder that the user asked from, if a user did. */

@@ -22,6 +22,8 @@ export interface RequestOptions {
   /** The command's standard input, for a request that reads it. */
   input?: AsyncIterable<Buffer>;
   progress?(doneBytes: number, totalBytes: number): void;
+  /** Has a long scan read first the files that may hold runs. It is called once those are judged, and the scan then goes on. */
+  onRuns?(this: void): Promise<void> | void;
 }
 
 export type ScanScope = RequestOptions & Pick<ScanObserver, 'changed' | 'cwd'>;
@@ -35,6 +37,7 @@ export class ScanLog implements ScanObserver {
   readonly sources: ScannedSource[] = [];
   /** How much there is to read, as far as is known. */
   bytes = 0;
+  runsRead: ScanObserver['runsRead'];
   readonly #scope: RequestOptions;
   readonly #notes: Pick<ScanReport, 'searched' | 'skipped' | 'rejections'> = {
     searched: [],
@@ -59,7 +62,9 @@ export class ScanLog implements ScanObserver {
   }
 
   skipped(file: string, reason: string): void {
-    this.#notes.skipped.push({ file, reason });
+    // A scan that shows its runs early looks for skills twice.
+    if (!this.#notes.skipped.some((each) => each.file === file && each.reason === reason))
+      this.#notes.skipped.push({ file, reason });
   }
 
   rejected(file: string, line: number, reason: string): void {

@@ -34,11 +34,24 @@ export class Scanner {
 
   /** Has every receiver read what is new. */
   scan(scope: ScanScope = {}): Promise<ScanReport> {
-    return this.read((_, log) => this.#scanWith((wired) => !follows(wired), log), scope);
+    const { onRuns } = scope;
+    return this.read(async (_, log) => {
+      const waiting = this.#receivers((wired) => !follows(wired));
+      let showing: Promise<void> | undefined;
+      // An error is kept from the receiver, which would take it for a file's, and thrown below.
+      log.runsRead = onRuns && (() => (showing ??= this.#showRuns(waiting, log, onRuns)).catch(() => undefined));
+      await this.#scanWith(waiting, log);
+      await showing;
+    }, scope);
   }
 
   scanOne(receiverId: string, scope: ScanScope): Promise<ScanReport> {
-    return this.#run(scope, (log) => this.#scanWith(({ id }) => id === receiverId, log));
+    return this.#run(scope, (log) =>
+      this.#scanWith(
+        this.#receivers(({ id }) => id === receiverId),
+        log,
+      ),
+    );
   }
 
   /** Runs a reading of any kind, and then the receivers that follow on from it. */
@@ -52,7 +65,7 @@ export class Scanner {
         // What was read before a failure is kept.
         await writer.flush();
       }
-      await this.#scanWith(follows, log);
+      await this.#scanWith(this.#receivers(follows), log);
     });
   }
 
@@ -95,9 +108,26 @@ export class Scanner {
     });
   }
 
-  async #scanWith(isDue: (wired: WiredReceiver) => boolean, log: ScanLog): Promise<void> {
-    const { wiring, writer, openIntake } = this.#services;
-    for (const { id, receiver, routes } of wiring.receivers.filter(isDue)) {
+  #receivers(isDue: (wired: WiredReceiver) => boolean): WiredReceiver[] {
+    return this.#services.wiring.receivers.filter(isDue);
+  }
+
+  /** Does the rest of a scan for what has been read so far, while one receiver waits with files that hold no runs. */
+  async #showRuns(waiting: WiredReceiver[], log: ScanLog, onRuns: () => Promise<void> | void): Promise<void> {
+    const { writer, scheduler } = this.#services;
+    log.runsRead = undefined;
+    await this.#scanWith(waiting, log);
+    await writer.flush();
+    await this.#scanWith(this.#receivers(follows), log);
+    await scheduler.reconstructPending(log.signal);
+    if (!log.signal.aborted && writer.lastError === undefined) await onRuns();
+  }
+
+  /** Takes each receiver off the list as its turn comes. */
+  async #scanWith(waiting: WiredReceiver[], log: ScanLog): Promise<void> {
+    const { writer, openIntake } = this.#services;
+    for (let next; (next = waiting.shift()); ) {
+      const { id, receiver, routes } = next;
       if (log.signal.aborted) return;
       const { failure } = writer;
       try {

@@ -116,7 +116,7 @@ export class Service {
     let whole = false;
     try {
       for (const watched of this.#watched) await watched.start();
-      const report = await this.runtime.scanner.scan({ signal: this.signal });
+      const report = await this.runtime.scanner.scan({ signal: this.signal, onRuns: () => this.changes.announce() });
       this.#scanned(report);
       whole = report.skipped.length === 0;
       for (const job of this.#exporting) job.request();

@@ -7,6 +7,11 @@ const CLEAR_LINE = '\r\x1b[2K';
 
 const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(0);
 
+/** Clears the line of progress, so that something can be printed while the work goes on. */
+export function clearProgress(): void {
+  if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
+}
+
 /** The first Ctrl-C stops the work at a safe point, and a second one stops it at once. */
 export async function withProgress<Result>(
   doing: string,
@@ -34,6 +39,6 @@ export async function withProgress<Result>(
     return await work({ signal: stop.signal, progress });
   } finally {
     process.off('SIGINT', interrupt);
-    if (drawn) process.stderr.write(CLEAR_LINE);
+    if (drawn) clearProgress();
   }
 }

@@ -24,9 +24,9 @@ export interface Delegated {
 
 type Progress = Delegated & { writer?: SourceWriter; ended?: boolean };
 
-function end(file: Progress, error: string | undefined): void {
+async function end(file: Progress, error: string | undefined): Promise<void> {
   file.ended = true;
-  file.source.onEnd(error);
+  await file.source.onEnd(error);
 }
 
 /** Once a batch has been lost, no later one may move the file's checkpoint past it. */
@@ -38,9 +38,9 @@ async function apply({ bytes, rejections, opened, batch, end: last }: Report, fi
   try {
     if (opened) file.writer = file.open(opened);
     if (batch) await file.writer?.write(batch.redacted, batch.progress, batch.cursor);
-    if (last) end(file, last.error);
+    if (last) await end(file, last.error);
   } catch (error) {
-    end(file, readErrorOf(error, source.format));
+    await end(file, readErrorOf(error, source.format));
   }
 }
 
@@ -76,6 +76,6 @@ export async function readOnWorkers(
   if (signal.aborted) return left;
   const failed = outcomes.find((outcome) => outcome.status === 'rejected');
   const error = `a reading thread ended early${failed ? `: ${causeOf(failed.reason)}` : ''}`;
-  for (const file of files) if (!file.ended) end(file, error);
+  for (const file of files) if (!file.ended) await end(file, error);
   return left;
 }

@@ -6,6 +6,7 @@ import { claudeFolder } from './folder.js';
 import { claudeHooks } from './hooks.js';
 import { claudeInstaller } from './install.js';
 import { claudeOtel } from './otel.js';
+import { claudeSkillSigns } from './skill-signs.js';
 import { claudeCodeSkills } from './skills.js';
 import { claudeTranscript } from './transcript.js';
 
@@ -53,6 +54,7 @@ export default definePlugin({
           homes.map((home) => ({
             path: path.join(home, 'projects'),
             format: claudeTranscript,
+            skillSigns: claudeSkillSigns,
             includes: (file) => file.endsWith('.jsonl'),
           })),
         skills: claudeCodeSkills(host, undefined, homes),

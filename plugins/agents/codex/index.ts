@@ -7,6 +7,7 @@ import { codexHooks } from './hooks.js';
 import { codexInstaller } from './install.js';
 import { codexOtel } from './otel.js';
 import { codexRollout } from './rollout.js';
+import { codexSkillSigns } from './skill-signs.js';
 import { codexSkillInFolder } from './skills-layout.js';
 import { codexSkills } from './skills.js';
 
@@ -58,6 +59,7 @@ export default definePlugin({
             ['sessions', 'archived_sessions'].map((name) => ({
               path: path.join(home, name),
               format: codexRollout,
+              skillSigns: codexSkillSigns,
               includes: (file) => /\.jsonl(\.zst)?$/.test(file),
             })),
           ),

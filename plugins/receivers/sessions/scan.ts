@@ -7,13 +7,12 @@ import { isCompressed } from '../../../core/files/chunks.js';
 import { cursorOf, isUpToDate } from '../../../core/files/cursor.js';
 import { readErrorOf, readJsonLines } from '../../../core/files/json-lines.js';
 import { filesBelow } from '../../../core/files/walk.js';
+import { type SessionFile, filesWithoutRuns } from './runs-first.js';
 
 /** Starting a thread takes as long as reading about half of this. */
-const WORTH_A_THREAD_BYTES = 32e6;
+const LARGE_SCAN_BYTES = 32e6;
 
-interface Due {
-  file: string;
-  folder: SessionFolder;
+interface Due extends SessionFile {
   /** Still to be read. */
   bytes: number;
 }
@@ -42,8 +41,9 @@ function placesIn(folder: SessionFolder, changed: ReadonlySet<string> | undefine
   return folder.read && inside.length > 0 ? [root] : inside;
 }
 
-async function dueFiles(intake: Intake, observer: ScanObserver): Promise<Due[]> {
+async function findFiles(intake: Intake, observer: ScanObserver): Promise<{ due: Due[]; upToDate: SessionFile[] }> {
   const due: Due[] = [];
+  const upToDate: SessionFile[] = [];
   for (const { agent, folder } of await sessionFolders(intake, observer)) {
     try {
       const found = placesIn(folder, observer.changed).flatMap((place) =>
@@ -58,50 +58,77 @@ async function dueFiles(intake: Intake, observer: ScanObserver): Promise<Due[]> 
       observer.searched(agent, folder.path, files.size);
       for (const [file, stat] of files) {
         const checkpoint = folder.read ? undefined : intake.checkpoint(folder.format, file);
-        if (isUpToDate(checkpoint, stat)) continue;
+        if (isUpToDate(checkpoint, stat)) {
+          upToDate.push({ file, stat, folder });
+          continue;
+        }
         const read = checkpoint?.outdated === false && !isCompressed(file) ? (cursorOf(checkpoint)?.offset ?? 0) : 0;
-        due.push({ file, folder, bytes: read <= stat.size ? stat.size - read : stat.size });
+        due.push({ file, stat, folder, bytes: read <= stat.size ? stat.size - read : stat.size });
       }
     } catch (error) {
       observer.skipped(`the sessions of ${agent}`, messageOf(error));
     }
   }
-  return due;
+  return { due, upToDate };
+}
+
+type Reading = Due & LineFile;
+
+async function readHere(files: readonly Reading[], intake: Intake, signal: AbortSignal): Promise<void> {
+  for (const { file, folder, format, onBytes, onRejected, onEnd } of files) {
+    if (signal.aborted) return;
+    let readError: string | undefined;
+    try {
+      const reading = { signal, onBytes, onRejected };
+      await (folder.read ? folder.read(file, intake, reading) : readJsonLines(file, format, intake, reading));
+    } catch (error) {
+      readError = readErrorOf(error, format);
+    }
+    await onEnd(readError);
+  }
 }
 
 export async function scanSessions(intake: Intake, observer: ScanObserver, threads: number): Promise<void> {
-  const { signal } = observer;
-  const due = await dueFiles(intake, observer);
+  const { signal, runsRead } = observer;
+  const { due, upToDate } = await findFiles(intake, observer);
   const total = due.reduce((sum, { bytes }) => sum + bytes, 0);
+  const isLarge = due.reduce((sum, { folder, bytes }) => sum + (folder.read ? 0 : bytes), 0) >= LARGE_SCAN_BYTES;
+  if (isLarge) observer.progress(0, total);
+  const later = isLarge && runsRead ? await filesWithoutRuns(due, upToDate, signal) : new Set<Due>();
+  if (later.size > 0)
+    due.sort((a, b) => Number(later.has(a)) - Number(later.has(b)) || b.stat.mtimeMs - a.stat.mtimeMs);
+
   let done = 0;
-  const files = due.map(({ file, folder, bytes }): Due & LineFile => {
-    let unread = bytes;
+  let awaited = due.length - later.size;
+  const files = due.map((each): Reading => {
+    const { file, folder } = each;
+    let unread = each.bytes;
     const onBytes = (read: number): void => {
       done += Math.min(read, unread);
       unread -= Math.min(read, unread);
       observer.progress(done, total);
     };
-    const onEnd = (readError: string | undefined): void => {
+    const onEnd = async (readError: string | undefined): Promise<void> => {
       done += unread;
       if (readError !== undefined) observer.skipped(file, readError);
+      if (later.size > 0 && !later.has(each) && --awaited === 0) await runsRead?.();
     };
     const onRejected = (line: number, reason: string): void => observer.rejected(file, line, reason);
-    return { file, folder, bytes, format: folder.format, onBytes, onRejected, onEnd };
+    return { ...each, format: folder.format, onBytes, onRejected, onEnd };
   });
 
+  if (later.size > 0 && awaited === 0) await runsRead?.();
+  if (!isLarge) return readHere(files, intake, signal);
   const lines = files.filter(({ folder }) => !folder.read);
-  const isLarge = threads > 0 && lines.reduce((sum, { bytes }) => sum + bytes, 0) >= WORTH_A_THREAD_BYTES;
-  if (isLarge) observer.progress(0, total);
-  const left = new Set((isLarge && (await intake.readAside?.(lines, threads, signal))) || lines);
-  const here = files.filter((each) => each.folder.read !== undefined || left.has(each));
-  for (const { file, folder, format, onBytes, onRejected, onEnd } of here) {
-    if (signal.aborted) return;
-    try {
-      const reading = { signal, onBytes, onRejected };
-      await (folder.read ? folder.read(file, intake, reading) : readJsonLines(file, format, intake, reading));
-      onEnd(undefined);
-    } catch (error) {
-      onEnd(readErrorOf(error, format));
-    }
-  }
+  await readHere(
+    files.filter(({ folder }) => folder.read !== undefined),
+    intake,
+    signal,
+  );
+  const left = new Set((threads > 0 && !signal.aborted && (await intake.readAside?.(lines, threads, signal))) || lines);
+  await readHere(
+    lines.filter((each) => left.has(each)),
+    intake,
+    signal,
+  );
 }

@@ -1,7 +1,7 @@
 // `sri scan` and `sri rebuild`. Other commands call scanAndExport to refresh the store first.
 import { plural } from '../../../../core/util/lists.js';
 import type { Client } from '../../../../pipelines/operations/index.js';
-import type { ScanReport } from '../../../../pipelines/ingest/scan-report.js';
+import type { RequestOptions, ScanReport } from '../../../../pipelines/ingest/scan-report.js';
 import { withBackend } from '../../backend.js';
 import type { GlobalOptions } from '../../options.js';
 import { withProgress } from '../../progress.js';
@@ -12,8 +12,10 @@ import { print, printJson } from '../../terminal.js';
 export const exportChanges = async (ask: Client): Promise<void> =>
   warnAboutExports(await withProgress('Exporting', (controls) => ask('export', {}, controls)));
 
-export async function scanAndExport(ask: Client): Promise<ScanReport> {
-  const report = await withProgress('Scanning', (controls) => ask('scan', { cwd: process.cwd() }, controls));
+export async function scanAndExport(ask: Client, onRuns?: RequestOptions['onRuns']): Promise<ScanReport> {
+  const report = await withProgress('Scanning', (controls) =>
+    ask('scan', { cwd: process.cwd() }, { ...controls, onRuns }),
+  );
   warnAbout(report);
   if (!report.interrupted) await exportChanges(ask);
   return report;

@@ -1,0 +1,148 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { codexRollout } from '../../../plugins/agents/codex/rollout.js';
+import { claudeSkillSigns } from '../../../plugins/agents/claude-code/skill-signs.js';
+import { claudeTranscript } from '../../../plugins/agents/claude-code/transcript.js';
+import { codexSkillInFolder } from '../../../plugins/agents/codex/skills-layout.js';
+import { codexSkillSigns } from '../../../plugins/agents/codex/skill-signs.js';
+import { filesWithoutRuns } from '../../../plugins/receivers/sessions/runs-first.js';
+import { withRuntime } from '../../support/in-process.js';
+import { replay } from '../../support/replay.js';
+import { FIXTURES, Sandbox, filesUnder, scenariosOf } from '../../support/sandbox.js';
+import { Transcript } from '../../support/transcript.js';
+
+const FOLDER = '.claude/projects/p';
+const PADDING = `${JSON.stringify({ type: 'progress', data: 'x'.repeat(1e6) })}\n`.repeat(33);
+const AGENTS = [
+  ['claude-code', claudeTranscript, claudeSkillSigns, {}],
+  ['codex', codexRollout, codexSkillSigns, { skillInFolder: codexSkillInFolder }],
+] as const;
+
+const plain = (id, common = {}) => new Transcript(id, common).user('Go.').sh('ls').say();
+const skilled = (id) => new Transcript(id).user('Go.').load('/skills/report').say();
+const sessionFiles = (agent, scenario) =>
+  filesUnder(path.join(FIXTURES, agent, scenario)).filter((file) => /\/home\/\.\w+\/.*\.jsonl$/.test(file));
+
+async function putOff(skillSigns, files, readEarlier: string[] = []) {
+  const found = (file) => ({ file, stat: fs.statSync(file), folder: { skillSigns } }) as never;
+  const later = await filesWithoutRuns(files.map(found), readEarlier.map(found), new AbortController().signal);
+  return [...later].map(({ file }) => file);
+}
+
+test.each(AGENTS)(
+  '%s: no recorded file gives a run once the lines with a mark are gone',
+  async (agent, format, signs, traits) => {
+    const box = new Sandbox();
+    let [before, after] = [0, 0];
+    const runsIn = (lines) => replay(format, [lines.map((line) => JSON.parse(line))], { traits }).runs.length;
+    for (const file of scenariosOf(agent).flatMap((scenario) => sessionFiles(agent, scenario))) {
+      const lines = fs.readFileSync(file, 'utf8').trim().split('\n');
+      const unmarked: string[] = [];
+      for (const line of lines)
+        if ((await putOff(signs, [box.write('line.jsonl', line)])).length > 0) unmarked.push(line);
+      before += runsIn(lines);
+      after += runsIn(unmarked);
+    }
+    expect(before).toBeGreaterThan(20);
+    expect(after).toBe(0);
+  },
+);
+
+test.each(AGENTS)(
+  "%s: a subagent's file is read with its parent's, whichever shows the skill",
+  async (agent, _, signs) => {
+    const box = new Sandbox();
+    const recorded = sessionFiles(agent, 'subagent');
+    expect(recorded).toHaveLength(2);
+    const lay = (marked) =>
+      recorded.map((file) => {
+        const text = fs.readFileSync(file, 'utf8').replace(/skill|command-/gi, 'other');
+        return box.write(path.relative(FIXTURES, file), file === marked ? `${text}"SKILL.md"\n` : text);
+      });
+    for (const marked of recorded) expect(await putOff(signs, lay(marked))).toEqual([]);
+    const [one, other] = lay(undefined);
+    expect(await putOff(signs, [one, other])).toHaveLength(2);
+    expect(await putOff(signs, [one], [other])).toEqual([]);
+  },
+);
+
+test('a mark is found wherever the pieces of a file are cut, and a long list of skills is no mark', async () => {
+  const box = new Sandbox();
+  const message = (role, text) => {
+    const payload = { type: 'message', role, content: [{ type: 'input_text', text }] };
+    return box.write('rollout.jsonl', `{}\n${JSON.stringify({ timestamp: '', type: 'response_item', payload })}\n`);
+  };
+  for (let length = 2 ** 16 - 140; length < 2 ** 16 - 100; length++) {
+    const text = `${'x'.repeat(length)}SKILL.md`;
+    expect(await putOff(codexSkillSigns, [message('user', text)])).toEqual([]);
+    expect(await putOff(codexSkillSigns, [message('developer', text.repeat(3))])).toHaveLength(1);
+  }
+});
+
+test('an agent that gives no signs has all its files read first', async () => {
+  const file = new Sandbox().write('a.jsonl', plain('a').toString());
+  expect(await putOff(claudeSkillSigns, [file])).toEqual([file]);
+  expect(await putOff(undefined, [file])).toEqual([]);
+});
+
+function longHistory() {
+  const box = new Sandbox();
+  for (const scenario of ['fork', 'subagent-background', 'steps-skipped']) box.lay('claude-code', scenario);
+  for (const scenario of ['subagent', 'typed']) box.lay('codex', scenario);
+  box.write(`${FOLDER}/a-plain.jsonl`, PADDING + plain('a-plain').toString());
+  return box;
+}
+
+const stateOf = async (ask) => ({
+  runs: await ask('runs', {}),
+  sessions: (await ask('sql', { sql: 'select distinct session_id from events order by all' })).rows.flat(),
+});
+
+test.each([0, 1])(
+  'with %i threads, the early runs are those of a whole scan, and a stop there loses nothing',
+  async (threads) => {
+    const box = longHistory();
+    const pipeline = { receivers: ['sessions', 'skills'], adapters: ['claude-code', 'codex'], redactors: ['secrets'] };
+    const parts = { receivers: { sessions: { threads }, skills: {} }, adapters: { 'claude-code': {}, codex: {} } };
+    box.write(
+      '.skill-runtime/sri.config.yaml',
+      JSON.stringify({ ...parts, redactors: { secrets: {} }, pipelines: { pipeline } }),
+    );
+    const whole = await withRuntime(box, ({ ask }) => ask('scan', {}).then(() => stateOf(ask)));
+    fs.rmSync(path.join(box.state, 'data'), { recursive: true });
+    await withRuntime(box, async ({ ask }) => {
+      const stop = new AbortController();
+      const early: unknown[] = [];
+      const onRuns = async () => {
+        early.push(await stateOf(ask));
+        stop.abort();
+      };
+      expect(await ask('scan', {}, { onRuns, signal: stop.signal })).toMatchObject({ interrupted: true });
+      expect(early).toEqual([{ runs: whole.runs, sessions: whole.sessions.filter((id) => id !== 'a-plain') }]);
+      await ask('scan', {});
+      expect(await stateOf(ask)).toEqual(whole);
+    });
+  },
+);
+
+test('an error while the runs are shown fails the scan, and is blamed on no file', async () => {
+  await withRuntime(longHistory(), async ({ ask }) => {
+    const onRuns = () => Promise.reject(new Error('no table'));
+    await expect(ask('scan', {}, { onRuns })).rejects.toThrow('no table');
+    expect(await ask('scan', {})).toMatchObject({ records: 0, skipped: [] });
+  });
+});
+
+test('bare sri answers once, and again only if the rest changes the answer', async () => {
+  const box = new Sandbox();
+  box.write(`${FOLDER}/a.jsonl`, PADDING + plain('a').toString());
+  box.write(`${FOLDER}/b.jsonl`, skilled('b').toString());
+  const first = await box.sri();
+  expect(first.stderr).toMatch(/Still reading.*\nAll sessions are read/);
+  expect(await box.sri()).toEqual({ ...first, stderr: '' });
+
+  // No agent escapes plain letters, but JSON allows it.
+  box.write(`${FOLDER}/c.jsonl`, PADDING + skilled('c').toString().replaceAll('kill', '\\u006bill'));
+  expect((await box.sri()).stdout).toMatch(/^1 skill run.*changed the answer:\n\n2 skill runs/s);
+});
