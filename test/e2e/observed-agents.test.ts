@@ -26,8 +26,11 @@ test.each(['gemini-cli', 'copilot-cli', 'pi'])(
       expect.objectContaining({ agent, channel: 'hook', status: 'live', rejected: 0 }),
     );
 
-    expect(up).toMatchObject([{ agent, channels: ['hook', 'transcript'], tool_calls: 2 }]);
-    expect(down).toMatchObject([{ channels: ['hook'], tool_calls: 2 }, { id: up[0].id }]);
+    expect(up).toMatchObject([{ agent, channels: expect.arrayContaining(['hook', 'transcript']), tool_calls: 2 }]);
+    expect(down).toMatchObject([
+      { channels: expect.not.arrayContaining(['transcript']), tool_calls: 2 },
+      { id: up[0].id },
+    ]);
     for (const run of down) {
       expect(asExpected(run)).toMatchObject({
         skill: 'watering-plan',

@@ -44,8 +44,11 @@ function turnAround(at: number, others: readonly OrderedEvent[]): string | null 
   return inTurns[next]?.turn_id === turn ? turn : null;
 }
 
-/** A prompt's twin is the nearest one of another channel, between the events that come before and after it in its own. */
-function joinPrompts(own: readonly OrderedEvent[], others: readonly OrderedEvent[]): void {
+/**
+ * Gives the turn that each provisional one stands for. A prompt's twin is the nearest one of another channel, between
+ * the events that come before and after it in its own.
+ */
+function pairPrompts(own: readonly OrderedEvent[], others: readonly OrderedEvent[]): Map<string | null, string | null> {
   const prompts = new Set(others.filter(isPrompt));
   const landmarks = own.filter(isLandmark);
   const turns = new Map<string | null, string | null>();
@@ -61,7 +64,7 @@ function joinPrompts(own: readonly OrderedEvent[], others: readonly OrderedEvent
     // A live channel may have the prompt as the agent expanded it, and not as it was typed.
     prompt.fact = Object.assign({}, prompt.fact, twin.fact);
   }
-  for (const event of own) event.turn_id = turns.get(event.turn_id) ?? event.turn_id;
+  return turns;
 }
 
 function joinTypedLoads(own: readonly OrderedEvent[], unpaired: readonly CallReport[]): void {
@@ -98,7 +101,9 @@ export function resolveProvisionalIds(ordered: readonly OrderedEvent[]): void {
     const reports = callReports(own);
     const twins = pairCalls(reports, callReports(others));
     joinCalls(own, twins);
-    joinPrompts(own, others);
+    const turns = pairPrompts(own, others);
+    // A verification that was added to a run names the turn as it was known then.
+    for (const event of ordered) event.turn_id = turns.get(event.turn_id) ?? event.turn_id;
     joinTypedLoads(
       own,
       reports.filter((report) => !twins.has(report)),

@@ -21,6 +21,8 @@ import { GEMINI_HOOK_EVENTS, geminiHooks } from './hooks.js';
 /** A URL's fragment is never sent, so it can mark the endpoint as sri's. */
 const MARK = `/#${MANAGED_MARKER}`;
 
+const TELEMETRY_NOTE = 'With telemetry on, it prints connection errors while the service is down. Its hooks never do.';
+
 /** Gemini CLI logs prompts unless it is told not to. */
 const telemetryFor = (url: string): Fields => ({
   enabled: true,
@@ -74,7 +76,7 @@ export function geminiInstaller(host: Host): Installer {
       const summary = `hooks for ${GEMINI_HOOK_EVENTS.length} events`;
       return conflict || !otlpUrl
         ? { changes: [settings.change(summary)], notes: conflict ? [conflict] : [] }
-        : { changes: [settings.change(`${summary}, and telemetry to ${otlpUrl}`)], notes: [] };
+        : { changes: [settings.change(`${summary}, and telemetry to ${otlpUrl}`)], notes: [TELEMETRY_NOTE] };
     },
     async uninstall() {
       const settings = read();

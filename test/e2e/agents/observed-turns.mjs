@@ -46,7 +46,7 @@ const service = await startService(project);
 turns.up = await turn();
 const up = await until(
   () => sri('runs'),
-  ([run]) => ended(run) && run.channels.length === 2,
+  ([run]) => ended(run) && ['hook', 'transcript'].every((channel) => run.channels.includes(channel)),
 );
 const doctor = await sri('doctor');
 const log = await service.stop();

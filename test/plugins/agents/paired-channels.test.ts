@@ -125,6 +125,22 @@ describe.each(Object.keys(SESSION_FOLDER))('%s', (agent) => {
   });
 });
 
+test('a verification of a run that only hooks have shown stays with it when the session file is read', async () => {
+  const box = new Sandbox().lay('copilot-cli', 'clean');
+  const [sessions, aside] = [SESSION_FOLDER['copilot-cli'], 'aside'].map((folder) => path.join(box.home, folder));
+  fs.renameSync(sessions, aside);
+  const log = box.restore(recorded('copilot-cli', 'clean', 'hooks.jsonl'), 'hooks.jsonl');
+  const runs = await withRuntime(box, async ({ ask }) => {
+    await ask('import', { profile: 'copilot-cli-hooks', paths: [log] });
+    const [{ id }] = await ask('runs', {});
+    await ask('verify', { run: id, passed: false, by: 'ci' });
+    fs.renameSync(aside, sessions);
+    await ask('scan', {});
+    return ask('runs', {});
+  });
+  expect(runs).toMatchObject([{ channels: expect.arrayContaining(['transcript']), outcome: { verified_by: 'ci' } }]);
+});
+
 test('each log of hooks is taken for its own agent alone', () => {
   const formats = [...new Set(SOURCES.map(({ format }) => format))].filter(({ channel }) => channel === 'hook');
   for (const { title, format, records } of SOURCES.filter((source) => source.format.channel === 'hook')) {
