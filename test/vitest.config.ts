@@ -14,10 +14,15 @@ const quick = {
   hookTimeout: 60_000,
 };
 
-const files = fs
-  .readdirSync(path.join(root, 'test'), { recursive: true, encoding: 'utf8' })
-  .map((name) => `test/${name.replaceAll('\\', '/')}`)
-  .filter((file) => file.endsWith('.test.ts') && !file.startsWith('test/e2e/'));
+/** The folder `e2e` is not entered: it holds the installed agents, and CI may be installing them meanwhile. */
+const testsIn = (folder): string[] =>
+  fs.readdirSync(path.join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+    const name = `${folder}/${entry.name}`;
+    if (entry.isDirectory()) return name === 'test/e2e' ? [] : testsIn(name);
+    return name.endsWith('.test.ts') ? [name] : [];
+  });
+
+const files = testsIn('test');
 
 /** Such a file gets a process of its own. The others share theirs, and so load and warm the product only once. */
 const altersItsProcess = (file) =>
