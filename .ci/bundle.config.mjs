@@ -21,6 +21,7 @@ const INLINED = [
   'acorn',
   'acorn-walk',
   'commander',
+  'diff',
   'picocolors',
   'picomatch',
   'reflect-metadata',

@@ -82,3 +82,6 @@ export {
   telemetrySetup,
 } from './plugin/installer.js';
 export { UserError } from './util/errors.js';
+
+// Asking the agent's model, for `sri skills draft`.
+export type { Headless, ModelReply, ProgramResult, RunProgram } from './plugin/headless.js';

@@ -2,7 +2,7 @@
 import { UserError } from '../util/errors.js';
 import { shortVersion } from '../model/short-ids.js';
 import { plural, unique } from '../util/lists.js';
-import { versionsOf } from '../store/write/skill-catalog.js';
+import { statedVersionsOf } from './stated-versions.js';
 import type { Reader } from '../store/db/connection.js';
 import type { RunFilter } from '../store/read/runs.js';
 import { type RunGroup, TRAITS, type Trait } from './run-groups.js';
@@ -148,7 +148,7 @@ export async function compareGroups(db: Reader, { by = 'version', ...filter }: G
       : (await periodsBy(db, filter, by)).sort((a, b) => b.group.runs - a.group.runs);
   const named = periods.filter((period): period is Named => period.group.key !== null);
   const digests = by === 'version' ? unique(named.map(({ group }) => group.key)) : [];
-  const versions = await versionsOf(db, digests);
+  const versions = await statedVersionsOf(db, digests, filter);
   const copies = by === 'version' ? await loadCopies(db) : undefined;
   const copiesOf = copies && (await copiesOfVersions(db, copies));
   const bases = copiesOf
@@ -158,7 +158,7 @@ export async function compareGroups(db: Reader, { by = 'version', ...filter }: G
     copies ? `${shortVersion(period.group.key)} (${roleOf(period, bases)})` : period.group.key;
   const contrasts = [...bases].map(([period, basePeriod]): GroupContrast => {
     const [group, base] = [period.group, basePeriod.group];
-    const [before, after] = [versions.get(base.key), versions.get(group.key)];
+    const [before, after] = [versions.get(base.key)?.version, versions.get(group.key)?.version];
     const changes = before && after ? versionChanges(before, after) : null;
     const unlike = TRAITS.filter((trait) => trait !== by && mixDiffers(period, basePeriod, trait));
     const unchecked = group.ok_unchecked + base.ok_unchecked;

@@ -3,7 +3,6 @@ import { verbFor } from '../model/expectation-names.js';
 import { isCalled } from '../lifecycle/runs/load-signals.js';
 import { NotFound } from '../util/errors.js';
 import type { Expectation } from '../model/expectation.js';
-import { versionsOf } from '../store/write/skill-catalog.js';
 import { type Reader, jsonRows } from '../store/db/connection.js';
 import type { RunFilter } from '../store/read/runs.js';
 import { isoColumn } from '../store/view-columns.js';
@@ -12,10 +11,11 @@ import { type Tally, tally } from './overview.js';
 import { type CheckRate, type RunGroup, runGroups } from './run-groups.js';
 import { copiesOfVersions } from './skill-copies.js';
 import { type KnownAgents, type SkillRow, loadSkills } from './skills.js';
+import { statedVersionsOf } from './stated-versions.js';
 import { rate } from './statistics.js';
 import { type VersionChanges, byName, versionChanges } from './version-changes.js';
 
-export interface SkillRequest extends Pick<RunFilter, 'agent' | 'project' | 'since'> {
+export interface SkillRequest extends Pick<RunFilter, 'agent' | 'project' | 'since' | 'sender'> {
   /** With or without its plugin's prefix. */
   name: string;
 }
@@ -95,13 +95,14 @@ export async function skillReport(db: Reader, request: SkillRequest, agents: Kno
     )),
     ...groups.flatMap(({ key, first_at }) => (key === null ? [] : { digest: key, since: first_at })),
   ].sort((a, b) => a.since.localeCompare(b.since));
-  const known = await versionsOf(
+  const known = await statedVersionsOf(
     db,
     dates.map(({ digest }) => digest),
+    { ...filter, skill: name },
   );
   const copiesOf = await copiesOfVersions(db, index);
   const history = dates.flatMap(({ digest, since }, at) => {
-    const version = known.get(digest);
+    const version = known.get(digest)?.version;
     return version && dates.findIndex((each) => each.digest === digest) === at
       ? { version, since, copies: copiesOf(digest) }
       : [];

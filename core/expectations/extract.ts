@@ -1,6 +1,5 @@
-// The extractor's entry point: turns SKILL.md and expectations.yaml into expectations.
+// The extractor's entry point: turns SKILL.md into expectations.
 import { Bundle } from './bundled-paths.js';
-import { applyDeclared } from './yaml/apply.js';
 import type { Extraction } from './version.js';
 import { instructionOf } from './instruction.js';
 import { filesNamedIn, missingFiles } from './broken-links.js';
@@ -23,17 +22,6 @@ export interface SkillText {
   folderName: string;
   /** Bundled files, relative to the skill's folder. */
   files: readonly string[];
-  declared?: string;
-}
-
-/** What a skill asks for and forbids, from its text and its expectations.yaml. Errors come back as problems. */
-export function extractExpectations(input: SkillText): Extraction {
-  const bundle = new Bundle(input.files, input.folderName);
-  const extracted = fromBody(input, bundle);
-  if (input.declared === undefined) return extracted;
-  const lineCount = input.firstLine - 1 + (input.body === '' ? 0 : input.body.replace(/\n$/, '').split('\n').length);
-  const { expectations, problems } = applyDeclared(input.declared, extracted.expectations, { bundle, lineCount });
-  return { expectations, problems: [...extracted.problems, ...problems] };
 }
 
 const replacedIn = (passages: Passage[]): Set<string> =>
@@ -79,7 +67,9 @@ function mentionsOf(passage: Passage, bundle: Bundle): Mention[] {
   }));
 }
 
-function fromBody({ body, firstLine, folderName, files }: SkillText, bundle: Bundle): Extraction {
+/** What a skill's text asks for and forbids. Errors come back as problems. */
+export function extractExpectations({ body, firstLine, folderName, files }: SkillText): Extraction {
+  const bundle = new Bundle(files, folderName);
   try {
     const passages = passagesOf(parseMarkdown(asTyped(body, files)));
     const named = new Bundle([...files, ...filesNamedIn(passages, bundle)], folderName);

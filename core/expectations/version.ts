@@ -6,17 +6,11 @@ import type { SkillProblem } from '../model/skill.js';
  * Raised whenever the same text may give other expectations, so that stored versions are extracted again. Raise the
  * versions of the agents' session formats with it, for the skills that are known only from sessions.
  */
-export const EXTRACTOR_VERSION = 7;
+export const EXTRACTOR_VERSION = 8;
 
 export const DECLARED_FILE = 'expectations.yaml';
 
-const CODES = [
-  'missing_file',
-  'body_too_complex',
-  'expectations_invalid',
-  'expectations_unused_ignore',
-  'expectations_conflict',
-] as const;
+const CODES = ['missing_file', 'body_too_complex'] as const;
 
 /** The extractor can report no other, so its problems can be told among all that are stored with a skill. */
 export interface ExtractionProblem extends SkillProblem {

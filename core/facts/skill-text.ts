@@ -3,6 +3,7 @@ import { hash } from 'node:crypto';
 import { extractExpectations } from '../expectations/extract.js';
 import { filesGuessedFrom } from '../expectations/guess-files.js';
 import { asTyped } from '../expectations/markdown/typed-text.js';
+import { lineWordsOf } from '../expectations/stated/line-words.js';
 import { EXTRACTOR_VERSION } from '../expectations/version.js';
 import type { SkillCopy } from '../model/facts.js';
 import { fingerprintOf, withoutFrontmatter } from '../skills/fingerprint.js';
@@ -17,6 +18,17 @@ const ARGUMENTS = /\$ARGUMENTS(?:\[\d+\])?|\$\d/g;
 /** Extraction takes milliseconds, and a history loads the same few skills again and again. */
 const extracted = new Map<string, SkillCopy>();
 
+const listeners = new Set<(text: string) => void>();
+
+/** The skills' texts that adapters meet while `read` runs. This is how a text is shown on demand, and never stored. */
+export async function skillTextsSeenIn(read: () => Promise<unknown>): Promise<string[]> {
+  const seen = new Set<string>();
+  const listener = (text: string): void => void seen.add(text);
+  listeners.add(listener);
+  await read().finally(() => listeners.delete(listener));
+  return [...seen];
+}
+
 function copyOf(whole: string, folderName: string): SkillCopy {
   const body = withoutFrontmatter(whole);
   const firstLine = whole.slice(0, whole.length - body.length).split('\n').length;
@@ -26,6 +38,7 @@ function copyOf(whole: string, folderName: string): SkillCopy {
     extractor_version: EXTRACTOR_VERSION,
     files,
     expectations: extractExpectations({ body, firstLine, folderName, files }).expectations,
+    line_words: lineWordsOf(whole),
   };
 }
 
@@ -39,6 +52,9 @@ function copyOf(whole: string, folderName: string): SkillCopy {
 export function skillTextFacts(given: string, dir = ''): { fingerprint: string; copy?: SkillCopy } {
   const text = given.slice(0, MAX_LENGTH).replace(/\r\n?/g, '\n');
   if (text.trim() === '') return { fingerprint: '' };
+  // Frontmatter or arguments alone are no version.
+  if (withoutFrontmatter(text).replace(ARGUMENTS, '').trim() === '') return { fingerprint: fingerprintOf(text) };
+  for (const listener of listeners) listener(text);
   // With an empty name, every absolute path would seem to lie in the skill's folder.
   const folderName = baseName(dir) || 'skill';
   const key = hash('sha256', `${folderName}\0${text}`);

@@ -8,6 +8,8 @@ import { SKILL_NAME } from '../model/name-patterns.js';
 import type { Run } from '../model/run.js';
 import type { SkillHistory, SkillSnapshot, SkillVersion } from '../model/skill.js';
 import type { EngineInput } from '../plugin/engine.js';
+import { statedVersion } from '../expectations/stated/select.js';
+import { copiesOf } from './session/checkouts.js';
 import { historyIn } from './runs/skill-availability.js';
 
 export type SkillContext = Omit<EngineInput, 'events'>;
@@ -32,11 +34,34 @@ function consentHistory(skills: SkillHistory, run: Run): SkillSnapshot[] {
   return [...byScanTime.slice(0, 1), ...snapshots.filter((each) => each.name === run.skill)];
 }
 
+/** A version is sent with its expectations files applied. One from a session is sent only if a file applies to it. */
+function versionsToSend(
+  snapshots: readonly SkillSnapshot[],
+  runs: readonly Run[],
+  { skills, checkouts = [] }: SkillContext,
+  copies: readonly SkillVersion[],
+): SkillVersion[] {
+  const onDisk = unique(snapshots.flatMap((each) => skills.versions.get(each.digest ?? '') ?? []));
+  return [...onDisk, ...copies].flatMap((version) => {
+    const run = runs.find((each) => each.version?.digest === version.digest);
+    const folders = [
+      run?.skill_path ?? [],
+      snapshots.filter(({ digest }) => digest === version.digest).map(({ path }) => path),
+    ]
+      .flat()
+      .flatMap((folder) => copiesOf(folder, checkouts));
+    const stated =
+      run && statedVersion(version, skills.stated, { skill: run.skill, folders, project: run.project }, checkouts);
+    return stated?.stated || onDisk.includes(version) ? (stated ?? version) : [];
+  });
+}
+
 /** The part of the local context that the runs depend on. The result may hold more fields than its type names. */
 export function forwardedContextOf(
   runs: readonly Run[],
   events: readonly Pick<Event, 'adapter'>[],
   known: SkillContext,
+  copies: readonly SkillVersion[] = [],
 ): ForwardedContext {
   const { skills, capabilities, traits } = known;
   const { consent } = traits;
@@ -54,7 +79,7 @@ export function forwardedContextOf(
       ...each,
       problems: each.problems.filter(({ agents }) => consent && agents?.includes(each.agent)),
     })),
-    versions: unique(snapshots.flatMap((each) => skills.versions.get(each.digest ?? '') ?? [])).map((version) => ({
+    versions: versionsToSend(snapshots, runs, known, copies).map((version) => ({
       ...version,
       name: SKILL_NAME.test(version.name ?? '') ? version.name : null,
     })),
@@ -77,18 +102,22 @@ function historyWith(local: SkillHistory, agent: string, sent: readonly Forwarde
     .flatMap((copies) => copies.slice(0, 1))
     .filter((each) => !local.sightings.some((own) => own.since === each.since && own.digest === each.digest))
     .map((each): SkillSnapshot => ({ ...UNSENT_FIELDS, ...each, agent }));
-  if (foreign.length === 0) return local;
   const isHidden = (own: SkillSnapshot): boolean =>
     foreign.some((each) => each.name === own.name || each.path === own.path);
   const versions = sent
     .flatMap((context) => context.versions)
-    .sort((a, b) => a.extractor_version - b.extractor_version)
+    .sort(
+      (a, b) => a.extractor_version - b.extractor_version || (a.stated?.changed_at ?? 0) - (b.stated?.changed_at ?? 0),
+    )
+    .filter(({ digest }) => foreign.length > 0 || !local.versions.has(digest))
     .map((version): [string, SkillVersion] => [version.digest, forwardedVersion(version)]);
+  if (foreign.length + versions.length === 0) return local;
   return {
     sightings: [...local.sightings.filter((own) => !isHidden(own)), ...foreign].sort(
       (a, b) => a.since - b.since || (a.path < b.path ? -1 : 1),
     ),
     versions: new Map([...local.versions, ...versions]),
+    stated: local.stated,
   };
 }
 

@@ -21,7 +21,7 @@ import { type Turns, arrangeTurns } from './session/turns.js';
 import { type Response, distinctResponses } from './session/token-usage.js';
 import type { RunDraft } from './runs/run-draft.js';
 
-export const ENGINE_VERSION = 3;
+export const ENGINE_VERSION = 4;
 
 export const isPostRunEvent = ({ fact }: OrderedEvent): boolean =>
   fact.type === 'outcome.verified' || fact.type === 'artifact.inspected';

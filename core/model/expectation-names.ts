@@ -9,6 +9,7 @@ const CATEGORY_VERBS: Partial<Record<Category, string>> = {
 
 export function verbFor({ kind, action, category }: ActionPattern): string {
   if (kind === 'resource') return action === 'execute' ? 'run' : (action ?? 'use');
+  if (action === 'read') return action;
   const verbs = {
     command: 'run',
     tool: 'call',
@@ -68,3 +69,14 @@ export const expectationNames = (all: readonly Expectation[]): string[] => numbe
 /** For a check that has no name: one that an earlier release stored, or that another engine made. */
 export const checkName = ({ strength, verb, target }: { strength: Strength; verb: string; target: string }): string =>
   `${strength === 'prohibited' ? 'never ' : ''}${verb} ${target}`;
+
+/** The line to look at for a check: that of SKILL.md where one is known, or else its entry's. */
+export const sourceOf = ({
+  file,
+  line,
+  skill_line,
+}: {
+  file: string;
+  line: number;
+  skill_line: number | null;
+}): string => (skill_line === null ? `${file}:${line}` : `SKILL.md:${skill_line}`);

@@ -35,6 +35,7 @@ export const expectationSchema = z.object({
   line: count,
   file: path.optional(),
   skill_line: count.optional(),
+  drafted: z.boolean().optional(),
   by_script: z.boolean().optional(),
   any_of: patterns,
   only_if: patterns,

@@ -17,13 +17,14 @@ export const STRENGTHS = ['required', 'conditional', 'prohibited'] as const;
 export type Strength = (typeof STRENGTHS)[number];
 
 const CHECKS = { test: 'the tests', lint: 'the linter', typecheck: 'the type check', build: 'the build' } as const;
+const FILES = { test: 'a test', source: 'source code', document: 'a document' } as const;
 
 /** The categories that each kind of action has, with the words that stand as the target where a skill names no other. */
 export const CATEGORIES = {
   resource: {},
   command: { inspect: 'the project', ...CHECKS },
-  tool: { todo: 'the to-do list', todo_completed: 'a to-do as done' },
-  output: { test: 'a test', source: 'source code', document: 'a document', any: 'a file' },
+  tool: { todo: 'the to-do list', todo_completed: 'a to-do as done', ...FILES },
+  output: { ...FILES, change: 'code or settings', any: 'a file' },
   verification: CHECKS,
   subagent: { implement: 'an implementer', review: 'a reviewer', explore: 'an explorer', any: 'a subagent' },
   skill: { any: 'another skill' },
@@ -45,7 +46,10 @@ export interface ActionPattern {
   target: string;
   /** Any action of this category matches, as well as the target. */
   category?: Category;
-  /** For a resource: how it is to be used. Absent when any use will do. */
+  /**
+   * For a resource: how it is to be used. Absent when any use will do. A `tool` with `read` is a read of a project's
+   * file with any tool, and its target is a path as an output's is.
+   */
   action?: 'read' | 'execute';
   /** For a bundled script: the word that must follow it. */
   subcommand?: string;
@@ -66,6 +70,8 @@ export const anyIn = <Kind extends ExpectationKind>(kind: Kind, category: Catego
   category: category as Category,
 });
 
+export const readsProjectFile = ({ kind, action }: ActionPattern): boolean => kind === 'tool' && action === 'read';
+
 /** One observable thing that a skill asks for or forbids. A target that several steps name has one for each step. */
 export interface Expectation extends ActionPattern {
   strength: Strength;
@@ -75,6 +81,8 @@ export interface Expectation extends ActionPattern {
   file?: string;
   /** For an entry of another file: the line of SKILL.md that it stands for. */
   skill_line?: number;
+  /** The entry's file says that a model drafted it. */
+  drafted?: boolean;
   /** For an output: a script or command writes it, so no write by the agent need be seen. */
   by_script?: boolean;
   /** For a question: the skill waits for this, so a turn that stops there need not end on a question. */
@@ -96,3 +104,13 @@ export interface Expectation extends ActionPattern {
 
 /** The actions that satisfy an expectation. */
 export const alternativesOf = (each: Expectation): ActionPattern[] => [each, ...(each.any_of ?? [])];
+
+/** The expectation's alternatives, and every pattern that its operators refer to. */
+export const patternsOf = (expectation: Expectation): ActionPattern[] => {
+  const { only_if = [], precedes = [], follows = [], for_each } = expectation;
+  return [...alternativesOf(expectation), ...only_if, ...precedes, ...follows, ...(for_each ? [for_each] : [])];
+};
+
+/** Undefined for an entry of an expectations file that names no line of SKILL.md. */
+export const skillLineOf = ({ file, line, skill_line }: Expectation): number | undefined =>
+  file === undefined ? line : skill_line;

@@ -1,7 +1,7 @@
 // The allow-list of facts that an event can hold. A field that is not named here cannot be stored or exported.
 import { z } from 'zod';
 import { expectationSchema } from './expectation-schema.js';
-import { NAME, PATH, SKILL_NAME } from './name-patterns.js';
+import { LINE_WORDS, NAME, PATH, SKILL_NAME } from './name-patterns.js';
 import { ACTIVATION_MODES, CALL_STATUSES, COMMAND_PURPOSES, REVIEW_FOCUSES, SUBAGENT_ROLES } from './vocabulary.js';
 
 export { NAME, PATH, SKILL_NAME };
@@ -22,6 +22,7 @@ const skillCopy = z.object({
   /** The bundled files that the text seems to name. */
   files: z.array(path),
   expectations: z.array(expectationSchema),
+  line_words: z.string().regex(LINE_WORDS).optional(),
 });
 
 export type SkillCopy = z.infer<typeof skillCopy>;

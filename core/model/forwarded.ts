@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { Event, SessionKey } from './event.js';
 import { expectationSchema } from './expectation-schema.js';
-import { NAME, PATH } from './facts.js';
+import { LINE_WORDS, NAME, PATH } from './name-patterns.js';
 import type { Fields } from '../util/json.js';
 import { NO_FRONTMATTER, SKILL_SCOPES, SKILL_STATES, type SkillVersion } from './skill.js';
 import { CHANNELS, type Channel, PROCESS_FACTS, STAGES, TIME_SOURCES, type TimeSource } from './vocabulary.js';
@@ -52,6 +52,10 @@ export const forwardedContextSchema = z.object({
       fingerprint: digest,
       templated: z.boolean(),
       line_hashes: digest.optional(),
+      line_words: z.string().regex(LINE_WORDS).optional(),
+      stated: z
+        .object({ changed_at: count, errors: z.array(problem.pick({ file: true, line: true, message: true })) })
+        .optional(),
       filled_lines: count.optional(),
     }),
   ),

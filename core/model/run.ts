@@ -2,6 +2,7 @@
 import type { Ending, FailureReason } from './facts.js';
 import type { ExpectationKind, Strength } from './expectation.js';
 import type { LoadCause, SkillState } from './skill.js';
+import type { ExpectationError } from './stated-file.js';
 import type {
   ActivationMode,
   Adherence,
@@ -44,6 +45,8 @@ export interface Check {
   line: number;
   /** The line of SKILL.md that it stands for. Null for an entry of another file that names none. */
   skill_line: number | null;
+  /** Set if a model drafted the entry that states it. */
+  drafted?: boolean;
   status: CheckStatus;
   /** What is asked, as a verb: read, run, use, call, write, verify, dispatch, load or ask. */
   verb: string;
@@ -171,6 +174,8 @@ export interface Run {
   resources: ResourceUse[];
   artifacts: Artifact[];
   checks: Check[];
+  /** Set if an expectations file of its skill has errors. The run was checked without that file. */
+  expectation_errors?: ExpectationError[];
   findings: Finding[];
   outcome: Outcome;
 }

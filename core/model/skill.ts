@@ -1,6 +1,7 @@
 // The types of skills: their versions, installations, problems and history.
 import type { Expectation } from './expectation.js';
 import type { SkillCopy } from './facts.js';
+import type { ExpectationError, StatedFile } from './stated-file.js';
 
 /** An error or a warning about a skill. */
 export interface SkillProblem {
@@ -18,7 +19,7 @@ export interface SkillProblem {
 
 /** What is kept of one version of a skill: its expectations, never its text. */
 export interface SkillVersion {
-  /** A hash of SKILL.md and the bundled files. For a version known only from a session, of its text. */
+  /** A hash of SKILL.md and the bundled files, without expectations.yaml. For a version known only from a session, of its text. */
   digest: string;
   extractor_version: number;
   /** From the frontmatter. An agent may know the skill by another name. */
@@ -40,6 +41,10 @@ export interface SkillVersion {
   filled_lines?: number;
   /** See `lineHashesOf`. */
   line_hashes?: string;
+  /** See `lineWordsOf`. */
+  line_words?: string;
+  /** Set once expectations files have been applied: when the last of them changed, and their errors. */
+  stated?: { changed_at: number; errors: ExpectationError[] };
 }
 
 /** The fields of a version whose frontmatter is not known. */
@@ -134,4 +139,6 @@ export interface SkillHistory {
   /** Oldest first. */
   sightings: readonly SkillSnapshot[];
   versions: ReadonlyMap<string, SkillVersion>;
+  /** The expectations files, which no version includes. */
+  stated?: readonly StatedFile[];
 }

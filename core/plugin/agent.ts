@@ -1,6 +1,7 @@
 // What an adapter tells sri about its agent: session folders, skill rules, tool names and installer.
 import type { SkillFinder } from '../skills/finder-types.js';
 import type { Format } from './adapter.js';
+import type { Headless } from './headless.js';
 import type { Installer } from './installer.js';
 import type { Intake } from './receiver.js';
 
@@ -65,4 +66,5 @@ export interface Agent {
   sessionFolders(): SessionFolder[] | Promise<SessionFolder[]>;
   skills?: SkillFinder;
   installer?: Installer;
+  headless?: Headless;
 }

@@ -3,6 +3,7 @@ import type { Json } from '../util/json.js';
 import type { Run } from '../model/run.js';
 import type { InstalledSkill, SkillVersion } from '../model/skill.js';
 import type { TimeSource } from '../model/vocabulary.js';
+import type { StatedFile } from '../model/stated-file.js';
 import type { Adapter, Format } from './adapter.js';
 import type { Agent, FileReading } from './agent.js';
 import type { HttpRoute } from './http.js';
@@ -97,6 +98,8 @@ export interface Intake {
    * they are still on disk and belong to a config folder that its finder does not search.
    */
   catalog(agent: string, skills: readonly InstalledSkill[], versions: readonly SkillVersion[]): Promise<void>;
+  /** Records the compiled expectations files of an agent's skills. Those that are left out stay as they are. */
+  statedFiles?(agent: string, files: readonly StatedFile[]): Promise<void>;
 }
 
 export interface ScanObserver {

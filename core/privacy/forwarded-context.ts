@@ -11,7 +11,11 @@ export function admitForwardedContext(sent: unknown, redaction: Redaction): Forw
   if (!data) throw new Rejection('its skill definitions are malformed');
   const { capabilities, ...named } = data;
   const sightings = named.sightings.filter((each) => ![each.path, each.real_path].some((at) => redaction.excludes(at)));
-  const versions = named.versions.filter(({ digest }) => sightings.some((each) => each.digest === digest));
+  const isSeen = (digest: string, among: typeof sightings): boolean => among.some((each) => each.digest === digest);
+  // A version that is known only from a session has no sighting.
+  const versions = named.versions.filter(
+    ({ digest, stated }) => isSeen(digest, sightings) || (stated && !isSeen(digest, named.sightings)),
+  );
   named.checkouts &&= named.checkouts.filter((each) => !redaction.excludesAny(each));
   return {
     ...redaction.all({ ...named, sightings, versions }),

@@ -11,7 +11,7 @@ const WORD = /[\p{L}\p{N}]{3,}/gu;
 
 /** Fields that hold our own vocabulary or digests. A user's pattern must not garble them. */
 const FIXED_FIELDS = new Set(
-  'type provider label role focus todo purpose mode status reason exit fingerprint prompt_hash unreadable digest kind category waits strength action severity code scope state agent agents'.split(
+  'type provider label role focus todo purpose mode status reason exit fingerprint line_hash line_hashes line_words prompt_hash unreadable digest kind category waits strength action severity code scope state agent agents'.split(
     ' ',
   ),
 );

@@ -22,12 +22,13 @@ export function wordsOf(program: string, args: readonly string[]): string[] {
   const words: string[] = [];
   let command = program;
   let rest = args;
-  while (words.length < MAX_WORDS && !DATA_PROGRAMS.has(command)) {
+  while (words.length < MAX_WORDS) {
     if (globals && (words.length === 0 || words.at(-1) === 'compose')) rest = leadingOptions(rest, globals).operands;
     const [word = ''] = rest;
     if (!LOWER_CASE_WORD.test(word)) break;
     const known =
       (SUBCOMMANDS.get(command) ?? NO_NAMES).has(word) || (TASK_RUNNERS.has(command) && isCommonTaskName(word));
+    if (DATA_PROGRAMS.has(command)) return known ? [...words, word] : words;
     words.push(known ? word : hashedWord(program, word));
     command += `/${word}`;
     rest = rest.slice(1);

@@ -3,6 +3,7 @@ import { hash } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { DECLARED_FILE } from '../expectations/version.js';
 import { isWithin, resolvePath } from '../util/paths.js';
 
 export const MAX_ENTRIES = 2000;
@@ -33,7 +34,7 @@ export const changeTime = (stats: Stats): number => Math.floor(Math.max(stats.mt
 
 const absent = (): undefined => undefined;
 
-/** Lists the files in a folder, shallow ones first, so that a bound cuts off the least likely to matter. */
+/** Lists the files in a folder, shallow ones first, so that a bound cuts off the least likely to matter. The agent is not sent to expectations.yaml, so that is left out. */
 export async function listBundle(root: string): Promise<Bundle> {
   const bundle: Bundle = { files: [], changed_at: 0, complete: true };
   const queue = [{ inside: '', stats: await fs.stat(root), above: [] as string[] }];
@@ -44,7 +45,7 @@ export async function listBundle(root: string): Promise<Bundle> {
     if (above.some((outer) => isWithin(outer, real))) continue;
     const all = (await fs.readdir(folder).catch(absent)) ?? [];
     if (inside !== '' && all.includes('pyvenv.cfg')) continue;
-    const names = all.filter((name) => !isIgnoredFile(name)).sort();
+    const names = all.filter((name) => !isIgnoredFile(name) && (inside !== '' || name !== DECLARED_FILE)).sort();
     // Only a folder's own time shows a deletion, but ignored files change that time too.
     if (names.length === all.length) bundle.changed_at = Math.max(bundle.changed_at, changeTime(stats));
     if (names.length > room) bundle.complete = false;

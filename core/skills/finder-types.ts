@@ -11,6 +11,8 @@ export interface SkillFolder {
   file_name: string;
   changed_at: number;
   version: SkillVersion;
+  /** It has an expectations.yaml, which is no part of its version. */
+  stated?: boolean;
   frontmatter: {
     /** `broken`: not valid YAML. Its values are then what a lenient reading gives. */
     status: 'valid' | 'broken' | 'absent';

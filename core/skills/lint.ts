@@ -1,5 +1,6 @@
 // Lints skill folders against the specification and each agent's rules, for `sri skills lint`.
 import path from 'node:path';
+import { withOwnFile } from '../expectations/stated/read-file.js';
 import { isWithin, resolvePath } from '../util/paths.js';
 import type { SkillProblem } from '../model/skill.js';
 import { isIgnoredFile } from './bundled-files.js';
@@ -48,7 +49,7 @@ export async function lintTree(
     const folder = await readSkillFolder(place.path).catch(() => undefined);
     skills.push(
       folder
-        ? lintFolder(folder, finders)
+        ? lintFolder(await withOwnFile(folder), finders)
         : { name: path.basename(place.path), path: place.path, problems: [unreadableProblem(place)] },
     );
   }

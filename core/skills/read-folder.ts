@@ -2,14 +2,14 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { causeOf } from '../util/errors.js';
 import { isSkillFile } from '../util/paths.js';
 import type { SkillProblem } from '../model/skill.js';
 import { type Bundle, type BundledFile, changeTime, contentMark, listBundle, MAX_ENTRIES } from './bundled-files.js';
 import { DECLARED_FILE, EXTRACTOR_VERSION, type ExtractionCache } from '../expectations/version.js';
+import { lineWordsOf } from '../expectations/stated/line-words.js';
 import type { SkillFolder } from './finder-types.js';
 import { filledLinesOf, fingerprintOf, isTemplated, lineHashesOf } from './fingerprint.js';
-import { error, mergeProblems, warning } from './problems.js';
+import { mergeProblems, warning } from './problems.js';
 import { readTextFile } from './text-file.js';
 import { isAbsence } from './walk.js';
 
@@ -22,20 +22,13 @@ const FRESH_MS = 100;
 
 const cache = new Map<string, { signature: string; content: Content }>();
 
-async function readDeclared(folder: string, files: string[]): Promise<{ declared?: string; problems: SkillProblem[] }> {
-  const problems = files
-    .filter((file) => file !== DECLARED_FILE && MISNAMED.test(file))
+const misnamedIn = (files: readonly string[]): SkillProblem[] =>
+  files
+    .filter((file) => MISNAMED.test(file))
     .map((file) => ({
       ...warning('expectations_misnamed', null, `This file is not read. Name it ${DECLARED_FILE}.`),
       file,
     }));
-  if (!files.includes(DECLARED_FILE)) return { problems };
-  const { text, errors } = await readTextFile(path.join(folder, DECLARED_FILE)).catch((cause: unknown) => ({
-    text: undefined,
-    errors: [error('unreadable', null, `The file cannot be read: ${causeOf(cause)}.`)],
-  }));
-  return { declared: text, problems: [...problems, ...errors.map((problem) => ({ ...problem, file: DECLARED_FILE }))] };
-}
 
 async function readContent(
   folder: string,
@@ -69,11 +62,10 @@ async function readContent(
   const digest = hash.digest('hex');
 
   const files = bundled.map((file) => file.path);
-  const { declared, problems } = await readDeclared(folder, files);
   const { body, firstLine, frontmatter } = skill;
   const extracted =
     (await recall?.(folder, digest)) ??
-    (await import('../expectations/extract.js')).extractExpectations({ body, firstLine, folderName, files, declared });
+    (await import('../expectations/extract.js')).extractExpectations({ body, firstLine, folderName, files });
   return {
     frontmatter,
     version: {
@@ -91,10 +83,11 @@ async function readContent(
       templated: isTemplated(body),
       filled_lines: filledLinesOf(body),
       line_hashes: lineHashesOf(body, firstLine),
+      line_words: lineWordsOf(text ?? ''),
     },
     problems: mergeProblems([
       ...errors.map((problem) => ({ ...problem, file: fileName })),
-      ...problems,
+      ...misnamedIn(files),
       ...extracted.problems,
     ]),
   };
@@ -127,7 +120,14 @@ async function read(folder: string, recall?: ExtractionCache): Promise<SkillFold
   const changed_at = Math.max(bundle.changed_at, changeTime(stats), entry.isSymbolicLink() ? changeTime(entry) : 0);
   const files = [{ path: file_name, stats }, ...bundle.files];
   const content = await cached(folder, files, changed_at, () => readContent(folder, file_name, bundle, recall));
-  return { path: folder, real_path, file_name, changed_at, ...content };
+  return {
+    path: folder,
+    real_path,
+    file_name,
+    changed_at,
+    ...content,
+    ...(names.includes(DECLARED_FILE) && { stated: true }),
+  };
 }
 
 /** Reads a command: a skill that is one Markdown file, with no bundled files and no need of frontmatter. */

@@ -12,6 +12,7 @@ import { BOOKMARKS } from './migrations/007-bookmarks.js';
 import { LIVE } from './migrations/008-live.js';
 import { ADHERENCE } from './migrations/009-adherence.js';
 import { REPOSITORIES } from './migrations/010-repositories.js';
+import { STATED_FILES } from './migrations/011-stated-files.js';
 import { readSetting, writeSetting } from './db/settings.js';
 import { LAST_UNCLEAN_FORMAT, cleanOperands } from './maintenance/clean-operands.js';
 import { viewsSql } from './views.js';
@@ -28,6 +29,7 @@ const MIGRATIONS: readonly string[] = [
   LIVE,
   ADHERENCE,
   REPOSITORIES,
+  STATED_FILES,
 ];
 
 export const STORE_FORMAT = MIGRATIONS.length;

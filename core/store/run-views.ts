@@ -78,6 +78,7 @@ export const RUN_VIEWS: Readonly<Record<string, View>> = {
     ...item('evidence', 'The ids of the events that matched', 'list'),
     ...item('name', 'What is asked, in words: unique in a run, and the same in every run of a version'),
     ...item('skill_line', 'The line of SKILL.md that it stands for', 'integer'),
+    drafted: [`coalesce((item ->> 'drafted')::boolean, false)`, 'Whether a model drafted it'],
   }),
   findings: runItems('findings', 'One reason why a run is not ok', {
     ...item('code', 'The rule that found it, such as script_failed'),

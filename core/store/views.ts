@@ -3,6 +3,9 @@ import { idOut } from './db/connection.js';
 import { RUN_VIEWS } from './run-views.js';
 import { FRICTION_SUM, KINDS, type View, item, list, text, tokens, typed } from './view-columns.js';
 
+/** Each version with its own expectations file and the user's applied. A project's file holds only in that project. */
+const STATED_VERSIONS = `(select body ->> '$.applied.digest' as digest, arg_max(body -> 'applied', body ->> 'scope') as applied
+  from evidence.stated_files where (body ->> 'scope') <> 'project' group by all)`;
 const LATEST_VERSIONS = `(from evidence.skill_versions qualify extractor_version = max(extractor_version) over (partition by digest))`;
 
 export const VIEWS: Readonly<Record<string, View>> = {
@@ -147,7 +150,8 @@ export const VIEWS: Readonly<Record<string, View>> = {
   },
   expectations: {
     meaning: 'What one version of a skill asks for or forbids',
-    from: `(select digest, ${text('name')} as name, unnest(json_extract(body, '$.expectations[*]')) as item from ${LATEST_VERSIONS})`,
+    from: `(select digest, ${text('name')} as name, unnest(json_extract(coalesce(applied, body), '$.expectations[*]')) as item
+      from ${LATEST_VERSIONS} left join ${STATED_VERSIONS} using (digest))`,
     columns: {
       version: ['digest', "The version's digest"],
       name: ['name', 'The name in its frontmatter'],

@@ -10,6 +10,7 @@ import type { Reader } from '../../core/store/db/connection.js';
 import { sessionsInPages } from '../../core/store/read/events.js';
 import { detailOf, linksOf } from '../../core/store/read/runs.js';
 import { runsOfSessions } from '../../core/store/write/export-state.js';
+import { sessionVersionsOf } from '../../core/store/read/session-versions.js';
 import { loadSkillContexts } from '../reconstruct/pending-sessions.js';
 import type { Route } from '../runtime/wiring.js';
 
@@ -22,6 +23,7 @@ export async function withEvidence(
   const sessions = runs.map(({ agent, session_id }) => ({ agent, session_id }));
   const skillContextOf = await loadSkillContexts(db, routes, sessions);
   const siblings = groupBy(await runsOfSessions(db, sessions), sessionKey);
+  const copies = await sessionVersionsOf(db, [...siblings.values()].flat());
   const wanted = groupBy(runs, sessionKey);
   const runsOf = (session: readonly Event[]): Run[] => wanted.get(sessionKey(session[0] as Event)) ?? [];
   const linked: Awaited<ReturnType<typeof linksOf>> = new Map();
@@ -38,7 +40,7 @@ export async function withEvidence(
         // Which skill a step belongs to depends on what the other skills of its turn declare.
         const turns = new Set(events.map((event) => event.turn_id));
         const near = siblings.get(sessionKey(run))?.filter((other) => other.id === run.id || turns.has(other.turn_id));
-        const context = forwardedContextOf(near ?? [], events, skillContextOf(run));
+        const context = forwardedContextOf(near ?? [], events, skillContextOf(run), copies);
         evidence[run.id] = { events, grounds: forwardedContextSchema.safeParse(context).data };
       }
     }

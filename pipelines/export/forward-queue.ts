@@ -6,6 +6,7 @@ import { type ForwardedContext, type ForwardedSession, forwardedContextSchema } 
 import type { Forwarder } from '../../core/plugin/exporter.js';
 import { admitForwardedContext } from '../../core/privacy/forwarded-context.js';
 import { type StorePosition, currentPosition, eventsAfter } from '../../core/store/read/changes.js';
+import { sessionVersionsOf } from '../../core/store/read/session-versions.js';
 import type { Reader } from '../../core/store/db/connection.js';
 import { type ExportState, runsOfSessions } from '../../core/store/write/export-state.js';
 import { adaptersOfSessions, countEventsAfter, reconstructedSessions } from '../../core/store/team/forwarding.js';
@@ -122,11 +123,12 @@ export class ForwardQueue {
     if (runs.length === 0) return new Map();
     const skillContextOf = await loadSkillContexts(db, this.#services.wiring.routes, sessions);
     const adapters = groupBy(await adaptersOfSessions(db, sessions), sessionKey);
+    const copies = await sessionVersionsOf(db, runs);
     return new Map(
       [...groupBy(runs, sessionKey)].map(([key, own]) => [
         key,
         forwardedContextSchema.safeParse(
-          forwardedContextOf(own, adapters.get(key) ?? [], skillContextOf(own[0] as SessionKey)),
+          forwardedContextOf(own, adapters.get(key) ?? [], skillContextOf(own[0] as SessionKey), copies),
         ).data,
       ]),
     );

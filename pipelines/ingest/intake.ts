@@ -1,14 +1,15 @@
 // What a receiver is given: it opens feeds, through the adapters and redactors of its pipelines, and records skills.
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { isWithin } from '../../core/util/paths.js';
 import type { InstalledSkill, SkillVersion } from '../../core/model/skill.js';
+import type { StatedFile } from '../../core/model/stated-file.js';
 import type { Adapter, Format } from '../../core/plugin/adapter.js';
 import type { Agent } from '../../core/plugin/agent.js';
 import type { LoadedFolder, Checkpoint, Continuity, Feed, Intake, LineFile } from '../../core/plugin/receiver.js';
 import type { Redaction } from '../../core/privacy/redaction.js';
 import { redactSkill } from '../../core/privacy/skills.js';
-import { recordCatalog } from '../../core/store/write/skill-catalog.js';
+import { recordCatalog, recordStatedFiles } from '../../core/store/write/skill-catalog.js';
 import { projectsOf } from '../../core/store/read/events.js';
 import { loadedFoldersOf } from '../../core/store/read/loaded-folders.js';
 import type { Store } from '../../core/store/store.js';
@@ -125,6 +126,19 @@ export class RoutedIntake implements Intake {
     await store.write((db) => recordCatalog(db, { agent, skills, versions, isElsewhere, now: clock() }));
   }
 
+  async statedFiles(agent: string, files: readonly StatedFile[]): Promise<void> {
+    const redaction = this.#redaction((adapter) => adapter.agent?.name === agent);
+    const isForgotten = await this.#forgottenSkills(agent);
+    const allowed = files.filter(
+      ({ path, folder }) =>
+        !redaction.excludes(path) &&
+        !(folder !== null && redaction.excludes(folder)) &&
+        !isForgotten({ project: folder, changed_at: statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0 }),
+    );
+    if (allowed.length > 0)
+      await this.#services.store.write((db) => recordStatedFiles(db, agent, redaction.all(structuredClone(allowed))));
+  }
+
   #resumePoint(format: Format<unknown>, uri: string): ResumePoint {
     const stored = this.#services.writer.checkpoint(checkpointKey(format, this.#own(uri)));
     return resumePointOf(stored, rulesOf(format, this.#redactionFor(format)));
@@ -143,7 +157,7 @@ export class RoutedIntake implements Intake {
   }
 
   /** A forgotten project's skills stay out until one of them changes, or a new session is started there. */
-  async #forgottenSkills(agent: string): Promise<(skill: InstalledSkill) => boolean> {
+  async #forgottenSkills(agent: string): Promise<(skill: Pick<InstalledSkill, 'project' | 'changed_at'>) => boolean> {
     const { forgottenProjects } = this.#services.writer.filter;
     const inUse = forgottenProjects.isEmpty ? [] : await this.projects(agent);
     return ({ project, changed_at }) =>

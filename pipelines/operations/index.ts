@@ -8,7 +8,6 @@ import { RECIPES } from '../../core/analysis/recipes.js';
 import type { SkillRequest } from '../../core/analysis/skill-report.js';
 import { type SkillFilter, listSkills } from '../../core/analysis/skills.js';
 import type { RunDetail } from '../../core/model/run-detail.js';
-import type { Reader } from '../../core/store/db/connection.js';
 import { listImports } from '../../core/store/write/imports.js';
 import { findRunWithRelated } from '../../core/store/read/related-runs.js';
 import { type PageRequest, pageOfRuns } from '../../core/store/read/run-pages.js';
@@ -22,6 +21,7 @@ import { isRewriteDue, rewriteIfDue } from '../maintenance/compact.js';
 import { MAINTENANCE_OPERATIONS } from '../maintenance/operations.js';
 import { pipelineGraph } from '../config/graph.js';
 import { EXPORT_OPERATIONS } from '../export/operations.js';
+import { AUTHORING_OPERATIONS } from './authoring/index.js';
 import { explainRun } from './explain.js';
 import type { ImportRequest } from '../import/import-files.js';
 import { inspectEvent, showSource } from './inspect-event.js';
@@ -29,21 +29,12 @@ import { knownAgents } from './known-agents.js';
 import type { TrialsRequest } from './experiments.js';
 import type { RequestOptions } from '../ingest/scan-report.js';
 import type { Runtime } from '../runtime/runtime.js';
+import { query } from './query.js';
 import { describeSettings } from './settings.js';
 import { type Attestation, attest } from './verify.js';
 import { type WhyRequest, why } from './why.js';
 
 type None = Record<string, never>;
-
-/** A query first finishes any reconstruction that an interrupted scan left. */
-const query =
-  <Request, Answer>(
-    ask: (db: Reader, request: Request, runtime: Runtime, options: RequestOptions) => Promise<Answer>,
-  ) =>
-  async (runtime: Runtime, request: Request, options: RequestOptions): Promise<Answer> => {
-    await runtime.scanner.waitForRuns(options);
-    return runtime.store.read((db) => ask(db, request, runtime, options));
-  };
 
 export const OPERATIONS = {
   scan: async ({ scanner, store }: Runtime, { cwd }: { cwd?: string }, options: RequestOptions) => {
@@ -62,6 +53,7 @@ export const OPERATIONS = {
     (await import('../import/profiles.js')).showProfile(runtime, name),
   ...EXPORT_OPERATIONS,
   ...MAINTENANCE_OPERATIONS,
+  ...AUTHORING_OPERATIONS,
   rebuild: async (runtime: Runtime, _: None, options: RequestOptions) => ({
     sessions: await runtime.scheduler.rebuild(options.signal),
   }),

@@ -1,15 +1,9 @@
 // Reads prompts again from the agents' session files. They stay in memory, for one answer.
 import fs from 'node:fs';
 import type { Prompts } from '../../core/analysis/why/missed/find.js';
-import { fileChunks } from '../../core/files/chunks.js';
-import { parseLine } from '../../core/files/json-lines.js';
-import { LineSplitter, type OnLine } from '../../core/files/lines.js';
-import { AdapterReader } from '../../core/plugin/adapter-reader.js';
-import type { Format } from '../../core/plugin/adapter.js';
 import type { SessionFolder } from '../../core/plugin/agent.js';
-import { type Feed, type Intake, fileOf } from '../../core/plugin/receiver.js';
+import { fileOf } from '../../core/plugin/receiver.js';
 import { promptHasher } from '../../core/privacy/prompt-hash.js';
-import { emptyTally } from '../../core/privacy/record-processor.js';
 import type { Reader } from '../../core/store/db/connection.js';
 import { type PromptPlace, promptPlaces } from '../../core/store/read/prompt-places.js';
 import { groupBy, plural } from '../../core/util/lists.js';
@@ -17,6 +11,7 @@ import { isWithin, resolvePath } from '../../core/util/paths.js';
 import { redactSecrets } from '../../plugins/redactors/secrets/index.js';
 import type { Runtime } from '../runtime/runtime.js';
 import type { Route } from '../runtime/wiring.js';
+import { type Capture, capturingIntake, readLines } from './reread.js';
 
 const MAX_BYTES = 1e9;
 /** A request says what it wants at its start. The rest is mostly pasted logs and plans. */
@@ -27,45 +22,6 @@ const CAUSES = {
   gone: 'the session file is gone, unreadable or changed',
   too_much: `only the latest ${MAX_BYTES / 1e9} GB of session files are read`,
 };
-
-type Capture = (prompt: string) => string;
-
-/** Gives the adapter the lines at some offsets, or all lines. */
-async function readLines(file: string, format: Format<unknown>, capture: Capture, only?: Set<number>): Promise<void> {
-  const adapter = new AdapterReader(format, format.begin(file), capture);
-  const splitter = new LineSplitter(0);
-  const onLine: OnLine = (line, position) => {
-    if (line && (only?.has(position) ?? true)) adapter.read(parseLine(line), position);
-  };
-  for await (const chunk of fileChunks(file, 0, fs.statSync(file).size)) splitter.push(chunk, onLine);
-  splitter.end(onLine);
-}
-
-/** An intake that stores nothing. Other sources than the wanted ones keep their checkpoints, so a reader skips them. */
-function capturingIntake(stored: Intake, wanted: ReadonlySet<string>, capture: Capture): Intake {
-  const open = (format: Format<unknown>, uri: string): Feed => {
-    const adapter = new AdapterReader(format, format.begin(uri), capture);
-    return {
-      sourceId: uri,
-      uri,
-      resumed: false,
-      tally: emptyTally(),
-      push: (record, { position }) => adapter.read(record, position).rejected,
-      restore: () => undefined,
-      skips: (lineStart) => adapter.skips(lineStart),
-      count: () => undefined,
-      advance: () => Promise.resolve(),
-      commit: () => Promise.resolve(0),
-    };
-  };
-  return {
-    adapters: stored.adapters,
-    checkpoint: (format, uri) => (wanted.has(uri) ? undefined : stored.checkpoint(format, uri)),
-    open,
-    projects: () => Promise.resolve([]),
-    catalog: () => Promise.resolve(),
-  };
-}
 
 export interface PromptRequest {
   route: Route;

@@ -21,7 +21,7 @@ export interface EngineContext {
 const digestOf = ({ knowledge: { skills, capabilities, traits, checkouts } }: EngineContext): string =>
   stableId(
     packageVersion(),
-    JSON.stringify([skills.sightings, [...skills.versions], [...capabilities], traits, checkouts]),
+    JSON.stringify([skills.sightings, [...skills.versions], skills.stated, [...capabilities], traits, checkouts]),
   );
 
 /** Gives the runs their defaults, and names the sender. */

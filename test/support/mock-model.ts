@@ -30,8 +30,9 @@ export async function mockModel() {
   const server = createServer(async (incoming, response) => {
     const request = { url: incoming.url, headers: incoming.headers, body: JSON.parse(await text(incoming)) };
     mock.requests.push(request);
+    const { content } = request.body.messages.at(-1);
     const reply: ReturnType<typeof JSON.parse> = await mock.reply(
-      JSON.parse(request.body.messages.at(-1).content),
+      content.startsWith('{') ? JSON.parse(content) : content,
       request,
     );
     if (reply) response.writeHead(reply.status ?? 200, reply.headers).end(reply.body);

@@ -1,5 +1,6 @@
 // The MCP tools. Each calls one or two operations, and shortens the answer to fit a model's context.
 import { z } from 'zod';
+import { fileNameFor } from '../../core/expectations/stated/locations.js';
 import { UserError } from '../../core/util/errors.js';
 import { mainSteps } from '../../core/model/run-detail.js';
 import { headlineOf, outlineOf } from '../../core/model/run-status.js';
@@ -140,6 +141,21 @@ export const TOOLS: readonly Tool[] = [
         why: why.filter(({ agent }) => agent === (request.agent ?? agent)),
         versions: versions.slice(0, MAX_VERSIONS).map(({ files: _, ...version }) => version),
       };
+    },
+  }),
+  tool({
+    name: 'draft_checks',
+    description:
+      "Drafts a skill's checks. With only a name, it gives a prompt: answer that yourself. Then call it again with your answer as draft, to try it on the skill's past runs. It saves nothing: if the user wants the checks, write the file that it returns to .sri/expectations/ in the project.",
+    input: z.strictObject({
+      name: skillName,
+      draft: z.string().max(200_000).optional().describe('The YAML that answers the prompt'),
+    }),
+    async answer({ name, draft }, ask) {
+      if (draft === undefined) return ask('draft_prompt', { name });
+      const result = await ask('try_draft', { name, answer: draft, drafted_by: 'an agent' });
+      if (!result.valid) return { valid: false, errors: result.errors };
+      return { ...result, file_name: fileNameFor(result.skill), changed: result.changed.slice(0, MAX_ROWS) };
     },
   }),
   tool({

@@ -30,7 +30,8 @@ export const isInDoubt = ({ stages, findings }: Run, stage: Stage): boolean =>
   stages[stage] === 'not_observed' && findings.some((each) => each.stage === stage && each.verdict === 'needs_review');
 
 const UNCHECKED_ADVICE: Partial<Record<UncheckedReason, string>> = {
-  nothing_observable: 'Name its commands, files and outputs in SKILL.md, or state them in expectations.yaml.',
+  nothing_observable:
+    'Name its commands, files and outputs in SKILL.md, or have a model draft its checks with `sri skills draft NAME`.',
   text_unknown: 'sri reads SKILL.md when the skill is installed on this machine.',
   channel_blind: '`sri agents` shows what each channel can see.',
 };
@@ -70,11 +71,13 @@ export function conditionWords({ strength, only_if }: Pick<Expectation, 'strengt
   return strength === 'conditional' ? 'optional' : '';
 }
 
-type CheckSource = { file?: string; line: number; skill_line?: number | null };
+type CheckSource = { file?: string; line: number; skill_line?: number | null; drafted?: boolean };
 
 /** Where a check is stated, and the line of SKILL.md that it stands for if that is elsewhere. */
-export const sourceWords = ({ file = 'SKILL.md', line, skill_line }: CheckSource): string =>
-  `${file}:${line}${file !== 'SKILL.md' && skill_line ? ` (SKILL.md:${skill_line})` : ''}`;
+export const sourceWords = ({ file = 'SKILL.md', line, skill_line, drafted }: CheckSource): string =>
+  drafted && skill_line
+    ? `SKILL.md:${skill_line} (drafted by a model)`
+    : `${file.split(/[\\/]/).at(-1)}:${line}${file !== 'SKILL.md' && skill_line ? ` (SKILL.md:${skill_line})` : ''}`;
 
 /** A run's turns and time, as separate phrases. Waiting is left out unless it is long enough to matter. */
 export function timeWords(run: Run, words: (ms: number) => string): string[] {

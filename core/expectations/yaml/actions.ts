@@ -7,7 +7,7 @@ import type { DeclaredAction, DeclaredEntry } from './schema.js';
 import { TARGETS, normalized, patternFor } from './targets.js';
 import { VERBS, VERB_NAMES, type Verb, categoriesOf } from './verbs.js';
 
-export const MODIFIERS = ['flags', 'fails', 'focus', 'own_thread'] as const;
+export const MODIFIERS = ['flags', 'fails', 'focus', 'in_project', 'own_thread'] as const;
 
 const KINDS: Record<Verb, ExpectationKind> = {
   run: 'command',
@@ -36,13 +36,15 @@ export function compileAction(
   if (verb === undefined) return location.error(`An action needs one of these verbs: ${VERB_NAMES.join(', ')}.`);
   if (second !== undefined) return location.at(second).error('An action has one verb. Give several actions as a list.');
   const operand = action[verb] ?? '';
-  const pattern =
-    typeof operand === 'string'
-      ? namedAction(verb, normalized(operand), location.at(verb), bundle)
-      : categoriesOf(verb)[operand.any];
+  if (action.in_project && verb !== 'read') location.at('in_project').error('`in_project` is only for `read`.');
+  const named = (target: string): ActionPattern | undefined =>
+    action.in_project && verb === 'read'
+      ? projectRead(target, location.at(verb), bundle)
+      : namedAction(verb, target, location.at(verb), bundle);
+  const pattern = typeof operand === 'string' ? named(normalized(operand)) : categoriesOf(verb)[operand.any];
   if (!pattern) return undefined;
   // Only a verification has a result to ask about.
-  const verifies = action.fails && verb === 'run' && pattern.category === undefined;
+  const verifies = action.fails && verb === 'run' && pattern.category !== 'inspect';
   const { action: _, ...withoutUse } = pattern;
   return withModifiers(verifies ? { ...withoutUse, kind: 'verification' } : pattern, action, location, bundle);
 }
@@ -61,6 +63,13 @@ export function compileKindAndTarget(
   return withModifiers({ ...patternFor(kind, target), ...(action && { action }) }, entry, location, bundle);
 }
 
+function projectRead(target: string, location: YamlLocation, bundle: Bundle): ActionPattern | undefined {
+  const { accepts, is } = TARGETS.output;
+  return accepts(target, bundle) && !DESCRIPTION.test(target)
+    ? { kind: 'tool', action: 'read', target }
+    : location.error(`With \`in_project\`, \`read\` needs ${is}.`);
+}
+
 function namedAction(verb: Verb, target: string, location: YamlLocation, bundle: Bundle): ActionPattern | undefined {
   const runs = verb === 'run' || verb === 'verify';
   const script = runs ? [target, target.split(' ')[0] ?? ''].find((file) => bundle.has(file)) : undefined;
@@ -71,7 +80,8 @@ function namedAction(verb: Verb, target: string, location: YamlLocation, bundle:
       `\`${verb}\` needs ${VERBS[verb].takes}, not a description. For a category, write \`{ any: CATEGORY }\` with one of: ${categories}.`,
     );
   const { accepts, is } = TARGETS[runs ? 'verification' : KINDS[verb]];
-  if (!accepts(target, bundle)) return location.error(`\`${verb}\` needs ${is}.`);
+  const advice = verb === 'read' ? ' For a file of the project, add `in_project: true`.' : '';
+  if (!accepts(target, bundle)) return location.error(`\`${verb}\` needs ${is}.${advice}`);
   return { ...patternFor(KINDS[verb], target), ...(verb === 'read' && { action: 'read' }) };
 }
 

@@ -1,6 +1,6 @@
 // Compares action patterns by what they match.
 import { matchesGlob } from '../../util/globs.js';
-import type { ActionPattern, Expectation } from '../../model/expectation.js';
+import { type ActionPattern, type Expectation, readsProjectFile } from '../../model/expectation.js';
 import { isGeneric } from '../../model/expectation-names.js';
 
 export const isRun = ({ kind, action }: ActionPattern): boolean =>
@@ -20,7 +20,8 @@ function includesTarget(wide: ActionPattern, narrow: ActionPattern): boolean {
   if (wide.category === 'any' || wide.target === narrow.target) return true;
   if (wide.category !== undefined && wide.category === narrow.category) return true;
   if (isGeneric(wide) || isGeneric(narrow)) return false;
-  if (wide.kind === 'output') return !narrow.target.includes('*') && matchesGlob(wide.target, narrow.target);
+  if (wide.kind === 'output' || readsProjectFile(wide))
+    return !narrow.target.includes('*') && matchesGlob(wide.target, narrow.target);
   return isRun(wide) && narrow.target.startsWith(`${wide.target} `);
 }
 

@@ -9,12 +9,6 @@ import type { DeclaredAction, DeclaredEntry, OneOrMore } from './schema.js';
 import { normalized } from './targets.js';
 import { VERB_NAMES } from './verbs.js';
 
-export interface SkillFacts {
-  bundle: Bundle;
-  /** The lines of SKILL.md, counting the frontmatter. */
-  lineCount: number;
-}
-
 export interface Stated {
   expectation: Expectation;
   location: YamlLocation;
@@ -26,11 +20,6 @@ export interface Stated {
 
 const BASIC_KEYS = new Set(['kind', 'target', 'strength', 'action', 'by_script', 'before']);
 
-export function checkSkillLine(line: number | undefined, location: YamlLocation, { lineCount }: SkillFacts): void {
-  if (line !== undefined && line > lineCount)
-    location.at('skill_line').error(`SKILL.md ends at line ${lineCount}. Give the line that this entry stands for.`);
-}
-
 type Rule = (entry: DeclaredEntry, banned: boolean) => [key: keyof DeclaredEntry, message: string] | false;
 
 /** Keys that do not go together. */
@@ -41,6 +30,12 @@ const RULES: Rule[] = [
     by_script !== undefined &&
     kind !== 'output' &&
     write === undefined && ['by_script', '`by_script` is only for the kind output, or beside `write`.'],
+  ({ kind, ask, waits }, banned) =>
+    waits !== undefined &&
+    (banned || (kind !== 'question' && ask === undefined)) && [
+      'waits',
+      '`waits` is only for a question that is a step, beside `ask`.',
+    ],
   ({ kind }, banned) =>
     kind === 'verification' &&
     banned && ['strength', 'A verification is required or conditional. To ban it, write `never: { run: ... }`.'],
@@ -121,16 +116,14 @@ export function compileEntry(
   entry: DeclaredEntry,
   location: YamlLocation,
   line: number,
-  skill: SkillFacts,
+  bundle: Bundle,
 ): Stated | undefined {
-  const { bundle } = skill;
-  const { by_script, skill_line, at_least = 1 } = entry;
+  const { by_script, waits, skill_line, at_least = 1 } = entry;
   const strength = entry.never ? 'prohibited' : (entry.strength ?? 'required');
   for (const rule of RULES) {
     const broken = rule(entry, strength === 'prohibited');
     if (broken) location.at(broken[0]).error(broken[1]);
   }
-  checkSkillLine(skill_line, location, skill);
 
   const [main, ...any_of] = mainActions(entry, location, bundle) ?? [];
   const later = location.at('before').items(entry.before);
@@ -151,6 +144,7 @@ export function compileEntry(
     ...(for_each && { for_each }),
     ...(at_least > 1 && { at_least }),
     ...(by_script !== undefined && { by_script }),
+    ...(waits && { waits }),
     line,
     file: DECLARED_FILE,
     ...(skill_line !== undefined && { skill_line }),

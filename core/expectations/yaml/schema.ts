@@ -57,6 +57,7 @@ const actionShape = {
     .describe('For a named command: it must have one of these flags.'),
   fails: flag('fails', 'For a test or another verification: it is to fail, as a new test must.'),
   focus: choice('focus', REVIEW_FOCUSES).optional().describe('For a reviewer: what it reviews.'),
+  in_project: flag('in_project', 'For `read`: the path is of a file in the project, and not of a bundled one.'),
   own_thread: flag('own_thread', 'Only what the agent does itself counts, and not what its subagents do.'),
 };
 
@@ -78,12 +79,22 @@ function targetsOr<Item>(key: string, mapping: z.ZodType<Item>, error: string): 
 const ANY_OF = '`any_of` needs a list of two or more actions, as in `[{ run: pytest }, { run: npm test }]`.';
 const skillLine = count('skill_line', 'The line of SKILL.md that this stands for, counting the frontmatter.');
 
+const LINE_HASH = '`line_hash` is written by `sri skills draft`. Remove it, or put its six characters in quotes.';
+const lineHash = z
+  .string(LINE_HASH)
+  .regex(/^[0-9a-f]{6}$/, LINE_HASH)
+  .optional()
+  .describe(
+    'A hash of that line, by which any machine finds it after it has moved. Remove it if you change `skill_line`.',
+  );
+
 export const declaredEntry = keys('an expectation', {
   kind: choice('kind', EXPECTATION_KINDS).optional().describe('With `target`, in place of a verb.'),
   target: target('target').optional().describe('With `kind`: a path, a command or a name.'),
   strength: choice('strength', STRENGTHS).optional().describe('Required by default. Conditional may be left out.'),
   action: choice('action', ['read', 'execute']).optional().describe('For the kind resource: how it is used.'),
   by_script: flag('by_script', 'For an output: a script writes it, so no write by the agent need be seen.'),
+  waits: choice('waits', ['answer', 'approval']).optional().describe('For a question: what the run then waits for.'),
   ...actionShape,
   any_of: z.array(action, ANY_OF).min(2, ANY_OF).optional().describe('In place of a verb: any one of these will do.'),
   never: actions('never', 'In place of a verb: no run may do this.'),
@@ -95,6 +106,7 @@ export const declaredEntry = keys('an expectation', {
   for_each: action.optional().describe('It must happen once after each time that this does.'),
   only_if: actions('only_if', 'It counts only in a run that has one of these.'),
   skill_line: skillLine,
+  line_hash: lineHash,
 });
 
 const ignoredAction = keys('an entry of `ignore`', { ...actionShape, skill_line: skillLine });
@@ -108,6 +120,9 @@ export const declaredFile = keys('the file', {
   ignore: targetsOr('ignore', ignoredAction, '`ignore` needs targets, actions, or lines as in `{ skill_line: 12 }`.')
     .nullish()
     .describe('Extracted expectations to drop: by target, by action or by `skill_line`.'),
+  drafted_by: text('`drafted_by` needs a name, as text.')
+    .optional()
+    .describe('The model that drafted this file. Its checks then say that a model drafted them.'),
 });
 
 export type OneOrMore<Item> = Item | Item[];

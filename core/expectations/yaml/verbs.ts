@@ -14,13 +14,27 @@ const VERIFICATIONS = {
   build: anyIn('verification', 'build'),
 };
 
+const readOf = (category: 'document' | 'source' | 'test'): ActionPattern => ({
+  ...anyIn('tool', category),
+  action: 'read',
+});
+
 export const VERBS = {
   run: {
     takes: 'a command or a bundled script',
-    categories: { ...VERIFICATIONS, inspection: anyIn('command', 'inspect') },
+    categories: {
+      test: anyIn('command', 'test'),
+      lint: anyIn('command', 'lint'),
+      typecheck: anyIn('command', 'typecheck'),
+      build: anyIn('command', 'build'),
+      inspection: anyIn('command', 'inspect'),
+    },
   },
   verify: { takes: 'a command or a bundled script that must pass', categories: VERIFICATIONS },
-  read: { takes: 'the path of a bundled file', categories: {} },
+  read: {
+    takes: 'the path of a bundled file, or of a file in the project with `in_project: true`',
+    categories: { document: readOf('document'), source: readOf('source'), test: readOf('test') },
+  },
   use: { takes: 'the path of a bundled file', categories: {} },
   write: {
     takes: 'a path in the project',
@@ -28,6 +42,7 @@ export const VERBS = {
       test: anyIn('output', 'test'),
       source: anyIn('output', 'source'),
       document: anyIn('output', 'document'),
+      change: anyIn('output', 'change'),
       file: anyIn('output', 'any'),
     },
   },

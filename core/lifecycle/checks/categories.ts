@@ -1,8 +1,9 @@
 // Tells whether one step of a call belongs to a category, such as any test run or any reviewing subagent.
-import type { ActionPattern, Category } from '../../model/expectation.js';
+import { type ActionPattern, type Category, readsProjectFile } from '../../model/expectation.js';
 import type { Step } from '../../model/facts.js';
 import { fileKindOf } from '../../model/file-kinds.js';
-import { projectPath } from '../../util/paths.js';
+import type { FileKind } from '../../model/vocabulary.js';
+import { isSkillFile, projectPath } from '../../util/paths.js';
 import { setOf } from '../../shell/options.js';
 import type { Call } from '../session/calls.js';
 
@@ -24,10 +25,12 @@ const inspects = ({ call, step }: Action): boolean =>
   SEARCH_TOOL.test(call.tool ?? '') ||
   call.subagent?.role === 'explore';
 
-function writesKind({ step }: Action, category: Category, project: string | null): boolean {
-  return (step.writes ?? [])
+function hasFileOfKind(paths: readonly string[] | undefined, category: Category, project: string | null): boolean {
+  const isKind = (kind: FileKind): boolean =>
+    category === 'any' || kind === category || (category === 'change' && kind !== 'document');
+  return (paths ?? [])
     .map((path) => projectPath(path, project))
-    .some((path) => !SCRATCH.test(path) && (category === 'any' || fileKindOf(path) === category));
+    .some((path) => !SCRATCH.test(path) && isKind(fileKindOf(path)));
 }
 
 /** A project's own `check` task may do any kind of checking, so it is taken for each. */
@@ -36,10 +39,17 @@ const checks = ({ step: { purpose } }: Action, category: Category): boolean =>
   (purpose === 'check' && category !== 'build') ||
   (purpose === 'build' && category === 'typecheck');
 
-export function isOfCategory({ kind, category }: ActionPattern, action: Action, project: string | null): boolean {
-  const { call } = action;
+export function isOfCategory(pattern: ActionPattern, action: Action, project: string | null): boolean {
+  const { kind, category } = pattern;
+  const { call, step } = action;
   if (category === undefined) return false;
-  if (kind === 'output') return writesKind(action, category, project);
+  if (kind === 'output') return hasFileOfKind(step.writes, category, project);
+  if (readsProjectFile(pattern))
+    return hasFileOfKind(
+      step.reads?.filter((path) => !isSkillFile(path)),
+      category,
+      project,
+    );
   if (kind === 'subagent')
     return call.subagent !== undefined && (category === 'any' || call.subagent.role === category);
   if (kind === 'tool') return category === 'todo' ? call.todo !== undefined : call.todo === 'completed';

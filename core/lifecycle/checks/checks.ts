@@ -1,6 +1,13 @@
 // Evaluates each expectation against a run: what was required, what matched, and whether the channels could show it.
+import { actionKey } from '../../expectations/yaml/compare.js';
 import { eitherName, expectationNames, verbFor } from '../../model/expectation-names.js';
-import { type ActionPattern, type Expectation, type ExpectationKind, alternativesOf } from '../../model/expectation.js';
+import {
+  type ActionPattern,
+  type Expectation,
+  type ExpectationKind,
+  alternativesOf,
+  skillLineOf,
+} from '../../model/expectation.js';
 import { unique } from '../../util/lists.js';
 import type { Check, Outcome } from '../../model/run.js';
 import type { Stage } from '../../model/vocabulary.js';
@@ -8,7 +15,7 @@ import type { Evidence } from './evidence.js';
 import { canObserve, unseenWork } from './observable.js';
 import { type Occurrence, attemptsAt, happened, occurrencesOf } from './occurrences.js';
 import { type Result, atLeast, follows, never, onceForEach, precedes } from './operators.js';
-import { appliesTo, isRoutine, stoppedAtFailure, wasPassed } from './progress.js';
+import { appliesTo, isRoutine, mayHaveTasksLeft, stoppedAtFailure, wasPassed } from './progress.js';
 import { type Case, type CheckResult, CD_FAILED, resultOf, wasRefused } from './results.js';
 import { type RunDraft, expectationsOf } from '../runs/run-draft.js';
 
@@ -115,6 +122,14 @@ function unseen({ tried, ran }: Case): CheckResult {
   return { status: 'needs_review', reason: ran.length > 0 ? 'tried, without success' : stopped };
 }
 
+/** Whether the step prepares one that is due in each round, and the run began another round without that one. */
+function preparesMissedRound({ precedes: later = [] }: Expectation, evidence: Evidence): boolean {
+  const isPrepared = (step: Expectation): boolean => later.some((pattern) => actionKey(pattern) === actionKey(step));
+  return expectationsOf(evidence.run)
+    .filter((step) => step.for_each && step.strength === 'required' && isPrepared(step))
+    .some((expectation) => each({ expectation, evidence, required: true, tried: [], ran: [] })?.passed);
+}
+
 /** A missing step is flagged only if it is required, observable and due. Otherwise this returns why it is not. */
 function reasonNotToFlag(
   missing: CheckResult,
@@ -131,7 +146,9 @@ function reasonNotToFlag(
   const { run } = evidence;
   if (missing.passed || wasPassed(expectation, run) || attemptsAt(successorsOf(expectation, run), run).length > 0)
     return undefined;
+  if (preparesMissedRound(expectation, evidence)) return undefined;
   if (!ended) return notDue('not due yet');
+  if (mayHaveTasksLeft(expectation, run)) return notDue('not due yet: tasks may remain');
   return stoppedAtFailure(expectation, run)
     ? notDue('not due: an earlier step failed, and the run went no further')
     : undefined;
@@ -160,7 +177,7 @@ function evaluateCheck(expectation: Expectation, name: string, evidence: Evidenc
   const of: Case = { expectation, evidence, required, tried, ran: tried.filter(happened) };
   const evaluated = banned ? evaluateBan(of) : evaluateStep(of, ended);
   // If its line was not read or its condition did not hold, a step that was taken anyway is recorded, and is not flagged.
-  const isUnread = evidence.run.definition.unreadLines.has(expectation.file ? (expectation.skill_line ?? 0) : line);
+  const isUnread = evidence.run.definition.unreadLines.has(skillLineOf(expectation) ?? 0);
   const excuse = isUnread ? UNREAD : applies ? undefined : notDue('its condition did not hold');
   const found = !excuse || (!banned && evaluated.status === 'satisfied') ? evaluated : excuse;
   const check: Check = {
@@ -170,7 +187,8 @@ function evaluateCheck(expectation: Expectation, name: string, evidence: Evidenc
     name,
     file,
     line,
-    skill_line: expectation.file ? (expectation.skill_line ?? null) : line,
+    skill_line: skillLineOf(expectation) ?? null,
+    ...(expectation.drafted && { drafted: true }),
     status: found.status,
     verb: verbFor(expectation),
     evaluable: found.status !== 'not_evaluable' || found.observable === true,

@@ -1,10 +1,11 @@
 // Derives the findings that say why a run is not ok. A new kind of finding is a new entry in RULES.
-import { actionName, isGeneric } from '../../model/expectation-names.js';
+import { actionName, isGeneric, sourceOf } from '../../model/expectation-names.js';
 import type { FailureReason } from '../../model/facts.js';
 import { baseName } from '../../util/paths.js';
 import type { Check, Discovery, Finding, Outcome, ResourceUse } from '../../model/run.js';
 import { DID_IT, type EvaluatedCheck, STAGE_OF } from './checks.js';
 import type { Signal } from '../runs/load-signals.js';
+import { LAST_CALL_FAILED } from './results.js';
 
 export interface Facts {
   loaded: boolean;
@@ -92,16 +93,14 @@ const ofCheck = (check: Check, code: string, verdict: Finding['verdict'], messag
 const subjectOf = ({ expectation }: EvaluatedCheck): string =>
   isGeneric(expectation) ? `The step to ${actionName(expectation)}` : expectation.target;
 
-const where = (check: Check): string => `${check.file}:${check.line}`;
-
 const DID: Record<string, string> = { read: 'Read', run: 'Ran', use: 'Used', call: 'Called', write: 'Wrote' };
 
 function banWords({ check, expectation }: EvaluatedCheck): string {
   const { target, reason, name, verb } = check;
   if (isGeneric(expectation) || expectation.precedes || expectation.follows || !DID[verb])
-    return `${where(check)} says to ${name}, and the agent ${reason}.`;
-  if (reason === DID_IT) return `${DID[verb]} ${target}, which ${where(check)} forbids.`;
-  return `${where(check)} forbids ${verb === 'write' ? 'writing ' : ''}${target}, and the agent ${reason}.`;
+    return `${sourceOf(check)} says to ${name}, and the agent ${reason}.`;
+  if (reason === DID_IT) return `${DID[verb]} ${target}, which ${sourceOf(check)} forbids.`;
+  return `${sourceOf(check)} forbids ${verb === 'write' ? 'writing ' : ''}${target}, and the agent ${reason}.`;
 }
 
 const checkViolated: Rule = (facts) =>
@@ -111,7 +110,9 @@ const checkViolated: Rule = (facts) =>
     if (check.status !== 'violated') return [];
     if (check.strength === 'prohibited') return [ofCheck(check, 'ban_broken', 'failed', banWords(evaluated))];
     if (cause === 'order')
-      return [ofCheck(check, 'out_of_order', 'failed', `${subjectOf(evaluated)} ${reason}, against ${where(check)}.`)];
+      return [
+        ofCheck(check, 'out_of_order', 'failed', `${subjectOf(evaluated)} ${reason}, against ${sourceOf(check)}.`),
+      ];
     if (evaluated.result === 'failed') {
       const subject = isGeneric(expectation) ? `The last run of ${target}` : `The verification ${target}`;
       return [ofCheck(check, 'verification_failed', 'failed', `${subject} did not pass (${reason}).`)];
@@ -165,11 +166,11 @@ function reviewOf({ check, expectation, result, cause }: EvaluatedCheck): [code:
     return ['verification_masked', `The result of the ${verification} is not known: ${reason}.`];
   const code = result === 'not_run' ? 'verification_not_run' : 'step_not_observed';
   const why = reason === 'not observed' ? '' : ` (${reason})`;
-  const isPlain = name === `${verb} ${target}` && !isGeneric(expectation);
+  const isPlain = name === `${verb} ${target}` && !isGeneric(expectation) && reason !== LAST_CALL_FAILED;
   if (isPlain && result === 'not_run') return [code, `The ${verification} was not run${why}.`];
   return [
     code,
-    isPlain && PAST[verb] ? `${target} was not ${PAST[verb]}${why}.` : `${where(check)} says to ${name}: ${reason}.`,
+    isPlain && PAST[verb] ? `${target} was not ${PAST[verb]}${why}.` : `${sourceOf(check)} says to ${name}: ${reason}.`,
   ];
 }
 

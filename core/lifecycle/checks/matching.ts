@@ -2,7 +2,7 @@
 import { isGeneric } from '../../model/expectation-names.js';
 import type { Step } from '../../model/facts.js';
 import { below, isAbsolute, isSkillFile, withoutUnknownStart } from '../../util/paths.js';
-import type { ActionPattern, Strength } from '../../model/expectation.js';
+import { type ActionPattern, type Strength, readsProjectFile } from '../../model/expectation.js';
 import type { SkillVersion } from '../../model/skill.js';
 import type { AgentTraits } from '../../plugin/agent.js';
 import { hasAnyFlag, hasSubcommand, matchesCommand } from '../../shell/shape.js';
@@ -150,6 +150,7 @@ export function isTarget(
       (!subcommand || hasSubcommand(step, subcommand))
     );
   if (kind === 'output') return step.writes?.some((path) => isOutput(target, path)) ?? false;
+  if (readsProjectFile(pattern)) return step.reads?.some((path) => isOutput(target, path)) ?? false;
   if (kind === 'tool') return call.tool !== undefined && isTool(target, call.tool, traits);
   if (kind === 'subagent')
     return (

@@ -1,5 +1,5 @@
 // Tells whether a run's channels could have shown an action. An action that they cannot show is never flagged.
-import type { ActionPattern, Expectation } from '../../model/expectation.js';
+import { type ActionPattern, type Expectation, readsProjectFile } from '../../model/expectation.js';
 import type { ProcessFact } from '../../model/vocabulary.js';
 import { type Evidence, canShow, hidesArguments } from './evidence.js';
 import { attempts, isBundled, ownTools } from './matching.js';
@@ -11,7 +11,7 @@ export function canObserve(pattern: ActionPattern, evidence: Evidence): boolean 
   const { definition, traits, childless } = evidence.run;
   if (kind === 'skill') return !childless && canShow(evidence, 'activation');
   if (kind === 'output') return canShow(evidence, 'artifacts');
-  if (isBundled(pattern, definition.version)) return canShow(evidence, 'resources');
+  if (isBundled(pattern, definition.version) || readsProjectFile(pattern)) return canShow(evidence, 'resources');
   if (!canShow(evidence, 'execution')) return false;
   if (kind === 'question') return shows(evidence, 'closing_questions');
   if (kind === 'subagent') return shows(evidence, 'subagents');

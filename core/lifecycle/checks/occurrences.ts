@@ -1,5 +1,5 @@
 // Finds each time that a run did what a pattern names: a step of a call, a question or a skill's load.
-import { type ActionPattern, type Expectation, alternativesOf } from '../../model/expectation.js';
+import type { ActionPattern } from '../../model/expectation.js';
 import { wasExecuted } from '../session/calls.js';
 import { attempts } from './matching.js';
 import type { OrderedEvent } from '../session/order.js';
@@ -52,9 +52,3 @@ export const happened = ({ action }: Occurrence): boolean =>
 
 export const occurrencesOf = (patterns: readonly ActionPattern[], run: RunDraft): Occurrence[] =>
   attemptsAt(patterns, run).filter(happened);
-
-/** The expectation's alternatives, and every pattern that its operators refer to. */
-export const patternsOf = (expectation: Expectation): ActionPattern[] => {
-  const { only_if = [], precedes = [], follows = [], for_each } = expectation;
-  return [...alternativesOf(expectation), ...only_if, ...precedes, ...follows, ...(for_each ? [for_each] : [])];
-};

@@ -1,6 +1,6 @@
 // Measures how far a run has come through its skill's steps. Both the run's extent and its checks use this.
 import { isGeneric } from '../../model/expectation-names.js';
-import { type Expectation, alternativesOf } from '../../model/expectation.js';
+import { type Expectation, alternativesOf, skillLineOf } from '../../model/expectation.js';
 import { outcomeOf } from '../session/calls.js';
 import { attemptsAt, occurrencesOf } from './occurrences.js';
 import { follows } from './operators.js';
@@ -9,8 +9,7 @@ import { type RunDraft, expectationsOf } from '../runs/run-draft.js';
 /** Entries of another file that name no line of SKILL.md come after all that do. */
 const AFTER_SKILL_FILE = 1e6;
 
-export const positionOf = ({ file, line, skill_line }: Expectation): number =>
-  file === undefined ? line : (skill_line ?? AFTER_SKILL_FILE + line);
+export const positionOf = (step: Expectation): number => skillLineOf(step) ?? AFTER_SKILL_FILE + step.line;
 
 /** Agents run tests, ask and commit at any time, so such a step says little about a run's progress. */
 export function isRoutine(expectation: Expectation): boolean {
@@ -37,7 +36,7 @@ const byPosition = (a: Expectation, b: Expectation): number => positionOf(a) - p
 /** The skill's required and conditional steps, in order. */
 export const stepsOf = (run: RunDraft): Expectation[] =>
   expectationsOf(run)
-    .filter(({ strength, file, line }) => strength !== 'prohibited' && (file || !run.definition.unreadLines.has(line)))
+    .filter((step) => step.strength !== 'prohibited' && !run.definition.unreadLines.has(skillLineOf(step) ?? 0))
     .sort(byPosition);
 
 /** The steps that are required, or that may become so. */
@@ -66,6 +65,16 @@ export const wasPassed = (step: Expectation, run: RunDraft): boolean =>
     (later) =>
       positionOf(later) > positionOf(step) && later.kind !== 'question' && !isGeneric(later) && isTaken(later, run),
   );
+
+/**
+ * Whether the step comes after a loop over tasks, in a conversation that the record leaves in the middle of the run.
+ * Nothing shows how many tasks there are, so more may have been left for later.
+ */
+export function mayHaveTasksLeft(step: Expectation, run: RunDraft): boolean {
+  const loop = mainStepsOf(run).filter(({ for_each }) => for_each?.kind === 'subagent');
+  const endsInRun = run.continuations.length > 0 && run.lastOpenIn === run.continuations.at(-1);
+  return endsInRun && !step.precedes && loop.length > 0 && loop.every((each) => positionOf(each) < positionOf(step));
+}
 
 /** Whether the run's last action was to fail an earlier step. Stopping there is not a second deviation. */
 export function stoppedAtFailure(step: Expectation, run: RunDraft): boolean {

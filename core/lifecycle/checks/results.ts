@@ -1,5 +1,5 @@
 // Derives the result of a run's attempts at one expectation: passed, read, written or simply done.
-import type { Expectation } from '../../model/expectation.js';
+import { type Expectation, readsProjectFile } from '../../model/expectation.js';
 import type { Check, Verification } from '../../model/run.js';
 import { type StepOutcome, didWrite, outcomeOf, readStatus } from '../session/calls.js';
 import type { Evidence } from './evidence.js';
@@ -34,6 +34,8 @@ type Rule = (of: Case) => CheckResult | undefined;
 
 const exitWords = ({ exitCode, derived }: StepOutcome): string =>
   derived ? 'its summary reports a failure' : exitCode === null ? 'failed' : `exit ${exitCode}`;
+
+export const LAST_CALL_FAILED = 'its last call failed';
 
 export const CD_FAILED = 'the cd before it failed';
 
@@ -123,7 +125,7 @@ const output: Rule = ({ expectation, evidence, ran, required }) => {
   return { status: 'not_evaluable', reason: 'a script would write it, and nothing looked at the workspace' };
 };
 
-/** These kinds only have to be done. Whether they succeed is not checked. */
+/** These kinds only have to be done. */
 const DONE = { command: 'ran', tool: 'called', subagent: 'dispatched', skill: 'loaded', question: 'asked' };
 
 /** The result of the alternative that the run took last. Undefined if the attempts show nothing. */
@@ -134,5 +136,11 @@ export function resultOf(of: Case): CheckResult | undefined {
   if (!last) return undefined;
   if (fails) return expectedFailure(of);
   if (kind === 'verification') return verification(of);
-  return kind === 'resource' ? bundledFile(of) : { status: 'satisfied', reason: DONE[kind] };
+  if (kind === 'resource') return bundledFile(of);
+  // A command may fail and have done its job, as a search that finds nothing does. A tool that failed has not.
+  // Nor does a failed update take back the making of a to-do list.
+  const mustSucceed = kind === 'tool' && of.required && !readsProjectFile(last) && last.category !== 'todo';
+  if (mustSucceed && of.ran.at(-1)?.action?.call.status === 'failed')
+    return { status: 'needs_review', reason: LAST_CALL_FAILED };
+  return { status: 'satisfied', reason: readsProjectFile(last) ? 'read' : DONE[kind] };
 }

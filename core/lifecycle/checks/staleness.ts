@@ -6,6 +6,7 @@ import type { Expectation } from '../../model/expectation.js';
 import { didWrite } from '../session/calls.js';
 import type { Evidence } from './evidence.js';
 import { filesUsed, insideSkill, isOutput } from './matching.js';
+import { positionOf } from './progress.js';
 import { type Attributed, expectationsOf } from '../runs/run-draft.js';
 
 /** The output, if any, that was edited after a verification passed. A new file that it never covered does not count. */
@@ -28,7 +29,7 @@ export function editedAfter(
     // Tests, linters and builds say nothing of a document.
     if (passed.step.purpose && passed.step.purpose !== 'check' && fileKindOf(path) === 'document') return false;
     const declared = outputs.find((output) => isOutput(output.target, path));
-    if (declared && declared.file === verification.file && declared.line < verification.line) return true;
+    if (declared && positionOf(declared) < positionOf(verification)) return true;
     return (declared !== undefined || outputs.length === 0) && before.includes(path);
   };
   const edited = written((order) => order > passed.order).find(covered);

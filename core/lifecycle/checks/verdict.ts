@@ -64,7 +64,9 @@ function quietWords(run: Pick<Run, 'loaded' | 'checks' | 'version'>): string {
 }
 
 export function summarize(
-  run: Pick<Run, 'loaded' | 'findings' | 'checks' | 'outcome' | 'version'> & { handedOnTo?: string },
+  run: Pick<Run, 'loaded' | 'findings' | 'checks' | 'outcome' | 'version' | 'expectation_errors'> & {
+    handedOnTo?: string;
+  },
 ): string {
   const repeats = (finding: Finding): boolean =>
     run.findings.some(
@@ -78,5 +80,8 @@ export function summarize(
   const masked = run.findings.some((finding) => ['verification_masked', 'verification_edited'].includes(finding.code));
   const closing = run.handedOnTo ? `It handed on to ${run.handedOnTo}.` : closingWords(run.outcome, masked);
   const partial = run.version?.partial ? ['SKILL.md was read only in part.'] : [];
-  return [...partial, ...told.slice(0, SHOWN_FINDINGS), ...quiet, ...more, closing].join(' ').trim();
+  const unused = (run.expectation_errors ?? [])
+    .slice(0, 1)
+    .map(({ file, line }) => `It was checked without ${file}, which has an error${line ? ` on line ${line}` : ''}.`);
+  return [...partial, ...told.slice(0, SHOWN_FINDINGS), ...quiet, ...more, closing, ...unused].join(' ').trim();
 }

@@ -97,6 +97,8 @@ export function assembleRun({ evidence, links, responses, discovery }: RunParts,
       }
     : null;
   const usage = usageOf(responses);
+  const errors = definition.version?.stated?.errors ?? [];
+  const broken = errors.length > 0 && { expectation_errors: errors };
   return {
     id: idOf(activation, session),
     skill: activation.skill,
@@ -130,6 +132,7 @@ export function assembleRun({ evidence, links, responses, discovery }: RunParts,
       checks,
       outcome,
       version,
+      ...broken,
       handedOnTo: draft.loads.find(({ event }) => event === draft.handedOn)?.skill,
     }),
     stages: stagesOf(seen, findings, evidence),
@@ -137,6 +140,7 @@ export function assembleRun({ evidence, links, responses, discovery }: RunParts,
     resources,
     artifacts,
     checks,
+    ...broken,
     findings,
     outcome,
   };

@@ -1,11 +1,10 @@
 // Assigns one step of a call to the runs that it belongs to, by the strongest rule that applies.
 import { isGeneric } from '../../model/expectation-names.js';
-import { type Expectation, alternativesOf } from '../../model/expectation.js';
+import { type Expectation, alternativesOf, patternsOf } from '../../model/expectation.js';
 import type { RelationBasis } from '../../model/run.js';
 import { type Action, attempts, filesUsed } from '../checks/matching.js';
 import type { Candidates } from './candidate-runs.js';
 import { ancestorsOf } from './nesting.js';
-import { patternsOf } from '../checks/occurrences.js';
 import { isCalled } from './load-signals.js';
 import type { Turn } from '../session/turns.js';
 import { type RunDraft, expectationsOf } from './run-draft.js';

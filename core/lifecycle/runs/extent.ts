@@ -3,7 +3,16 @@ import { type Expectation, anyIn, alternativesOf } from '../../model/expectation
 import { type Action, attempts } from '../checks/matching.js';
 import { attemptsAt, namesSkill, occurrencesOf } from '../checks/occurrences.js';
 import { type OrderedEvent, ofType } from '../session/order.js';
-import { isDialogue, isRoutine, isTaken, mainStepsOf, positionOf, stepsOf, stepsRemain } from '../checks/progress.js';
+import {
+  isDialogue,
+  isRoutine,
+  isTaken,
+  mainStepsOf,
+  positionOf,
+  sequenceOf,
+  stepsOf,
+  stepsRemain,
+} from '../checks/progress.js';
 import { type Turn, closingQuestion, commandOf, endingOf, endsOf } from '../session/turns.js';
 import { type RunDraft, closingTurn, endsOnWait } from './run-draft.js';
 
@@ -37,7 +46,7 @@ const isTakenIn = ({ actions, loads }: NextTurn, step: Expectation, run: RunDraf
 
 /** Subagents and to-do items come once for each task, and nothing shows how many tasks there are. */
 const repeats = ({ kind, category, for_each }: Expectation): boolean =>
-  for_each !== undefined || (kind === 'subagent' && category === 'implement') || category === 'todo_completed';
+  for_each?.kind === 'subagent' || (kind === 'subagent' && category === 'implement') || category === 'todo_completed';
 
 const worksThroughTasks = (run: RunDraft): boolean =>
   mainStepsOf(run).some(repeats) ||
@@ -92,7 +101,7 @@ const isAutomatic = (turn: Turn): boolean => ofType(turn.events, 'turn.started')
 
 /** Whether the turn takes a step that depends on the answer to the skill's last question, such as a chosen option. */
 function takesLaterStep(run: RunDraft, next: NextTurn): boolean {
-  const last = mainStepsOf(run).at(-1);
+  const last = sequenceOf(run).at(-1);
   const later = stepsOf(run).filter((step) => last && positionOf(step) > positionOf(last) && step.kind !== 'question');
   return later.some((step) => !isTaken(step, run) && isTakenIn(next, step, run));
 }

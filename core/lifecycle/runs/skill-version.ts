@@ -1,4 +1,5 @@
 // Finds the skill that an activation refers to, and the version that the agent received.
+import { statedVersion } from '../../expectations/stated/select.js';
 import { type Checkout, inMainCheckout } from '../../util/checkouts.js';
 import { firstOf, groupBy, unique } from '../../util/lists.js';
 import { UNKNOWN_FOLDER, isAbsolute, isWithin, resolvePath, samePath } from '../../util/paths.js';
@@ -110,7 +111,8 @@ export function defineSkill(
   const chosen = nearest(recognised, time) ?? nearest(cut, time) ?? nearest(readable, time) ?? nearest(history, time);
   const dated = chosen !== undefined && chosen.since <= time && match(chosen) !== 'none';
   const own = copy && recognised.length + cut.length === 0 ? versionOfCopy(copy, fingerprint) : undefined;
-  const version = own ?? skills.versions.get(chosen?.digest ?? '');
+  // A workstation sends a session's version too, where it has applied expectations files to it.
+  const loaded = skills.versions.get(own?.digest ?? chosen?.digest ?? '') ?? own;
 
   const links = skills.sightings.filter((snapshot) => snapshot.real_path === chosen?.real_path);
   // Where no channel names the folder, the agent may have loaded a copy that the catalog does not have.
@@ -120,6 +122,8 @@ export function defineSkill(
       copiesOf(folder, checkouts),
     ),
   );
+  const version =
+    loaded && statedVersion(loaded, skills.stated, { skill: activation.skill, folders, project }, checkouts);
   return {
     path: (located.length > 0 && !own ? chosen?.path : undefined) ?? dir ?? chosen?.path ?? null,
     folders,

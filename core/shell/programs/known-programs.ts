@@ -66,6 +66,9 @@ export const SUBCOMMANDS = setsOf({
   swift: 'build package run test',
   'bundle gem composer': 'add build exec install list push remove require update',
   'apt apt-get apk brew dnf yum': 'add autoremove info install list purge remove search uninstall update upgrade',
+  tmux: `attach attach-session capture-pane display-message has-session kill-pane kill-server kill-session kill-window
+    list-panes list-sessions list-windows load-buffer ls new new-session new-window paste-buffer rename-window select-pane
+    select-window send send-keys set-buffer split-window switch-client`,
   systemctl: 'daemon-reload disable enable is-active reload restart start status stop',
   aws: 'cloudformation configure dynamodb ec2 ecr ecs eks iam lambda logs rds s3 s3api secretsmanager ssm sts',
   'aws/s3': 'cp ls mb mv rb rm sync',
@@ -93,7 +96,7 @@ export const GLOBAL_OPTIONS = setsOf({
   'terraform tofu terragrunt pip systemctl': '',
 });
 
-/** Programs whose operands are text, patterns, hosts or names. None of those operands is kept. */
+/** Programs whose operands are text, patterns, hosts or names. None is kept, other than a listed subcommand. */
 export const DATA_PROGRAMS = setOf(`echo printf print write-output write-host say logger yes seq expr bc date sleep
   true false : test [ eval trap alias read let shift wait kill pkill pgrep killall tr which whereis type hash man
   basename dirname realpath readlink printenv env sshpass ssh expect passwd chpasswd htpasswd su mysql psql redis-cli

@@ -5,6 +5,7 @@ import type { SessionKey } from '../../model/event.js';
 import { type Reader, SESSION_KEY, type Transaction, packRows, unpack } from '../db/connection.js';
 import { dropOrphanCheckouts, knownCheckouts, removeCheckouts } from '../write/checkouts.js';
 import { dropFindings, markAllPending } from '../write/findings.js';
+import { loadStatedFiles, removeStatedFiles } from '../write/stated-files.js';
 
 export interface SkillPlace {
   agent: string;
@@ -87,10 +88,13 @@ export async function eraseExcluded(
       [path, body ->> 'real_path', if((body ->> 'per_project')::boolean, coalesce(project, path), path)] as folders
     from evidence.skill_sightings`);
   const skills = places.filter(({ agent, folders }) => folders.some((folder) => excludes(agent, folder)));
-  if (skills.length > 0) {
-    await eraseSkills(db, skills);
-    await markAllPending(db);
-  }
+  const files = (await loadStatedFiles(db, null)).filter(
+    ({ agent, path, folder }) =>
+      excludes(agent, folder ?? path) || skills.some((skill) => skill.agent === agent && skill.path === folder),
+  );
+  await removeStatedFiles(db, files);
+  if (skills.length > 0) await eraseSkills(db, skills);
+  if (skills.length + files.length > 0) await markAllPending(db);
   return {
     skillFolders: skills.map(({ path }) => path),
     inLostWorktrees: toErase.filter(({ agent, project }) => !isListed(agent, project)),

@@ -152,6 +152,7 @@ async function removeSkills(db: Transaction, skills: readonly SkillPlace[], fold
   await eraseSkills(db, skills);
   // A skill that lies elsewhere may link into the project, or be shadowed from it.
   for (const folder of folders) {
+    await db.run('delete from evidence.stated_files where contains(body, $1)', [inJson(`${folder}/`)]);
     await db.run(
       `update evidence.skill_sightings set body = replace(body, $1, '[forgotten]/') where contains(body, $1)`,
       [inJson(`${folder}/`)],

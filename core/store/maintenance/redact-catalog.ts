@@ -10,6 +10,7 @@ import { type VersionRow, insertSnapshots, insertVersions } from '../write/skill
 import { type Reader, type Transaction, jsonRows, packRows, unpack } from '../db/connection.js';
 import { loadCheckouts, removeCheckouts, saveCheckouts } from '../write/checkouts.js';
 import { markAllPending } from '../write/findings.js';
+import { loadStatedFiles, saveStatedFiles } from '../write/stated-files.js';
 
 /** Returns undefined for an agent whose redactors have not changed. */
 type RedactionOf = (agent: string) => Redaction | undefined;
@@ -84,6 +85,13 @@ export async function redactCatalog(
   redactionOf: RedactionOf,
   erased: readonly string[],
 ): Promise<void> {
+  // Without its digest, a file that is still on disk is compiled again, which undoes a pattern that was removed.
+  const files = await loadStatedFiles(db, null);
+  await saveStatedFiles(
+    db,
+    files.flatMap((file) => redactionOf(file.agent)?.all({ ...file, digest: '' }) ?? []),
+  );
+
   const stored = await jsonRows<SkillSnapshot>(db, 'select body from evidence.skill_sightings order by since');
   if (!stored.some(({ agent }) => redactionOf(agent))) return;
 

@@ -23,6 +23,8 @@ export interface RunFilter {
   since?: number;
   until?: number;
   session?: string;
+  /** The whole digest of the version that the run was checked against. */
+  version?: string;
   verdicts?: Verdict[];
   adherence?: Adherence[];
   boundary?: Stage;
@@ -63,6 +65,7 @@ export function conditions(filter: RunFilter): { where: string; params: Record<s
     since: 'started_at >= epoch_ms($since::bigint)',
     until: 'started_at < epoch_ms($until::bigint)',
     session: 'session_id = $session',
+    version: 'version = $version',
     boundary: 'first_boundary = $boundary',
     finding: `attention is not null and ${withoutCounts('finding_message')} = ${withoutCounts('$finding')}`,
     friction: `(${HAS_FRICTION}) = $friction`,

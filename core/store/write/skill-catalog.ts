@@ -1,6 +1,7 @@
 // Stores the history of skill definitions. A scan only adds snapshots, so an edit cannot change an old run.
 import { isDeepStrictEqual } from 'node:util';
 import type { InstalledSkill, SkillProblem, SkillHistory, SkillSnapshot, SkillVersion } from '../../model/skill.js';
+import type { StatedFile } from '../../model/stated-file.js';
 import type { Services } from '../../plugin/plugin.js';
 import {
   EXTRACTOR_VERSION,
@@ -11,6 +12,7 @@ import {
 import { type Reader, type Transaction, jsonRows, packRows, unpack } from '../db/connection.js';
 import { sessionVersions } from '../read/session-versions.js';
 import { forwardedVersions } from '../team/forwarded-context.js';
+import { type AgentsFile, loadStatedFiles, saveStatedFiles } from './stated-files.js';
 import { readSetting, writeSetting } from '../db/settings.js';
 
 const snapshotsOf = (db: Reader, agent: string | null): Promise<SkillSnapshot[]> =>
@@ -30,8 +32,16 @@ export async function skillHistory(db: Reader, agent: string | null): Promise<Sk
   );
   return {
     sightings: await snapshotsOf(db, agent),
-    versions: new Map(versions.map((version) => [version.digest, version])),
+    versions: new Map(versions.map((version) => [version.digest, withLineWords(version, versions)])),
+    stated: await loadStatedFiles(db, agent),
   };
+}
+
+/** A version that an earlier release stored has no `line_words`, but a later one with the same text may. */
+function withLineWords(version: SkillVersion, all: readonly SkillVersion[]): SkillVersion {
+  if (version.line_words !== undefined) return version;
+  const same = all.find(({ fingerprint, line_words }) => line_words && fingerprint === version.fingerprint);
+  return same ? { ...version, line_words: same.line_words } : version;
 }
 
 /** Each version as the newest extractor read it. */
@@ -44,7 +54,7 @@ export async function versionsOf(db: Reader, digests: readonly string[]): Promis
   const missing = digests.filter((digest) => !versions.some((version) => version.digest === digest));
   const forwarded =
     missing.length > 0 ? [...(await sessionVersions(db, missing)), ...(await forwardedVersions(db, missing))] : [];
-  return new Map([...forwarded, ...versions].map((version) => [version.digest, version]));
+  return new Map([...forwarded, ...versions].map((version) => [version.digest, withLineWords(version, versions)]));
 }
 
 type StoredExtraction = Pick<Extraction, 'expectations'> & { path: string; digest: string; problems: SkillProblem[] };
@@ -128,6 +138,31 @@ export async function recordCatalog(
   const extracted = await addVersions(db, found.versions);
   await insertSnapshots(db, added);
   const changed = [...added, ...skills.filter((skill) => extracted.has(skill.digest ?? ''))];
+  await markRunsPending(db, agent, changed, [...extracted]);
+}
+
+/** Replaces the stored files that differ from these, and has the runs of their skills checked again. */
+export async function recordStatedFiles(db: Transaction, agent: string, files: readonly StatedFile[]): Promise<void> {
+  const stored = new Map((await loadStatedFiles(db, agent)).map((file) => [file.file_id, file]));
+  const changed = files
+    .map((file) => JSON.parse(JSON.stringify({ ...file, agent })) as AgentsFile)
+    .filter((file) => !isDeepStrictEqual(file, stored.get(file.file_id)));
+  await saveStatedFiles(db, changed);
+  const skills = changed.flatMap((file) => [file, stored.get(file.file_id) ?? file]);
+  await markRunsPending(
+    db,
+    agent,
+    skills.map(({ skill, folder }) => ({ name: skill, path: folder ?? '' })),
+    [],
+  );
+}
+
+async function markRunsPending(
+  db: Transaction,
+  agent: string,
+  changed: readonly Pick<InstalledSkill, 'name' | 'path'>[],
+  digests: readonly string[],
+): Promise<void> {
   if (changed.length === 0) return;
   // The engine may be reconstructing these sessions with the old skills, and their runs are not stored yet.
   await db.run(
@@ -139,7 +174,7 @@ export async function recordCatalog(
      insert into state.pending by name select distinct agent, session_id from finding.runs
      where (${USES_AGENT_SKILLS} and (skill in (select name from changed) or skill_path in (select path from changed)))
        or (body ->> '$.version.digest') in (select unnest(string_split($3, ',')))`,
-    [agent, packRows(changed), [...extracted].join(',')],
+    [agent, packRows(changed), digests.join(',')],
   );
 }
 

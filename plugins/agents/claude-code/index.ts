@@ -3,11 +3,12 @@ import path from 'node:path';
 import { type AgentTraits, configuredPath } from '../../../core/agents.js';
 import { definePlugin, z } from '../../../core/index.js';
 import { claudeFolder } from './folder.js';
+import { claudeHeadless } from './headless.js';
 import { claudeHooks } from './hooks.js';
 import { claudeInstaller } from './install.js';
 import { claudeOtel } from './otel.js';
 import { claudeSkillSigns } from './skill-signs.js';
-import { claudeCodeSkills } from './skills.js';
+import { claudeCodeSkills } from './skills/finder.js';
 import { claudeTranscript } from './transcript.js';
 
 /** `plugins/cache/MARKET/PLUGIN/VERSION`, or a plugin's own folder in the clone of its marketplace. */
@@ -59,6 +60,7 @@ export default definePlugin({
           })),
         skills: claudeCodeSkills(host, undefined, homes),
         installer: claudeInstaller(host),
+        headless: claudeHeadless,
       },
     };
   },

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { type AgentTraits, configuredPath } from '../../../core/agents.js';
 import { definePlugin, z } from '../../../core/index.js';
 import { codexFolder } from './folder.js';
+import { codexHeadless } from './headless.js';
 import { codexHooks } from './hooks.js';
 import { codexInstaller } from './install.js';
 import { codexOtel } from './otel.js';
@@ -65,6 +66,7 @@ export default definePlugin({
           ),
         skills: codexSkills(host, undefined, homes),
         installer: codexInstaller(host),
+        headless: codexHeadless(host),
       },
     };
   },

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { definePlugin } from '../../../core/plugin/plugin.js';
 
-const config = z.strictObject({
+export const openAiOptions = z.strictObject({
   endpoint: z
     .url({ protocol: /^https?$/, error: 'it is not an http or https URL' })
     .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'a credential goes in api_key or headers, not in the URL')
@@ -13,13 +13,13 @@ const config = z.strictObject({
   timeout_ms: z.int().positive().max(300_000).default(60_000).describe('How long to wait for an answer.'),
 });
 
-export type OpenAiOptions = z.output<typeof config>;
+export type OpenAiOptions = z.output<typeof openAiOptions>;
 
 export const openAiExplainer = definePlugin({
   kind: 'explainer',
   type: 'openai',
   description: 'Asks a model behind an OpenAI-compatible endpoint about a run that is not ok.',
-  config,
+  config: openAiOptions,
   create: (options) => ({
     async explain(dossier, signal) {
       if (dossier.run.verdict === 'ok') return [];

@@ -1,9 +1,8 @@
 // Rules that explain why a run paused, changed its verification or left out a step.
+import { sourceOf } from '../../../core/model/expectation-names.js';
 import { plural } from '../../../core/util/lists.js';
 import type { Check, Run } from '../../../core/model/run.js';
 import type { Dossier, Inference } from '../../../core/plugin/explainer.js';
-
-const where = ({ file, line }: Check): string => `${file}:${line}`;
 
 const findingsOf = (run: Run, code: string): Run['findings'] => run.findings.filter((each) => each.code === code);
 
@@ -13,7 +12,7 @@ export function waitsForUser({ run }: Dossier): Inference[] {
   const remaining = requiredIn(run).filter(({ status, evaluable }) => status === 'not_evaluable' && evaluable);
   const [next] = remaining;
   const toCome = next
-    ? `, with ${plural(remaining.length, 'required step')} to come. The first is to ${next.name} (${where(next)})`
+    ? `, with ${plural(remaining.length, 'required step')} to come. The first is to ${next.name} (${sourceOf(next)})`
     : '';
   return findingsOf(run, 'awaiting_answer').map(({ evidence }) => ({
     code: 'waits_for_user',
@@ -48,8 +47,8 @@ export function passedOver({ run }: Dossier): Inference[] {
     if (!later) return [];
     return {
       code: 'step_passed_over',
-      message: `The agent did ${later.name} (${where(later)}), so it may have passed over ${where(check)} rather than stopped before it.`,
-      next_step: `Say at ${where(later)} that this step waits for the one at ${where(check)}, and why.`,
+      message: `The agent did ${later.name} (${sourceOf(later)}), so it may have passed over ${sourceOf(check)} rather than stopped before it.`,
+      next_step: `Say at ${sourceOf(later)} that this step waits for the one at ${sourceOf(check)}, and why.`,
       evidence: [run.id, ...later.evidence.slice(0, 1)],
       missing: ["the model's reason for passing it over", 'whether the user asked for it to be left out'],
     };

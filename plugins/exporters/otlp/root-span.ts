@@ -31,6 +31,7 @@ const checkEvent = (check: Check): [string, Values] => [
     'check.reason': check.reason,
     'check.source': `${check.file}:${check.line}`,
     'check.skill_line': check.skill_line,
+    'check.drafted': check.drafted,
   }),
 ];
 

@@ -4,14 +4,16 @@ import { causeOf, messageOf } from '../../../core/util/errors.js';
 import { checkoutOnDisk } from '../../../core/files/git.js';
 import type { SkillVersion } from '../../../core/model/skill.js';
 import { configuredPath } from '../../../core/plugin/host.js';
-import { definePlugin } from '../../../core/plugin/plugin.js';
+import { type Services, definePlugin } from '../../../core/plugin/plugin.js';
 import type { Intake, ScanObserver } from '../../../core/plugin/receiver.js';
-import type { ExtractionCache } from '../../../core/expectations/version.js';
+import { listStatedFiles, projectFolder, userFolder } from '../../../core/expectations/stated/locations.js';
 import type { SkillFolder } from '../../../core/skills/finder-types.js';
 import { readCommandFile, readSkillFolder } from '../../../core/skills/read-folder.js';
 import type { ReportingSearch } from '../../../core/skills/skill-finder.js';
 import { extractionCache } from '../../../core/store/write/skill-catalog.js';
+import { loadStatedFiles } from '../../../core/store/write/stated-files.js';
 import { unlistedSkills } from './loaded-folders.js';
+import { statedFilesOf } from './stated-files.js';
 
 /** A session in a worktree may load the skills of the main checkout, where no session need ever have started. */
 const withMainCheckouts = (projects: readonly string[]): string[] => [
@@ -23,12 +25,19 @@ const withMainCheckouts = (projects: readonly string[]): string[] => [
   ),
 ];
 
+/** A team commits its expectations files at the root of the repository, wherever in it a session starts. */
+const withRepositoryRoots = (projects: readonly string[]): string[] =>
+  projects.flatMap((project) => [project, checkoutOnDisk(project)?.path ?? project]);
+
 async function scan(
   intake: Intake,
   observer: ScanObserver,
   extraProjects: readonly string[],
-  recall: ExtractionCache,
+  services: Services,
 ): Promise<void> {
+  const recall = extractionCache(services.store);
+  const stored = await services.store.read((db) => loadStatedFiles(db, null));
+  const matched = new Set<string>();
   // Agents share folders, and each is read and reported once.
   const folders = new Map<string, SkillFolder | undefined>();
   const versions = new Map<string, SkillVersion>();
@@ -57,7 +66,18 @@ async function scan(
       const projects = withMainCheckouts([...(await intake.projects(agent.name)), ...extraProjects]);
       const search: ReportingSearch = { projects, read, readCommand, skipped };
       const listed = await agent.skills.find(search);
-      const skills = [...listed, ...(await unlistedSkills(agent, intake, listed, read))];
+      const { skills, files } = await statedFilesOf(
+        {
+          agent,
+          stored: stored.filter((file) => file.agent === agent.name),
+          skills: [...listed, ...(await unlistedSkills(agent, intake, listed, read))],
+          folderOf: ({ path, digest }) =>
+            folders.get(path) ?? [...folders.values()].find((each) => each?.version.digest === digest),
+          projects: withRepositoryRoots(projects),
+        },
+        services,
+      );
+      for (const { path, removed } of files) if (!removed) matched.add(path);
       // A list that was cut short would mark the rest as removed.
       if (observer.signal.aborted) return;
       const digests = new Set(skills.map((skill) => skill.digest));
@@ -66,9 +86,17 @@ async function scan(
         skills,
         [...versions.values()].filter(({ digest }) => digests.has(digest)),
       );
+      await intake.statedFiles?.(agent.name, files);
     } catch (error) {
       observer.skipped(`the skills of ${agent.name}`, messageOf(error));
     }
+  }
+  for (const { path, name } of await listStatedFiles(userFolder(services.paths.state))) {
+    if (!matched.has(path))
+      observer.skipped(
+        path,
+        `no skill, or more than one, is called ${name}. Name the file SKILL.yaml or PLUGIN/SKILL.yaml`,
+      );
   }
 }
 
@@ -88,16 +116,15 @@ export const skillsReceiver = definePlugin({
       follows: true,
       async scan(intake, observer) {
         const projects = observer.cwd === undefined ? configured : [...configured, observer.cwd];
-        await scan(intake, observer, projects, extractionCache(services.store));
+        await scan(intake, observer, projects, services);
       },
       async watches(intake) {
-        const roots: string[] = [];
+        const roots = [userFolder(services.paths.state)];
         for (const { agent } of intake.adapters) {
           try {
-            if (agent?.skills)
-              roots.push(
-                ...agent.skills.roots(withMainCheckouts([...(await intake.projects(agent.name)), ...configured])),
-              );
+            if (!agent?.skills) continue;
+            const projects = withMainCheckouts([...(await intake.projects(agent.name)), ...configured]);
+            roots.push(...agent.skills.roots(projects), ...withRepositoryRoots(projects).map(projectFolder));
           } catch (error) {
             services.log.warn(`the skills of ${agent?.name} cannot be watched: ${messageOf(error)}`);
           }

@@ -85,6 +85,13 @@ const CASES = {
     ['git push', 'verify pytest or verify npm test'],
     ['pytest; git push; git commit --amend', 'never run git rebase or run git commit --amend after you run git push'],
   ],
+  in_project: [
+    '',
+    ['cat docs/plans/a.md; ask; write app.toml; npm test'],
+    ['cat docs/plans/a.md; write notes.md; ask; failing npm test'],
+    ['cat README.md; ask; npm test', 'read docs/plans/*.md'],
+    ['cat docs/plans/a.md; write app.toml; ask; npm test', 'ask the user before you write code or settings'],
+  ],
   'kind: resource': [
     '1. Run `scripts/count.py`.',
     [`${READ}; ${COUNT}`],

@@ -1,11 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { Bundle } from '../../../core/expectations/bundled-paths.js';
-import { applyDeclared } from '../../../core/expectations/yaml/apply.js';
 import { anyIn } from '../../../core/model/expectation.js';
-import { FILES } from './support.js';
+import { FILES, withFile } from './support.js';
 
 const apply = (text, extracted: object[] = []) =>
-  applyDeclared(text, extracted as never, { bundle: new Bundle(FILES, 'digest'), lineCount: 20 });
+  withFile(text, { files: FILES, expectations: extracted, line_words: ','.repeat(19) });
 /** The first entry is on line 2. */
 const file = (...entries) => `expectations:\n${entries.map((entry) => `  - { ${entry} }\n`).join('')}`;
 const command = (target) => ({ kind: 'command', target });
@@ -21,6 +19,11 @@ test.each([
   ],
   ['run: scripts/proof.sh, fails: true', { kind: 'verification', target: 'scripts/proof.sh', fails: true }],
   ['run: {any: test}, fails: true', { ...anyIn('verification', 'test'), fails: true }],
+  ['run: {any: lint}', anyIn('command', 'lint')],
+  ['run: tmux send-keys', command('tmux send-keys')],
+  ['read: docs/*.md, in_project: true', { kind: 'tool', target: 'docs/*.md', action: 'read' }],
+  ['read: {any: document}', { ...anyIn('tool', 'document'), action: 'read' }],
+  ['ask: user, waits: approval', { ...anyIn('question', 'any'), waits: 'approval' }],
   ['run: {any: inspection}', anyIn('command', 'inspect')],
   ['run: git push, flags: [-f, --force]', { ...command('git push'), flags: ['-f', '--force'] }],
   ['verify: npm test', { kind: 'verification', target: 'npm test' }],
@@ -72,9 +75,12 @@ test.each([
   [['never: {run: make}, before: {ask: user}, after: {ask: user}'], 'also ends it'],
   [['any_of: [{run: make}]'], 'two or more'],
   [['run: the hunter2 tests'], 'not a description'],
-  [['write: any source file'], 'test, source, document, file'],
-  [['write: {any: hunter2}'], 'test, source, document, file'],
-  [['read: {any: test}'], 'bundled file'],
+  [['write: any source file'], 'test, source, document, change, file'],
+  [['write: {any: hunter2}'], 'test, source, document, change, file'],
+  [['read: {any: build}'], 'bundled file'],
+  [['read: docs/plan.md'], 'in_project'],
+  [['run: make, in_project: true'], 'only for `read`'],
+  [['run: make, waits: answer'], 'only for a question'],
   [['read: hunter2.md'], 'bundled'],
   [['run: references/tone.md'], 'not a script'],
   [['run: git commit -m hunter2'], 'without values'],

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { accessOf } from '../../../core/skills/access.js';
 import { lintTree } from '../../../core/skills/lint.js';
-import { claudeCodeSkills } from '../../../plugins/agents/claude-code/skills.js';
+import { claudeCodeSkills } from '../../../plugins/agents/claude-code/skills/finder.js';
 import { codexSkills } from '../../../plugins/agents/codex/skills.js';
 import { skillDisk, skillText } from '../../support/skill-files.js';
 

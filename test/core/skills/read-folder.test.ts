@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { withOwnFile } from '../../../core/expectations/stated/read-file.js';
 import { readSkillFolder } from '../../../core/skills/read-folder.js';
 import { FLAWED_SKILLS, skillDisk, skillText } from '../../support/skill-files.js';
 
@@ -140,7 +141,9 @@ describe('files', () => {
   );
 
   test('an expectations.yaml that is not UTF-8 is named', async () => {
-    const { problems } = await read(HEAD + BODY, { 'expectations.yaml': Buffer.from('a: b', 'utf16le') });
+    const { problems } = await withOwnFile(
+      await read(HEAD + BODY, { 'expectations.yaml': Buffer.from('a: b', 'utf16le') }),
+    );
     expect(problems).toMatchObject([{ code: 'not_utf8', file: 'expectations.yaml' }]);
   });
 

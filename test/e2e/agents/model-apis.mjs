@@ -4,11 +4,13 @@ import { randomBytes } from 'node:crypto';
 const newId = (prefix) => `${prefix}_${randomBytes(6).toString('hex')}`;
 const CACHE_READ = 900;
 const CACHE_WRITE = 150;
+const STOP_REASONS = { refusal: 'refusal', limit: 'max_tokens' };
+const INCOMPLETE_REASONS = { refusal: 'content_filter', limit: 'max_output_tokens' };
 
 // The counts differ by request, so a request that is missed or counted twice shows in a total.
 const tokensOf = (number) => ({ input: 1200 + 37 * number, output: 30 + 7 * number });
 
-export function messagesReply({ say, calls = [], tokens: given }, number, { model }) {
+export function messagesReply({ say, calls = [], tokens: given, stopsOn }, number, { model }) {
   const id = newId('msg');
   const tokens = { ...tokensOf(number), ...given };
   const usage = {
@@ -19,7 +21,10 @@ export function messagesReply({ say, calls = [], tokens: given }, number, { mode
   };
   const content = calls.map(({ id = newId('toolu'), name, input }) => ({ type: 'tool_use', id, name, input }));
   if (say) content.unshift({ type: 'text', text: say });
-  const stop = { stop_reason: calls.length > 0 ? 'tool_use' : 'end_turn', stop_sequence: null };
+  const stop = {
+    stop_reason: STOP_REASONS[stopsOn] ?? (calls.length > 0 ? 'tool_use' : 'end_turn'),
+    stop_sequence: null,
+  };
   const whole = { id, type: 'message', role: 'assistant', model, content, ...stop, usage };
   const opening = { ...whole, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } };
   const events = [
@@ -43,7 +48,7 @@ function blockEvents(block, index) {
   ];
 }
 
-export function responsesReply({ say, calls = [] }, number) {
+export function responsesReply({ say, calls = [], stopsOn }, number) {
   const id = newId('resp');
   const tokens = tokensOf(number);
   const usage = {
@@ -62,7 +67,12 @@ export function responsesReply({ say, calls = [] }, number) {
   const events = [
     { type: 'response.created', response: { id } },
     ...output.map((item, index) => ({ type: 'response.output_item.done', output_index: index, item })),
-    { type: 'response.completed', response: { id, usage } },
+    stopsOn
+      ? {
+          type: 'response.incomplete',
+          response: { id, usage, incomplete_details: { reason: INCOMPLETE_REASONS[stopsOn] } },
+        }
+      : { type: 'response.completed', response: { id, usage } },
   ];
   return { id, tokens, events, whole: { id, output, usage }, headers: { 'x-request-id': newId('req') } };
 }

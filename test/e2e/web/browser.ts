@@ -78,7 +78,16 @@ const brokenWords = (page: Page) =>
 export async function audit(page: Page) {
   await page.locator('.loading').first().waitFor({ state: 'detached' });
   expect(await violations(page, {}), page.url()).toEqual([]);
-  expect(await page.locator('main').innerText(), page.url()).not.toContain('`');
+  // A skill's own text is shown as it is.
+  const words = await page
+    .locator('main')
+    .evaluate((main) =>
+      [...main.querySelectorAll<HTMLElement>('.listing')].reduce(
+        (text, { innerText }) => text.replace(innerText, ''),
+        (main as HTMLElement).innerText,
+      ),
+    );
+  expect(words, page.url()).not.toContain('`');
   await page.emulateMedia({ colorScheme: 'dark' });
   await page.setViewportSize({ width: 400, height: 900 });
   expect(await violations(page, { runOnly: ['color-contrast'] }), page.url()).toEqual([]);

@@ -101,7 +101,7 @@ test('every view shows the recordings, with no console error and no serious axe 
   await section('Skills');
   await sees('Listing tokens');
   await audit(page);
-  await view('link', 'watering-plan', 'Pass rate', 'It does fire', 'The first one seen');
+  await view('link', 'watering-plan', 'Most worth fixing', 'It does fire', 'The first one seen');
   await page.goto('/skills/frost-alert');
   await sees('and never chosen');
 

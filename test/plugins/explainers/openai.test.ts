@@ -79,6 +79,8 @@ test('when the endpoint is wrong or down, the cause is named and the rules still
     [{ body: '<html>' }, 'not the JSON'],
     [completion('I think that {it} broke.'), 'not the JSON'],
     [completion(null), 'not the JSON'],
+    [{ body: JSON.stringify({ choices: [{ message: { content: null, refusal: KEY } }] }) }, 'refused to answer'],
+    [{ body: JSON.stringify({ choices: [{ message: { content: '{"infer' }, finish_reason: 'length' }] }) }, 'cut off'],
     [inferring(suggestion(['x'.repeat(2 ** 21)])), 'not the JSON'],
   ] as const;
   await withRuntime(box, async ({ ask }) => {

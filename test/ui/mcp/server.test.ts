@@ -3,6 +3,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test } from 'vitest';
 import { UNCHECKED, runsOf, storeRuns } from '../../core/analysis/support.js';
 import { Workshop } from '../../plugins/explainers/support.js';
+import { EditedSkill, entries } from '../../support/edited-skill.js';
 import { withRuntime } from '../../support/in-process.js';
 import { mockModel } from '../../support/mock-model.js';
 import { SRI, Sandbox } from '../../support/sandbox.js';
@@ -46,6 +47,7 @@ test('an agent finds out why a skill failed, with no service and no scan before,
     'list_runs',
     'explain_run',
     'get_skill',
+    'draft_checks',
     'compare',
     'sql',
   ]);
@@ -115,4 +117,19 @@ test('an agent can list the unchecked runs, each with its reason', async () => {
   expect((await call('list_runs', { adherence: ['unchecked'] })).runs).toMatchObject([
     { headline: 'unchecked: nothing observable', unchecked_reason: 'nothing_observable' },
   ]);
+});
+
+test('an agent gets the prompt for a draft, and tries its answer, which saves nothing', async () => {
+  const { box } = new EditedSkill().run('make dig', 'make mulch');
+  const { call } = await connect(box);
+  expect((await call('draft_checks', { name: 'beds' })).prompt).toContain('7| 3. Water it all well.');
+  expect(await call('draft_checks', { name: 'beds', draft: entries('run: make water, skill_line: 70') })).toEqual({
+    valid: false,
+    errors: [expect.stringContaining('ends at line 7')],
+  });
+  expect(await call('draft_checks', { name: 'beds', draft: entries('run: make water, skill_line: 7') })).toMatchObject({
+    file_name: 'beds.yaml',
+    changed: [{ from: 'followed', to: 'deviated' }],
+  });
+  expect((await call('list_runs')).runs).toMatchObject([{ adherence: 'followed' }]);
 });

@@ -32,6 +32,12 @@ export function addRunCommands(program: Command): void {
         .default('failed'),
     )
     .option('--junit <file>', 'write a JUnit report')
+    .addOption(
+      new Option(
+        '--expectations <file>',
+        'with --skill: try this file on the stored runs, and change nothing',
+      ).conflicts('junit'),
+    )
     .option('--no-scan', 'check only what is stored already')
     .action(lazy(() => import('../commands/runs/check.js'), 'checkRuns'));
   program

@@ -5,7 +5,7 @@ import type { SkillProblem } from '../../../core/model/skill.js';
 import { color, plain } from '../terminal.js';
 
 export function problemLine({ severity, code, message, file, line, agents }: SkillProblem, folder: string): string {
-  const at = code === 'loose_file' ? folder : path.join(folder, file);
+  const at = code === 'loose_file' ? folder : path.resolve(folder, file);
   const place = projectPath(at, process.cwd()) + (line === null ? '' : `:${line}`);
   const label = severity === 'error' ? color.red(severity) : color.yellow(severity);
   // A skill whose frontmatter is ignored is still loaded, which the message itself says.

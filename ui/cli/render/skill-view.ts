@@ -100,7 +100,12 @@ export function skillView(report: SkillReport): string {
     ],
     { header: false, indent: INDENT },
   );
-  const next = `sri ${runs === 0 ? 'skills why' : hasEdits ? 'compare --skill' : 'runs --skill'} ${asArgument(name)}`;
+  const next =
+    runs === 0
+      ? `sri skills why ${asArgument(name)}`
+      : hasEdits
+        ? `sri compare --skill ${asArgument(name)}`
+        : `sri skills show ${asArgument(name)} --lines`;
   return paragraphs([
     [
       `${color.bold(plain(name))}  ${countWords(report)}`,

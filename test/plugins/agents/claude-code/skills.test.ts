@@ -1,5 +1,5 @@
 import { beforeEach, expect, test } from 'vitest';
-import { claudeCodeSkills } from '../../../../plugins/agents/claude-code/skills.js';
+import { claudeCodeSkills } from '../../../../plugins/agents/claude-code/skills/finder.js';
 import { FLAWED_SKILLS, skillDisk, skillText } from '../../../support/skill-files.js';
 
 const USER = 'home/.claude/skills';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Mock, beforeEach, expect, test, vi } from 'vitest';
-import { claudeCodeSkills } from '../../../../plugins/agents/claude-code/skills.js';
+import { claudeCodeSkills } from '../../../../plugins/agents/claude-code/skills/finder.js';
 import { codexSkills } from '../../../../plugins/agents/codex/skills.js';
 import { skillsReceiver } from '../../../../plugins/receivers/skills/index.js';
 import { skillDisk } from '../../../support/skill-files.js';
@@ -36,7 +36,8 @@ async function scan(config = {}, signal = new AbortController().signal) {
   };
   const receiver = await skillsReceiver.create(skillsReceiver.config.parse(config), {
     host,
-    paths: { config: disk.at() },
+    paths: { config: disk.at(), state: disk.at('state') },
+    clock: Date.now,
     store: { read },
   });
   await receiver.scan(intake, { signal, cwd: process.cwd(), skipped: (file, reason) => skipped.push([file, reason]) });
@@ -85,14 +86,15 @@ test('a scan that is stopped records no partial list', async () => {
   expect((await scan({}, AbortSignal.abort())).catalogs).toEqual({});
 });
 
-test('the store is asked once by a scan that reads skills, not by one that finds them unchanged, and may fail', async () => {
+test('stored extractions are asked for once by a scan that reads skills, not by one that finds them unchanged, and may fail', async () => {
   for (const name of ['a', 'b']) disk.skill(`home/.claude/skills/${name}`);
   // Files that were written a moment ago are not yet taken for unchanged.
   await sleep(150);
-  read.mockRejectedValue(new Error('the store failed'));
+  const failing = vi.fn(async () => Promise.reject(new Error('the store failed')));
+  read.mockImplementation((work) => work({ all: async (sql) => (sql.includes('skill_versions') ? failing() : []) }));
   const first = await scan();
   expect(first).toMatchObject({ skipped: [], catalogs: { 'claude-code': { versions: ['a', 'b'] } } });
-  expect(read).toHaveBeenCalledTimes(1);
+  expect(failing).toHaveBeenCalledTimes(1);
   expect(await scan()).toEqual(first);
-  expect(read).toHaveBeenCalledTimes(1);
+  expect(failing).toHaveBeenCalledTimes(1);
 });

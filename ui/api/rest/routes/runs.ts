@@ -41,6 +41,15 @@ export const RUN_ROUTES = [
     handle: (asked, { ask }) => ask('run', asked),
   }),
   route({
+    name: 'get_run_skill_text',
+    method: 'get',
+    path: '/api/runs/:id/skill-text',
+    summary: 'The SKILL.md that a run was checked against, read again and redacted',
+    role: 'viewer',
+    request: z.strictObject({ id: word }),
+    handle: (asked, { ask, deployment }) => ask('run_text', { ...asked, without_text: !deployment.show_source }),
+  }),
+  route({
     name: 'get_session',
     method: 'get',
     path: '/api/sessions/:id',

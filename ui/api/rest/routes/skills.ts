@@ -18,6 +18,18 @@ export const SKILL_ROUTES = [
     handle: (asked, { ask }) => ask('skills', asked),
   }),
   route({
+    name: 'get_skill_lines',
+    method: 'get',
+    path: '/api/skills/:name/lines',
+    summary: "One version's text with each step's record, what is most worth fixing, and its last edit",
+    role: 'viewer',
+    request: z
+      .strictObject(RUN_SCOPE)
+      .omit({ skill: true })
+      .extend({ name: word, version: word.optional().describe('By default, the version in use') }),
+    handle: (asked, { ask, deployment }) => ask('skill_lines', { ...asked, without_text: !deployment.show_source }),
+  }),
+  route({
     name: 'get_skill',
     method: 'get',
     path: '/api/skills/:name',

@@ -1,8 +1,7 @@
 // `sri check`: fails a skill author's CI if finished runs did not pass. Never contacts an agent.
 import { createRequire } from 'node:module';
+import path from 'node:path';
 import type { Builder } from 'junit-report-builder';
-import type { SkillRow } from '../../../../core/analysis/skills.js';
-import { DECLARED_FILE } from '../../../../core/expectations/version.js';
 import type { SkillProblem } from '../../../../core/model/skill.js';
 import { UNCHECKED_WORDS } from '../../../../core/model/adherence.js';
 import { UserError, causeOf } from '../../../../core/util/errors.js';
@@ -34,21 +33,28 @@ interface CheckOptions extends GlobalOptions, FilterOptions {
   failOn: keyof typeof FAILING;
   junit?: string;
   scan: boolean;
+  expectations?: string;
 }
 
-/** An error in the expectations.yaml of the skill at `path`. */
+/** An error in an expectations file of the skill at `path`. */
 type FileError = SkillProblem & { skill: string; path: string };
 
-/** A file with an error is not used, so the runs of its skill were not checked against it. */
-function expectationErrors(skills: readonly SkillRow[], runs: readonly Run[]): FileError[] {
-  const paths = new Set(runs.map((run) => run.skill_path));
-  const versions = new Set(runs.map((run) => run.version?.digest));
-  const used = skills.filter(({ path, version }) => paths.has(path) || (version !== null && versions.has(version)));
-  return [...new Map(used.map((skill) => [skill.path, skill])).values()].flatMap(({ name, path, problems }) =>
-    problems
-      .filter(({ severity, file }) => severity === 'error' && file === DECLARED_FILE)
-      .flatMap((problem) => (path === null ? [] : { skill: name, path, ...problem })),
+/** A file with an error is not used, so the runs that name it were not checked against it. */
+function expectationErrors(runs: readonly Run[]): FileError[] {
+  const all = runs.flatMap(({ skill, skill_path, expectation_errors = [] }) =>
+    expectation_errors.map(
+      (error): FileError => ({
+        skill,
+        path: skill_path ?? '',
+        severity: 'error',
+        code: 'expectations_invalid',
+        ...error,
+      }),
+    ),
   );
+  const keyOf = ({ path: folder, file, line, message }: FileError): string =>
+    `${path.resolve(folder, file)}:${line} ${message}`;
+  return [...new Map(all.map((error) => [keyOf(error), error])).values()];
 }
 
 async function writeJunit(
@@ -70,11 +76,11 @@ async function writeJunit(
     if (failing.includes(run)) test.failure(run.verdict === 'ok' ? uncheckedWords(run) : findings, statusOf(run));
     else if (isUnchecked(run)) test.skipped().standardOutput(uncheckedWords(run));
   }
-  for (const { skill, line, message } of errors)
+  for (const { skill, file: name, line, message } of errors)
     suite
       .testCase()
       .className(skill)
-      .name(`${DECLARED_FILE}:${line ?? 1}`)
+      .name(`${name}:${line ?? 1}`)
       .failure(message);
   if (runs.length === 0) suite.testCase().className('sri').name('a run matches').failure(noMatch);
   try {
@@ -93,7 +99,9 @@ function uncheckedLines(runs: readonly Run[], failOn: CheckOptions['failOn']): s
   return [`${STATUS_LOOKS.unchecked.mark} ${plural(runs.length, 'run')} could not be checked.${advice}`, ...reasons];
 }
 
-export function checkRuns(options: CheckOptions): Promise<void> {
+export async function checkRuns(options: CheckOptions): Promise<void> {
+  if (options.expectations !== undefined)
+    return (await import('./try-expectations.js')).tryExpectations(options.expectations, options);
   return withBackend(options, async (ask) => {
     if (options.scan && (await scanAndExport(ask)).interrupted) return;
     const filter = filterOf(options);
@@ -102,7 +110,7 @@ export function checkRuns(options: CheckOptions): Promise<void> {
     const open = matching.length - runs.length;
     const failing = runs.filter((run) => FAILING[options.failOn].some((status) => status === statusOf(run)));
     const unchecked = runs.filter(isUnchecked);
-    const errors = expectationErrors(await ask('skills', {}), runs);
+    const errors = expectationErrors(runs);
     const passed = runs.length > 0 && failing.length + errors.length === 0;
     const noMatch = `No finished run matches${filterWords(filter) && ` ${filterWords(filter)}`}.`;
     if (options.junit !== undefined) await writeJunit(options.junit, runs, failing, errors, noMatch);
@@ -132,7 +140,7 @@ export function checkRuns(options: CheckOptions): Promise<void> {
         `${color.red('✗')} ${failing.length} of ${plural(runs.length, 'run')} fell short.${openNote} \`sri show RUN\` has the evidence.`,
       );
     else if (errors.length > 0)
-      print(`${color.red('✗')} Fix ${DECLARED_FILE}: no run was checked against it.${openNote}`);
+      print(`${color.red('✗')} Fix ${plain(errors[0]?.file ?? '')}: no run was checked against it.${openNote}`);
     else if (checked === 0) print(...lines, `No run was checked.${openNote}`);
     else
       print(

@@ -1,6 +1,7 @@
 // `sri skills inspect` and `sri skills lint`: read skill folders directly, without the store.
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { withOwnFile } from '../../../../core/expectations/stated/read-file.js';
 import { causeOf, UserError } from '../../../../core/util/errors.js';
 import { shortVersion } from '../../../../core/model/short-ids.js';
 import { plural } from '../../../../core/util/lists.js';
@@ -39,10 +40,11 @@ function accessLine({ kind, through }: Access): string {
 
 export async function inspectSkill(dir: string, options: GlobalOptions): Promise<void> {
   const target = await folderNamed(dir);
-  const folder = await readSkillFolder(target).catch((cause: unknown) => Promise.reject(cannotRead(dir, cause)));
-  if (!folder) {
+  const read = await readSkillFolder(target).catch((cause: unknown) => Promise.reject(cannotRead(dir, cause)));
+  if (!read) {
     throw new UserError(`There is no SKILL.md in ${dir}.`, `To search the folders below it: sri skills lint ${dir}`);
   }
+  const folder = await withOwnFile(read);
   const skill = lintFolder(folder, await findersOf(options));
   const { description, license, compatibility, allowed_tools, keys, digest, files, expectations } = folder.version;
   const access = accessOf(folder.version);

@@ -9,6 +9,7 @@ import { loadAgents } from '../../agents.js';
 import { withBackend } from '../../backend.js';
 import type { GlobalOptions } from '../../options.js';
 import { missedTriggerLines } from '../../render/missed-triggers.js';
+import { linesView } from '../../render/lines-view.js';
 import { skillSections } from '../../render/skill-sections.js';
 import { skillView } from '../../render/skill-view.js';
 import { countColumn, countOrBlank, projectName, whenWords, withTilde } from '../../render/words.js';
@@ -126,10 +127,17 @@ export function explainSkill(
   });
 }
 
-export function showSkill(name: string, options: GlobalOptions & { agent?: string; since?: number }): Promise<void> {
+export function showSkill(
+  name: string,
+  options: GlobalOptions & { agent?: string; since?: number; lines?: boolean; at?: string },
+): Promise<void> {
   return withBackend(options, async (ask) => {
     if ((await scanAndExport(ask)).interrupted) return;
-    const report = await ask('skill_report', { name, agent: options.agent, since: options.since });
-    printResult(options, report, skillView);
+    const request = { name, agent: options.agent, since: options.since };
+    const report = await ask('skill_report', request);
+    if (!options.lines) return printResult(options, report, skillView);
+    const lines = await ask('skill_lines', { ...request, version: options.at });
+    const folder = report.versions.find(({ digest }) => digest === lines.version)?.path ?? '';
+    printResult(options, { ...report, ...lines }, () => linesView(name, lines, folder));
   });
 }

@@ -14,9 +14,10 @@ import { type Column, Table } from '../../parts/table.js';
 import { inspects } from './inspect.js';
 import { checkKey, findingKey } from './item-keys.js';
 import { entriesCiting } from './items.js';
+import { RunLines } from './run-lines.js';
 
 export function Checks({ run }: { run: RunDetail }): ReactNode {
-  const { inspect: chosen, optional } = useParams();
+  const { inspect: chosen, optional, lines } = useParams();
   const unused = run.checks.filter(isUnusedOptional).length;
   const shown = run.checks.filter((check) => optional || !isUnusedOptional(check));
   const columns: Column<Check>[] = [
@@ -51,14 +52,27 @@ export function Checks({ run }: { run: RunDetail }): ReactNode {
       title="Checks"
       note={shown.length > 0 && `${satisfied} of ${shown.length} satisfied`}
       actions={
-        unused > 0 && (
-          <button type="button" className="link" onClick={() => setParams({ optional: !optional }, true)}>
-            {optional ? 'Hide' : 'Show'} {plural(unused, 'optional step')} not seen
-          </button>
-        )
+        <>
+          {unused > 0 && !lines && (
+            <button type="button" className="link" onClick={() => setParams({ optional: !optional }, true)}>
+              {optional ? 'Hide' : 'Show'} {plural(unused, 'optional step')} not seen
+            </button>
+          )}
+          {run.version && run.loaded && (
+            <button
+              type="button"
+              className="button"
+              aria-pressed={!!lines}
+              onClick={() => setParams({ lines: !lines }, true)}
+            >
+              In SKILL.md
+            </button>
+          )}
+        </>
       }
     >
-      {shown.length > 0 && (
+      {lines && <RunLines run={run} />}
+      {!lines && shown.length > 0 && (
         <Table
           label="List of checks"
           rows={shown}

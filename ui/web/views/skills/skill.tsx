@@ -1,6 +1,7 @@
-// The page of one skill: its expectations, versions, latest runs and installs.
+// The page of one skill: its text with each step's record, its versions, latest runs and installs.
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { SkillLines } from '../../../../core/analysis/authoring/skill-lines.js';
 import type { SkillReport } from '../../../../core/analysis/skill-report.js';
 import type { SkillRow } from '../../../../core/analysis/skills.js';
 import type { Explanation } from '../../../../core/analysis/why/explain.js';
@@ -9,15 +10,17 @@ import { RUN_STATUSES, statusCounts } from '../../../../core/model/run-status.js
 import type { Run } from '../../../../core/model/run.js';
 import { type Params, pathTo, useParams, withParams } from '../../data/address.js';
 import { useApi } from '../../data/api.js';
-import { Choice, statusFilter, useNames } from '../../parts/filters.js';
+import { Choice, LinkedFilter, SCOPE, statusFilter, useFilter, useNames } from '../../parts/filters.js';
 import { count, titled } from '../../parts/format.js';
 import { FrictionPanel } from '../../parts/friction.js';
 import { Page, Panel, Paragraph, Prose } from '../../parts/layout.js';
 import { type Look, Mark, STATE_LOOKS, STATUS_LOOKS, blank, doubt, good } from '../../parts/marks.js';
 import { RunTable } from '../../parts/run-table.js';
 import { Answer } from '../../parts/states.js';
+import { Cost, Edit, Fixes } from './fixes.js';
+import { Lines } from './lines.js';
 import { MissedTriggers } from './missed-triggers.js';
-import { Expectations, Versions } from './versions.js';
+import { ChecksWithoutLine, Versions } from './versions.js';
 
 type Report = SkillReport & { why: Explanation[] };
 
@@ -78,14 +81,33 @@ function Install({ skill }: { skill: SkillRow }): ReactNode {
   );
 }
 
-function SkillContent({ report, agent }: { report: Report; agent: string | undefined }): ReactNode {
+function SkillContent({ report, scope }: { report: Report; scope: Params }): ReactNode {
   const { name, versions, installs } = report;
   const counts = statusCounts(report);
-  const wanted = useParams().version;
+  const params = useParams();
   const version =
-    versions.find(({ digest }) => digest === wanted) ?? versions.find(({ digest }) => digest === report.main_version);
-  const latest = useApi<Run[]>('/runs', { skill: name, agent, limit: LATEST });
-  const runs = (more: Params = {}): string => withParams('/runs', { skill: name, agent, ...more });
+    versions.find(({ digest }) => digest === params.version) ??
+    versions.find(({ digest }) => digest === report.main_version);
+  const latest = useApi<Run[]>('/runs', { skill: name, ...scope, limit: LATEST });
+  const lines = useApi<SkillLines>(
+    pathTo('skills', name, 'lines'),
+    { ...scope, version: version?.digest },
+    { enabled: version !== undefined, keepLast: true },
+  );
+  const compare = withParams('/compare/groups', { skill: name, ...scope });
+  const runs = (more: Params = {}): string => withParams('/runs', { skill: name, ...scope, ...more });
+  // For a skill that has never run, why it does not fire matters more than its lines, and so comes first.
+  const text = version && (
+    <Answer to={lines} what="its lines">
+      {(found) => (
+        <>
+          <Fixes report={found} />
+          <Edit report={found} compare={compare} />
+          <Lines name={name} report={found} versions={versions} />
+        </>
+      )}
+    </Answer>
+  );
   return (
     <>
       <div className="headline">
@@ -104,16 +126,18 @@ function SkillContent({ report, agent }: { report: Report; agent: string | undef
           {version?.description ??
             (installs.length === 0 && 'No scan has found this skill on disk. It is known from its runs.')}
         </p>
+        {lines.data && <Cost report={lines.data} />}
       </div>
+      {report.runs > 0 && text}
       <div className="with-side">
         <div className="stack">
           {version ? (
             <>
-              <Expectations version={version} />
-              <Versions skill={name} versions={versions} chosen={version} />
+              <ChecksWithoutLine version={version} />
+              <Versions versions={versions} chosen={version} compare={compare} />
             </>
           ) : (
-            <Panel title="Expectations">
+            <Panel title="SKILL.md">
               <p className="dim">No readable definition of this skill has been seen, so its runs are not checked.</p>
             </Panel>
           )}
@@ -127,7 +151,7 @@ function SkillContent({ report, agent }: { report: Report; agent: string | undef
               }
             </Answer>
           </Panel>
-          <MissedTriggers name={name} agent={agent} />
+          <MissedTriggers name={name} agent={params.agent} />
         </div>
         <div className="stack">
           <FrictionPanel friction={report.friction} note="in all its runs" />
@@ -143,18 +167,26 @@ function SkillContent({ report, agent }: { report: Report; agent: string | undef
           )}
         </div>
       </div>
+      {report.runs === 0 && text}
     </>
   );
 }
 
 export function SkillView({ name }: { name: string }): ReactNode {
-  const { agent } = useParams();
-  const answer = useApi<Report>(pathTo('skills', name), { agent }, { keepLast: true });
-  const agents = <Choice name="agent" label="Agent" any="All agents" options={useNames().agents} />;
+  const scope = useFilter(SCOPE.filter((each) => each !== 'skill'));
+  const answer = useApi<Report>(pathTo('skills', name), scope, { keepLast: true });
+  const filters = (
+    <>
+      {['project', 'since', 'sender'].map((each) => (
+        <LinkedFilter key={each} name={each} />
+      ))}
+      <Choice name="agent" label="Agent" any="All agents" options={useNames().agents} />
+    </>
+  );
   return (
-    <Page title={name} under={['Skills', '/skills']} actions={agents}>
+    <Page title={name} under={['Skills', '/skills']} actions={filters}>
       <Answer to={answer} what="this skill">
-        {(report) => <SkillContent report={report} agent={agent} />}
+        {(report) => <SkillContent report={report} scope={scope} />}
       </Answer>
     </Page>
   );

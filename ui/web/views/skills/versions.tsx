@@ -1,20 +1,18 @@
-// The Expectations and Versions panels of the skill page.
+// The tables of the skill page: the checks that name no line, and the versions.
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { VersionReport } from '../../../../core/analysis/skill-report.js';
-import { groupBy, plural } from '../../../../core/util/lists.js';
+import { skillLineOf } from '../../../../core/model/expectation.js';
+import { groupBy } from '../../../../core/util/lists.js';
 import { shortVersion } from '../../../../core/model/short-ids.js';
-import { conditionWords, sourceWords, wasNeverTaken } from '../../../shared/run-words.js';
-import { setParams, useParams, withParams } from '../../data/address.js';
+import { conditionWords, sourceWords } from '../../../shared/run-words.js';
+import { setParams } from '../../data/address.js';
 import { capitalized, count, titled } from '../../parts/format.js';
 import { FrictionCount } from '../../parts/friction.js';
 import { Panel, When } from '../../parts/layout.js';
 import { RateCell, StatusMeter, changeWords } from '../../parts/rates.js';
 import { StepName } from '../../parts/step-name.js';
 import { type Column, Table } from '../../parts/table.js';
-
-/** A list of this many steps is shown whole. */
-const FEW_STEPS = 10;
 
 const EXPECTATIONS: Column<VersionReport['expectations'][number]>[] = [
   {
@@ -38,30 +36,13 @@ const EXPECTATIONS: Column<VersionReport['expectations'][number]>[] = [
   },
 ];
 
-export function Expectations({ version }: { version: VersionReport }): ReactNode {
-  const { optional } = useParams();
-  const unused =
-    version.runs > 0 && version.expectations.length > FEW_STEPS ? version.expectations.filter(wasNeverTaken) : [];
-  const shown = version.expectations.filter((each) => optional || !unused.includes(each));
-  const toggle = unused.length > 0 && (
-    <button type="button" className="link" onClick={() => setParams({ optional: !optional }, true)}>
-      {optional ? 'Hide' : 'Show'} {plural(unused.length, 'optional step')} never seen
-    </button>
-  );
+/** The entries of an expectations file that name no line, and so have no place in the margin of SKILL.md. */
+export function ChecksWithoutLine({ version }: { version: VersionReport }): ReactNode {
+  const unplaced = version.expectations.filter((each) => skillLineOf(each) === undefined);
+  if (unplaced.length === 0) return null;
   return (
-    <Panel
-      title="Expectations"
-      note={`of version ${shortVersion(version.digest)}, in its finished runs`}
-      actions={toggle}
-    >
-      {version.expectations.length > 0 ? (
-        <Table label="List of expectations" rows={shown} columns={EXPECTATIONS} />
-      ) : (
-        <p className="dim">
-          This version asks for nothing that can be observed. Name its files, commands and outputs in SKILL.md, and see
-          what sri finds with <code>sri skills inspect</code>.
-        </p>
-      )}
+    <Panel title="Checks that name no line" note="in this version's finished runs">
+      <Table label="List of expectations" rows={unplaced} columns={EXPECTATIONS} />
     </Panel>
   );
 }
@@ -70,7 +51,7 @@ const VERSIONS: Column<VersionReport>[] = [
   {
     title: 'Version',
     cell: ({ digest, current, changes }) => (
-      <button type="button" className="cover" onClick={() => setParams({ version: digest }, true)}>
+      <button type="button" className="cover" onClick={() => setParams({ version: digest, line: undefined }, true)}>
         <code>{shortVersion(digest)}</code> {current && <span className="tag">on disk</span>}
         <span className="sub">{changes ? changeWords(changes).join(' ') : 'The first one seen.'}</span>
       </button>
@@ -83,12 +64,23 @@ const VERSIONS: Column<VersionReport>[] = [
 ];
 
 /** One panel for each copy, since skills that only share a name are not edits of each other. */
-export function Versions(props: { skill: string; versions: VersionReport[]; chosen: VersionReport }): ReactNode {
-  const { skill, versions, chosen } = props;
-  const compare = <Link href={withParams('/compare/groups', { skill })}>Did my edit help?</Link>;
+export function Versions({
+  versions,
+  chosen,
+  compare,
+}: {
+  versions: VersionReport[];
+  chosen: VersionReport;
+  compare: string;
+}): ReactNode {
   const copies = [...groupBy(versions, ({ copy }) => copy)];
   return copies.map(([copy, own]) => (
-    <Panel key={copy} title="Versions" note="newest first" actions={own.length > 1 && compare}>
+    <Panel
+      key={copy}
+      title="Versions"
+      note="newest first"
+      actions={own.length > 1 && <Link href={compare}>Compare all versions</Link>}
+    >
       {copies.length > 1 && <p className="dim">Of the copy in {own[0]?.path ?? 'a folder that is not known'}</p>}
       <Table
         label={copies.length > 1 ? `Versions in ${own[0]?.path}` : 'List of versions'}

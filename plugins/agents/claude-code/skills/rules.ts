@@ -9,8 +9,8 @@ import {
   hasProblem,
   skillWarning,
   skippedBy,
-} from '../../../core/agents.js';
-import { type Fields, text } from '../../../core/index.js';
+} from '../../../../core/agents.js';
+import { type Fields, text } from '../../../../core/index.js';
 
 export const AGENT = 'claude-code';
 

@@ -12,13 +12,13 @@ import {
   foldersUpToRepository,
   isFields,
   skillError,
-} from '../../../core/agents.js';
-import { type Fields, skillFinder } from '../../../core/index.js';
-import { claudeFolder, pluginsFolder } from './folder.js';
-import { claudeLayout } from './skills-layout.js';
-import { nestedProjects } from './skills-nested.js';
-import { claudePluginRoots, SKILLS_WALK, withPlugins } from './skills-plugins.js';
-import { AGENT, claudeOffer, lintForClaude, OWN_KEYS } from './skills-rules.js';
+} from '../../../../core/agents.js';
+import { type Fields, skillFinder } from '../../../../core/index.js';
+import { claudeFolder, pluginsFolder } from '../folder.js';
+import { claudeLayout } from './layout.js';
+import { nestedProjects } from './nested.js';
+import { claudePluginRoots, SKILLS_WALK, withPlugins } from './plugins.js';
+import { AGENT, claudeOffer, lintForClaude, OWN_KEYS } from './rules.js';
 
 const MANAGED: Partial<Record<NodeJS.Platform, string>> = {
   darwin: '/Library/Application Support/ClaudeCode',

@@ -1,9 +1,9 @@
 // Reads a Claude Code plugin's manifest and a marketplace's list, and says which of their entries load no skill.
 import fs from 'node:fs';
 import path from 'node:path';
-import { type SkillProblem, isFields, isSkillFile, skillError, skippedBy } from '../../../core/agents.js';
-import { type Fields, fields, list, text } from '../../../core/index.js';
-import { AGENT } from './skills-rules.js';
+import { type SkillProblem, isFields, isSkillFile, skillError, skippedBy } from '../../../../core/agents.js';
+import { type Fields, fields, list, text } from '../../../../core/index.js';
+import { AGENT } from './rules.js';
 
 export const MANIFEST = '.claude-plugin/plugin.json';
 export const MARKETPLACE = '.claude-plugin/marketplace.json';

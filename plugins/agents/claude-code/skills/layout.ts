@@ -1,8 +1,8 @@
 // Says what `sri skills lint` checks in a folder for Claude Code: its manifests, and the shape of a skills folder.
 import path from 'node:path';
-import { type FolderLayout, foldersUp } from '../../../core/agents.js';
-import { isPlugin, readManifest, readMarketplace } from './skills-manifest.js';
-import { pluginsIn, SKILLS_WALK } from './skills-plugins.js';
+import { type FolderLayout, foldersUp } from '../../../../core/agents.js';
+import { isPlugin, readManifest, readMarketplace } from './manifest.js';
+import { pluginsIn, SKILLS_WALK } from './plugins.js';
 
 function skillsFolder(folder: string, homes: readonly string[]): FolderLayout['root'] {
   const parent = path.dirname(folder);

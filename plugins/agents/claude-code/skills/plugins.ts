@@ -1,9 +1,9 @@
 // Finds the skill folders of Claude Code's plugins: those that are installed, and those that lie in a skills folder.
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
-import { type SettingsReader, type SkillRoot, texts } from '../../../core/agents.js';
-import { type Fields, fields, text } from '../../../core/index.js';
-import { type SkillEntry, isPlugin, readManifest } from './skills-manifest.js';
+import { type SettingsReader, type SkillRoot, texts } from '../../../../core/agents.js';
+import { type Fields, fields, text } from '../../../../core/index.js';
+import { type SkillEntry, isPlugin, readManifest } from './manifest.js';
 
 export const SKILLS_WALK: SkillRoot['walk'] = { depth: 1, self: false, links: true };
 
