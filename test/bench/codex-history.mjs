@@ -38,6 +38,7 @@ function sessionText(template, number) {
   const lines = [];
   const start = Date.UTC(2026, 5, 1) + number * 600_000;
   let calls = number;
+  let readsSkill = false;
   for (let turn = 0; turn < TURNS; turn++) {
     const renamed = (id) => {
       const digits = hash('sha256', `${number}/${id === template.id ? '' : turn}/${id}`);
@@ -51,7 +52,9 @@ function sessionText(template, number) {
         : line.replaceAll('.agents/skills/watering-plan', `plots/${number}-${turn}`).replaceAll('SKILL.md', 'NOTES.md');
       const row = JSON.parse(moved.replace(ID, renamed));
       if (row.payload.type === 'custom_tool_call') calls++;
-      lengthen(row, outputOf(calls));
+      if (row.payload.type === 'custom_tool_call') readsSkill = moved.includes('SKILL.md');
+      // Longer output there would make each load a new version of the skill.
+      if (!readsSkill) lengthen(row, outputOf(calls));
       lines.push(
         JSON.stringify({
           ...row,

@@ -13,7 +13,7 @@ const IGNORED =
   queue-operation cost-state mode permission-mode summary progress file-history-snapshot file-history-delta agent-name
   custom-title ai-title frame-link pr-link started relocated bridge-session stream_event rate_limit_event`.split(/\s+/);
 const READ_ATTACHMENTS = 'skill_listing|dynamic_skill|queued_command';
-const SKIPPED = new RegExp(
+export const SKIPPED = new RegExp(
   `^\\{"type":"(?:${IGNORED.join('|')})"|^\\{"parentUuid":[^,]*,"isSidechain":\\w+,(?:"agentId":[^,]*,)?"attachment":\\{"type":"(?!${READ_ATTACHMENTS})`,
 );
 

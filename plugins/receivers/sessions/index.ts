@@ -14,10 +14,10 @@ export const sessionsReceiver = definePlugin({
       .max(8)
       .optional()
       .describe(
-        'How many threads read a large history, beside the main one. Without it: one, if there is a core for it.',
+        'How many threads read a large history, beside the main one. Without it: one for every two cores, and two at most.',
       ),
   }),
-  async create({ threads = availableParallelism() > 1 ? 1 : 0 }) {
+  async create({ threads = Math.min(2, Math.floor(availableParallelism() / 2)) }) {
     const { scanSessions, sessionFolders } = await import('./scan.js');
     return {
       scan: (intake, observer) => scanSessions(intake, observer, threads),

@@ -100,6 +100,7 @@ export async function scanSessions(intake: Intake, observer: ScanObserver, threa
 
   let done = 0;
   let awaited = due.length - later.size;
+  let showingRuns: Promise<void> | undefined;
   const files = due.map((each): Reading => {
     const { file, folder } = each;
     let unread = each.bytes;
@@ -111,7 +112,9 @@ export async function scanSessions(intake: Intake, observer: ScanObserver, threa
     const onEnd = async (readError: string | undefined): Promise<void> => {
       done += unread;
       if (readError !== undefined) observer.skipped(file, readError);
-      if (later.size > 0 && !later.has(each) && --awaited === 0) await runsRead?.();
+      if (later.size > 0 && !later.has(each) && --awaited === 0) showingRuns = runsRead?.();
+      // The files of other threads wait too, or the answer would wait for what they store.
+      await showingRuns;
     };
     const onRejected = (line: number, reason: string): void => observer.rejected(file, line, reason);
     return { ...each, format: folder.format, onBytes, onRejected, onEnd };

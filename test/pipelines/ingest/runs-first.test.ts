@@ -80,6 +80,12 @@ test('a mark is found wherever the pieces of a file are cut, and a long list of 
   }
 });
 
+test('the Skill tool in a copy of the request to the model is no mark', async () => {
+  const request = JSON.stringify({ type: 'api-request', tools: [{ name: 'Skill' }] });
+  const file = new Sandbox().write('a.jsonl', `${request}\n${plain('a').toString()}`);
+  expect(await putOff(claudeSkillSigns, [file])).toEqual([file]);
+});
+
 test('an agent that gives no signs has all its files read first', async () => {
   const file = new Sandbox().write('a.jsonl', plain('a').toString());
   expect(await putOff(claudeSkillSigns, [file])).toEqual([file]);
@@ -94,6 +100,15 @@ function longHistory() {
   return box;
 }
 
+function configure(box, threads) {
+  const pipeline = { receivers: ['sessions', 'skills'], adapters: ['claude-code', 'codex'], redactors: ['secrets'] };
+  const parts = { receivers: { sessions: { threads }, skills: {} }, adapters: { 'claude-code': {}, codex: {} } };
+  box.write(
+    '.skill-runtime/sri.config.yaml',
+    JSON.stringify({ ...parts, redactors: { secrets: {} }, pipelines: { pipeline } }),
+  );
+}
+
 const stateOf = async (ask) => ({
   runs: await ask('runs', {}),
   sessions: (await ask('sql', { sql: 'select distinct session_id from events order by all' })).rows.flat(),
@@ -103,12 +118,7 @@ test.each([0, 1])(
   'with %i threads, the early runs are those of a whole scan, and a stop there loses nothing',
   async (threads) => {
     const box = longHistory();
-    const pipeline = { receivers: ['sessions', 'skills'], adapters: ['claude-code', 'codex'], redactors: ['secrets'] };
-    const parts = { receivers: { sessions: { threads }, skills: {} }, adapters: { 'claude-code': {}, codex: {} } };
-    box.write(
-      '.skill-runtime/sri.config.yaml',
-      JSON.stringify({ ...parts, redactors: { secrets: {} }, pipelines: { pipeline } }),
-    );
+    configure(box, threads);
     const whole = await withRuntime(box, ({ ask }) => ask('scan', {}).then(() => stateOf(ask)));
     fs.rmSync(path.join(box.state, 'data'), { recursive: true });
     await withRuntime(box, async ({ ask }) => {
@@ -125,6 +135,30 @@ test.each([0, 1])(
     });
   },
 );
+
+test('no thread reads on while the runs are shown', async () => {
+  const box = new Sandbox();
+  configure(box, 2);
+  box.write(`${FOLDER}/skilled.jsonl`, skilled('skilled').toString());
+  for (let at = 0; at < 200; at++)
+    box.write(
+      `${FOLDER}/${at}.jsonl`,
+      `{"type":"progress","data":"${'x'.repeat(2e5)}"}\n${plain(`s${at}`).toString()}`,
+    );
+  await withRuntime(box, async ({ ask, runtime }) => {
+    const records = () => runtime.metrics.totals('adapter_records')[0][1];
+    let [before, after] = [0, 0];
+    const onRuns = async () => {
+      before = records();
+      await ask('overview', {});
+      after = records();
+    };
+    await ask('scan', {}, { onRuns });
+    // A thread may finish the file that it is in.
+    expect(after - before).toBeLessThanOrEqual(plain('one').rows.length);
+    expect(records()).toBeGreaterThan(after);
+  });
+});
 
 test('an error while the runs are shown fails the scan, and is blamed on no file', async () => {
   await withRuntime(longHistory(), async ({ ask }) => {
