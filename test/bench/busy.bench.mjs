@@ -7,10 +7,10 @@ import { socketPath } from '../../dist/core/util/sockets.js';
 import { frame } from '../../dist/plugins/receivers/hooks/message.js';
 import { acknowledged } from '../../dist/plugins/receivers/hooks/socket.js';
 import { writeClaudeHistory } from './claude-history.mjs';
+import { MEGABYTES } from './history.mjs';
 import { median, report, withScratch } from './measure.mjs';
 import { timed, until, withService } from './served.mjs';
 
-const MEGABYTES = 500;
 const ROUNDS_AT_REST = 20;
 const PAUSE_MS = 100;
 

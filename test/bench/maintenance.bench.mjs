@@ -3,9 +3,8 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { writeClaudeHistory } from './claude-history.mjs';
+import { MEGABYTES } from './history.mjs';
 import { SRI, report, timedNode, withScratch } from './measure.mjs';
-
-const MEGABYTES = 500;
 
 async function bareCopy(from, to) {
   const began = performance.now();
