@@ -31,3 +31,9 @@ export function shortenPaths(text: string, fits: (text: string) => boolean): str
   while (!fits(`${start.join('')}…${name}`)) start.pop();
   return `${start.join('')}…${name}`;
 }
+
+const LONGEST_PATH = 32;
+
+/** For sentences that are cut at their end: a long path would use up the room before its file's name came. */
+export const withShortPaths = (sentences: string): string =>
+  sentences.replace(/\S+\/\S+/g, (path) => shortenPaths(path, ({ length }) => length <= LONGEST_PATH));

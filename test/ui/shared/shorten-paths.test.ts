@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { shortenPaths } from '../../../ui/shared/shorten-paths.js';
+import { shortenPaths, withShortPaths } from '../../../ui/shared/shorten-paths.js';
 
 const within = (width) => (text) => text.length <= width;
 
@@ -29,3 +29,8 @@ test('a path keeps its file name at every width that has room for the name', () 
   );
   fc.assert(property, { seed: 1 });
 });
+
+test('a long path in a sentence keeps its file name, and a short one stays whole', () =>
+  expect(withShortPaths('out/a.md passed, then services/billing/reports/2026/total.md was edited.')).toBe(
+    'out/a.md passed, then services/…/reports/2026/total.md was edited.',
+  ));

@@ -13,6 +13,7 @@ import { Link } from 'wouter';
 import type { Run } from '../../../../core/model/run.js';
 import { STAGES, stageTitle } from '../../../../core/model/vocabulary.js';
 import type { SortKey } from '../../../../core/store/read/run-pages.js';
+import { withShortPaths } from '../../../shared/shorten-paths.js';
 import { pathTo, useParams } from '../../data/address.js';
 import { duration, lastPart } from '../../parts/format.js';
 import { Prose, When } from '../../parts/layout.js';
@@ -69,7 +70,7 @@ const Row = memo(function Row({ run, index, height, withSender }: RowProps): Rea
       </span>
       <span role="cell" className="clip dim summary">
         <Link className="cover" href={pathTo('runs', run.id)} title={run.summary}>
-          <strong>{run.skill}</strong> <Prose text={run.summary} />
+          <strong>{run.skill}</strong> <Prose text={withShortPaths(run.summary)} />
         </Link>
       </span>
       <span role="cell" className="wide">
