@@ -1,4 +1,4 @@
-// Tells whether a call to a to-do tool completes an item. Agents' adapters call it.
+// Tells whether a call to a to-do tool starts or completes an item. Agents' adapters call it.
 import { fields, list } from '../util/json.js';
 
 /**
@@ -7,7 +7,8 @@ import { fields, list } from '../util/json.js';
  * @example
  * todoChangeOf([{ status: 'completed' }, { status: 'pending' }]); // 'completed'
  */
-export const todoChangeOf = (items: unknown): 'updated' | 'completed' =>
-  list(items).some((item) => fields(item).status === 'completed' || fields(item).status === 'done')
-    ? 'completed'
-    : 'updated';
+export function todoChangeOf(items: unknown): 'updated' | 'started' | 'completed' {
+  const statuses = list(items).map((item) => fields(item).status);
+  if (statuses.includes('completed') || statuses.includes('done')) return 'completed';
+  return statuses.includes('in_progress') ? 'started' : 'updated';
+}

@@ -4,6 +4,7 @@ import { type ActionPattern, CATEGORIES, type Category, type Expectation, type S
 const CATEGORY_VERBS: Partial<Record<Category, string>> = {
   inspect: 'inspect',
   todo: 'update',
+  todo_started: 'mark',
   todo_completed: 'mark',
 };
 

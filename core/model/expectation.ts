@@ -23,7 +23,7 @@ const FILES = { test: 'a test', source: 'source code', document: 'a document' } 
 export const CATEGORIES = {
   resource: {},
   command: { inspect: 'the project', ...CHECKS },
-  tool: { todo: 'the to-do list', todo_completed: 'a to-do as done', ...FILES },
+  tool: { todo: 'the to-do list', todo_started: 'a to-do as started', todo_completed: 'a to-do as done', ...FILES },
   output: { ...FILES, change: 'code or settings', any: 'a file' },
   verification: CHECKS,
   subagent: { implement: 'an implementer', review: 'a reviewer', explore: 'an explorer', any: 'a subagent' },

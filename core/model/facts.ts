@@ -98,7 +98,7 @@ const call = {
   /** The call asks the user a question, or for approval. Its result is the reply. */
   question: flag,
   /** The call changes the to-do list. `completed`: the list then has an item that is marked as done. */
-  todo: z.enum(['updated', 'completed']).optional(),
+  todo: z.enum(['updated', 'started', 'completed']).optional(),
 };
 
 const fact = <Type extends string, Shape extends z.ZodRawShape>(

@@ -40,7 +40,7 @@ An action has one verb, with a name or with \`{ any: CATEGORY }\`:
 | dispatch | A subagent's type | implementer, reviewer, explorer, subagent |
 | load | Another skill's name, without its plugin's prefix | skill |
 | ask | Always \`ask: user\` | |
-| call | A tool's exact name, such as an MCP tool's | todo (the to-do list is made or updated), todo_completed |
+| call | A tool's exact name, such as an MCP tool's | todo (the to-do list is made or updated), todo_started, todo_completed |
 
 - A command's shape is one program, up to three subcommand words, and flag names: \`git push --force\`, \`npm run build\`.
   It has no values, paths, quotes, placeholders or pipes. It matches any command that starts so and has those flags, so give
@@ -73,7 +73,7 @@ const METHOD = `## How to choose the entries
 
 1. Go through the skill from top to bottom, and give an entry to every instruction that an action can show: main steps,
    optional steps, branches, each recipe (also where two use the same command), scripts and references to use, hand-overs
-   to other skills, questions, and bans. "Mark it as started" is a second update of the to-do list. An instruction with two actions gets two entries. Leave out advice on
+   to other skills, questions, and bans. An instruction with two actions gets two entries. Leave out advice on
    quality, what only prose could show, and what another skill will do once this one has handed over.
 2. The author sees each result in the margin beside skill_line, so give each step a line of its own.
    - Use the line on which the step is first stated in the procedure: its numbered item, its heading or bold title, its
@@ -116,6 +116,7 @@ const METHOD = `## How to choose the entries
      without the later action.
    - A template, a prompt, a reference or another skill that is needed for an action gets an entry with before set to that
      action.
+   - For "before the work" use \`write: { any: change }\`. Use source only to set code apart from its tests.
    - A conditional step gets no order. Use after only for "again at the end", and for a closing question.
    - Every question looks the same, so at_least tells a later one of several. A question that closes the work is told by
      its place: give it a conditional plain entry, and a required one with after set to the last action before it. That holds
@@ -146,6 +147,8 @@ Common patterns:
   # Read the plan that the user gave, and keep a to-do list
   - { read: { any: document }, skill_line: 40 }
   - { call: { any: todo }, skill_line: 41 }
+  - { call: { any: todo_started }, skill_line: 42 }
+  - { call: { any: todo_completed }, for_each: { call: { any: todo_started } }, skill_line: 43 }
   # After pushing, ask whether to go on
   - { ask: user, strength: conditional, skill_line: 45 }
   - { ask: user, after: { run: git push }, skill_line: 45 }

@@ -59,7 +59,11 @@ export const VERBS = {
   ask: { takes: 'the word `user`', categories: {} },
   call: {
     takes: "a tool's name",
-    categories: { todo: anyIn('tool', 'todo'), todo_completed: anyIn('tool', 'todo_completed') },
+    categories: {
+      todo: anyIn('tool', 'todo'),
+      todo_started: anyIn('tool', 'todo_started'),
+      todo_completed: anyIn('tool', 'todo_completed'),
+    },
   },
 } satisfies Record<string, VerbSyntax>;
 

@@ -52,6 +52,6 @@ export function isOfCategory(pattern: ActionPattern, action: Action, project: st
     );
   if (kind === 'subagent')
     return call.subagent !== undefined && (category === 'any' || call.subagent.role === category);
-  if (kind === 'tool') return category === 'todo' ? call.todo !== undefined : call.todo === 'completed';
+  if (kind === 'tool') return category === 'todo' ? call.todo !== undefined : category === `todo_${call.todo}`;
   return category === 'inspect' ? inspects(action) : checks(action, category);
 }

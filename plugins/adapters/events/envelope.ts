@@ -64,7 +64,7 @@ const payload = z.object({
   subagent: lenient(subagent).describe('tool.*: the call dispatches a subagent.'),
   question: lenient(z.boolean()).describe('tool.*: the call asks the user. turn.completed: its last message does.'),
   message: lenient(z.string()).describe('turn.completed: the last message. Read for `question`, and not kept.'),
-  todo: lenient(z.enum(['updated', 'completed'])).describe(
+  todo: lenient(z.enum(['updated', 'started', 'completed'])).describe(
     'tool.*: the call changes the to-do list, or ticks an item off.',
   ),
   refused: lenient(z.boolean()).describe('tool.completed and tool.failed: the user refused the call.'),

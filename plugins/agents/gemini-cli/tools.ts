@@ -43,7 +43,7 @@ const PROCESS_TOOLS = new Map<unknown, (input: Fields) => Call>([
   ['exit_plan_mode', () => ({ question: true })],
   ['write_todos', (input) => ({ todo: todoChangeOf(input.todos) })],
   ['tracker_create_task', () => ({ todo: 'updated' })],
-  ['tracker_update_task', ({ status }) => ({ todo: status === 'closed' ? 'completed' : 'updated' })],
+  ['tracker_update_task', ({ status }) => ({ todo: status === 'closed' ? 'completed' : todoChangeOf([{ status }]) })],
 ]);
 
 function stepsOf(tool: string | undefined, input: Fields, cwd: string | undefined): Call['steps'] {

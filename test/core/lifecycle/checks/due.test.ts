@@ -7,18 +7,21 @@ import { Story, skill } from '../../../support/story.js';
 import { FILES, extract } from '../../expectations/support.js';
 
 const SEES_ALL = { stages: STAGES, exit_codes: true, turn_ends: true, process: { shows: PROCESS_FACTS, since: 0 } };
+const EACH_TODO = 'call: { any: todo_completed }, for_each: { call: { any: todo_started } }';
 const LOOP = [
   'dispatch: { any: implementer }',
   'dispatch: { any: reviewer }, for_each: { dispatch: { any: implementer } }',
 ];
 
-/** A step is a subagent's role, `todo`, `todo!` for one that fails, or `|` for the start of another turn. */
+/** A step is a subagent's role, `todo` for an item that is done, `todo!` if that fails, `todo+` for one that is started, or `|` for the start of another turn. */
 function reasonOfLast(declared: string[], steps: string, { ends = true } = {}) {
   const { expectations } = extract('', { declared: entries(...declared) });
   const story = new Story(skill('k', expectations, { files: FILES })).turn().load('k');
   for (const step of steps.split(' ')) {
     const ids = { call_id: `t${story.events.length}` };
-    const fact = step.startsWith('todo') ? { todo: 'completed' } : { subagent: { role: step } };
+    const fact = step.startsWith('todo')
+      ? { todo: step === 'todo+' ? 'started' : 'completed' }
+      : { subagent: { role: step } };
     if (step === '|') story.end().turn('t2');
     else
       story
@@ -47,6 +50,8 @@ test('in an open run, the template for a review is due once a task has gone by w
 });
 
 test.each([
+  [EACH_TODO, 'todo+ todo todo+ todo', 'satisfied: called'],
+  [EACH_TODO, 'todo+ todo+ todo', 'needs_review: missing for 1 of 2'],
   ['call: { any: todo }', 'todo todo!', 'satisfied: called'],
   ['call: { any: todo_completed }', 'todo todo!', 'needs_review: its last call failed'],
   ['call: { any: todo_completed }', 'todo! todo', 'satisfied: called'],
