@@ -1,7 +1,8 @@
 // Turns a model's answer into an expectations file. The answer is untrusted, and is only ever parsed as data.
 import { Document, isMap, parse, visit } from 'yaml';
+import type { StatedEntry } from '../../model/stated-file.js';
 import { fields, list } from '../../util/json.js';
-import { lineHashOf, summariesIn } from '../stated/line-words.js';
+import { lineHashOf } from '../stated/line-words.js';
 
 /** Models put their reasoning, a code fence or a sentence around the YAML, although they are told not to. */
 export function yamlIn(answer: string): string {
@@ -17,12 +18,12 @@ export const isDraft = (yaml: string): boolean =>
  * Writes a valid answer out again from its values, which drops its comments. Each entry gets the hash of its line, so
  * that the file survives edits to SKILL.md on any machine.
  */
-export function draftFile(yaml: string, lineWords: string, draftedBy: string): string {
+export function draftFile(yaml: string, compiled: readonly StatedEntry[], draftedBy: string): string {
   const { expectations, drafted_by: _, ...rest } = fields(parse(yaml));
-  const summaries = summariesIn(lineWords);
-  const entries = list(expectations).map((entry) => {
-    const summary = summaries[Number(fields(entry).skill_line) - 1];
-    return { ...fields(entry), line_hash: summary ? lineHashOf(summary) : undefined };
+  const entries = list(expectations).map((entry, at) => {
+    const { line, line_hash } = compiled[at]?.anchor ?? {};
+    // A line without words cannot be found by its hash.
+    return { ...fields(entry), skill_line: line, line_hash: line_hash === lineHashOf('') ? undefined : line_hash };
   });
   const document = new Document(
     { drafted_by: draftedBy, ...rest, expectations: entries },

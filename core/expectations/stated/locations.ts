@@ -20,7 +20,14 @@ export async function listStatedFiles(folder: string): Promise<{ path: string; n
   return names
     .filter((name) => EXTENSION.test(name) && !path.basename(name).startsWith('.'))
     .sort()
-    .map((name) => ({ path: path.join(folder, name), name: name.replace(EXTENSION, '').split(path.sep).join(':') }));
+    .map((name) => ({
+      path: path.join(folder, name),
+      name: name
+        .replace(/[\\/]expectations\.ya?ml$/i, '')
+        .replace(EXTENSION, '')
+        .split(path.sep)
+        .join(':'),
+    }));
 }
 
 /** As in filters, a name without a prefix means a plugin's skill only where no skill has exactly that name. */

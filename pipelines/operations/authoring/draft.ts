@@ -63,11 +63,14 @@ export async function tryDraft(
   const errors = [
     ...problems.filter(({ severity }) => severity === 'error'),
     ...entries
-      .filter(({ anchor }) => anchor?.base === undefined)
-      .map(({ expectation: { line } }) => ({ line, message: 'This entry needs the `skill_line` of its step.' })),
+      .filter(({ anchor }) => anchor && anchor.base === undefined)
+      .map(({ expectation: { line } }) => ({
+        line,
+        message: 'SKILL.md has no line with this `line_hash`. Remove that key.',
+      })),
   ].map(({ line, message }) => `line ${line}: ${message.replace(NOT_USED, '')}`);
   if (errors.length > 0) return { valid: false, answer, errors };
-  const draft = draftFile(answer, version.line_words ?? '', drafted_by);
+  const draft = draftFile(answer, entries, drafted_by);
   const filter = { skill: request.name, agent: request.agent };
   return { valid: true, draft, ...(await tryExpectations(db, { filter, file: 'the draft', text: draft }, runtime)) };
 }

@@ -12,7 +12,7 @@ const asked = (box, name, request = {}) =>
 test.each([
   'garden/.claude/skills/beds/expectations.yaml',
   '.skill-runtime/expectations/beds.yaml',
-  '.skill-runtime/expectations/Beds.YML',
+  '.skill-runtime/expectations/Beds/expectations.YML',
   'garden/.sri/expectations/beds.yaml',
 ])('adding, editing and deleting %s judges past runs again, and makes no version', async (file) => {
   const skill = new EditedSkill().run('make dig', 'make mulch').run('make dig', 'make mulch', 'make water');

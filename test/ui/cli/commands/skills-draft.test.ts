@@ -6,6 +6,7 @@ import { scannedRuns } from '../../../support/in-process.js';
 import { completion, mockModel } from '../../../support/mock-model.js';
 
 const GOOD = `extract: false\n${entries('run: make dig, skill_line: 5', 'run: make water, skill_line: 7')}`;
+const GONE = entries('run: make, skill_line: 70, line_hash: abcdef');
 const ending = (choice) => ({
   body: JSON.stringify({ choices: [{ message: { content: 'expectations:' }, ...choice }] }),
 });
@@ -63,11 +64,7 @@ test.each([
   ['an answer that is cut off', [ending({ finish_reason: 'length' })], /cut off/],
   ['an HTTP error', [{ status: 401, body: 'zqkey' }], /answered 401/],
   ['prose, twice', [completion('I cannot.'), completion('Sorry.')], /no `expectations` list/],
-  [
-    'entries without lines, twice',
-    [completion(entries('run: make')), completion(entries('run: make'))],
-    /needs the `skill_line`/,
-  ],
+  ['a line that the skill lacks, twice', [completion(GONE), completion(GONE)], /no line with this `line_hash`/],
 ])('%s is named, and nothing is saved', async (_, replies, message) => {
   const { draft, file } = await setUp(...replies);
   const { code, stderr } = await draft('--yes', '--save');
