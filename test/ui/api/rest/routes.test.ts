@@ -35,6 +35,8 @@ test('on the recordings, every route answers as the OpenAPI document says', { ti
     expect((await get(`/api/skills/${failed.skill}/why?show_requests=true`))[0].missed.searched.turns).toBeGreaterThan(
       0,
     );
+    expect((await get(`/api/skills/${failed.skill}/lines`)).lines).not.toEqual([]);
+    expect((await get(`/api/runs/${failed.id}/skill-text`)).text).toContain(`name: ${failed.skill}`);
     await get(
       `/api/compare?a=${failed.id}&b=${runs.find((run) => run.skill === failed.skill && run.verdict === 'ok').id}&same_task=true`,
     );
