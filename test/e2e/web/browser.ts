@@ -93,8 +93,11 @@ export async function audit(page: Page) {
   expect(await violations(page, { runOnly: ['color-contrast'] }), page.url()).toEqual([]);
   expect(await page.locator('main').evaluate((main) => main.scrollWidth - main.clientWidth), page.url()).toBe(0);
   expect(await brokenWords(page), page.url()).toEqual([]);
-  const { x, width } = (await page.locator('.connection').boundingBox())!;
-  expect(x + width).toBeLessThanOrEqual(400);
+  // The sign-in page is not part of the app, and has no Live mark.
+  if (new URL(page.url()).pathname !== '/sign-in') {
+    const { x, width } = (await page.locator('.connection').boundingBox())!;
+    expect(x + width).toBeLessThanOrEqual(400);
+  }
   await page.emulateMedia({ colorScheme: 'light' });
   await page.setViewportSize({ width: 1440, height: 900 });
 }
