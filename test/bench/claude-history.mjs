@@ -26,10 +26,11 @@ function recorded(home) {
   };
 }
 
+/** Claude Code numbers a file's lines with an arrow. One character outside ASCII makes a row much slower to decode. */
 const outputOf = (n) =>
   Array.from(
     { length: OUTPUT_LINES[n % OUTPUT_LINES.length] },
-    (_, at) => `${at}\tconst row${n + at} = load("beds", ${n * at});`,
+    (_, at) => `${String(at).padStart(6)}→\tconst row${n + at} = load("beds", ${n * at});`,
   ).join('\n');
 
 /** In real sessions, seven commands in ten are new. */
@@ -68,13 +69,28 @@ const grep = (n, file, content) => ({
 });
 const TOOLS = [bash, read, bash, edit, bash, grep, read, bash, edit, read, bash];
 
+/** In real sessions, a row of thought comes with almost every second call, and so does a row of text. */
+const THOUGHT = {
+  type: 'thinking',
+  thinking: 'The bed is dry, so its rows come first. '.repeat(12),
+  signature: 'Eo'.repeat(400),
+};
+const TEXT = { type: 'text', text: 'I will look at the rows of this bed next. '.repeat(4) };
+const SPEECH = [[THOUGHT, TEXT], [], [TEXT], [], [THOUGHT], [], [THOUGHT, TEXT]];
+
+const speechRow = (request, block) => ({
+  ...request,
+  uuid: `${block.type.slice(0, 4)}${request.uuid.slice(4)}`,
+  message: { ...request.message, content: [block] },
+});
+
 function callRows([request, response], n) {
   const output = outputOf(n);
   const { name, input, result } = TOOLS[n % TOOLS.length](n, `${request.cwd}/plots/bed${n >> 3}/rows.go`, output);
   Object.assign(request.message.content[0], { name, input });
   response.message.content[0].content = output;
   response.toolUseResult = result;
-  return [request, response];
+  return [...SPEECH[n % SPEECH.length].map((block) => speechRow(request, block)), request, response];
 }
 
 function sessionText(template, number) {

@@ -13,7 +13,7 @@ export function writeSessions(folder, megabytes, textOf) {
   for (let bytes = 0; bytes < megabytes * 1e6; sessions++) {
     const text = textOf(sessions);
     fs.writeFileSync(path.join(folder, `session-${sessions}.jsonl`), text);
-    bytes += text.length;
+    bytes += Buffer.byteLength(text);
     for (let turn = 0; turn < TURNS; turn++) if (isSkillTurn(sessions, turn)) runs++;
   }
   return { sessions, runs };
