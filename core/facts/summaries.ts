@@ -102,6 +102,8 @@ const RUNNERS: readonly { purpose: CommandPurpose; failed: RegExp; passed: RegEx
   },
 ];
 
+const ANY_SUMMARY = new RegExp(RUNNERS.flatMap(({ failed, passed }) => [failed.source, passed.source]).join('|'));
+
 /** unittest's `OK` is too common a line to count without the one that leads up to it. */
 const UNITTEST_PASS = /^Ran [1-9]\d* tests? in [\d.]+s\s{1,4}OK\b/m;
 
@@ -125,11 +127,12 @@ function linesOf(output: string): string[] {
  * summariesOf('Tests: 1 failed, 7 passed, 8 total'); // [{ purpose: 'test', passed: false }]
  */
 export function summariesOf(output: string): Summary[] {
-  const lines = linesOf(output);
+  const all = linesOf(output);
+  const lines = all.filter((line) => ANY_SUMMARY.test(line));
+  const unittestPassed = output.includes('Ran ') && UNITTEST_PASS.test(all.join('\n'));
   return RUNNERS.flatMap(({ purpose, failed, passed }): Summary[] => {
     if (lines.some((line) => failed.test(line))) return [{ purpose, passed: false }];
-    const passes =
-      lines.some((line) => passed.test(line)) || (purpose === 'test' && UNITTEST_PASS.test(lines.join('\n')));
+    const passes = lines.some((line) => passed.test(line)) || (purpose === 'test' && unittestPassed);
     return passes ? [{ purpose, passed: true }] : [];
   });
 }

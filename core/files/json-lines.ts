@@ -42,13 +42,20 @@ export const parseLine = (line: Buffer): unknown => parseJson(decoder.decode(lin
 const LONG_LINE_BYTES = 2048;
 
 /** Quotes inside a JSON string are escaped, so a mark with a bare quote in it can only match structure. */
-function parseWithout(line: Buffer, unread: readonly (readonly [Buffer, Buffer])[]): unknown {
-  for (const [before, after] of line.length < LONG_LINE_BYTES ? [] : unread) {
-    // The longer mark is the quicker to rule out.
-    const start = line.lastIndexOf(before);
-    const end = start < 0 ? -1 : line.lastIndexOf(after);
-    if (end >= start + before.length)
-      return parseLine(Buffer.concat([line.subarray(0, start + before.length), line.subarray(end)])) ?? parseLine(line);
+function withoutStrings(line: Buffer, [before, after, ...earlier]: readonly Buffer[]): Buffer[] | undefined {
+  if (!before || !after) return undefined;
+  // The longer mark is the quicker to rule out.
+  const start = line.lastIndexOf(before);
+  if (start < 0) return undefined;
+  const head = line.subarray(0, start + before.length);
+  const end = line.lastIndexOf(after);
+  return end < head.length ? undefined : [...(withoutStrings(head, earlier) ?? [head]), line.subarray(end)];
+}
+
+function parseWithout(line: Buffer, unread: readonly Buffer[][]): unknown {
+  for (const marks of line.length < LONG_LINE_BYTES ? [] : unread) {
+    const parts = withoutStrings(line, marks);
+    if (parts) return parseLine(Buffer.concat(parts)) ?? parseLine(line);
   }
   return parseLine(line);
 }
@@ -91,7 +98,7 @@ export async function readJsonLines(
   const from: Omit<FileCursor, 'sample'> = feed.resumed && last ? last : { offset: 0, lines: 0 };
   const splitter = new LineSplitter(from.offset);
   const time = Math.floor(stat.mtimeMs);
-  const unread = (format.unread ?? []).map(([before, after]) => [Buffer.from(before), Buffer.from(after)] as const);
+  const unread = (format.unread ?? []).map((marks) => marks.map((mark) => Buffer.from(mark)));
   let { lines, unterminated } = from;
 
   const count = (outcome: Parameters<Feed['count']>[0], reason?: string): string | undefined => {

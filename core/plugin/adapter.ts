@@ -62,9 +62,10 @@ export interface Format<State = Json> {
   skips?(lineStart: string, state: Readonly<State>): boolean;
   /**
    * Strings that the format never reads, and that are cut from long lines before parsing. Each is given as the JSON that
-   * leads up to its opening quote, and the JSON that follows from its closing quote.
+   * leads up to its opening quote, and the JSON that follows from its closing quote. Only the first entry that a line
+   * matches counts. An entry's further pairs are earlier strings of the line, which are unread only beside the first.
    */
-  unread?: readonly (readonly [before: string, after: string])[];
+  unread?: readonly (readonly [before: string, after: string, ...earlier: string[]])[];
 }
 
 export interface Adapter {

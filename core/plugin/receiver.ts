@@ -87,8 +87,15 @@ export interface Intake {
   readonly adapters: readonly Adapter[];
   checkpoint(format: Format<unknown>, uri: string): Checkpoint | undefined;
   open(format: Format<unknown>, uri: string, continuity: Continuity): Feed;
-  /** Reads on so many other threads the files that can be read there, and resolves to the rest. */
-  readAside?(files: readonly LineFile[], threads: number, signal: AbortSignal): Promise<LineFile[]>;
+  /**
+   * Reads on so many other threads the files that can be read there, and resolves to the rest. If the files are still
+   * being chosen, the threads start meanwhile.
+   */
+  readAside?(
+    files: readonly LineFile[] | Promise<readonly LineFile[]>,
+    threads: number,
+    signal: AbortSignal,
+  ): Promise<LineFile[]>;
   /** The folders in which an agent's sessions were started, without the excluded ones. */
   projects(agent: string): Promise<string[]>;
   /** The folders that the agent's session files on this machine name as a skill's, without the excluded ones. */
@@ -127,9 +134,9 @@ export interface Receiver {
   scan?(intake: Intake, observer: ScanObserver): Promise<void>;
   /**
    * The service scans again whenever something changes below these folders, or directly in one that is given with a
-   * last part of `*`. They need not exist yet.
+   * last part of `*`. They need not exist yet. `cwd` is as in a scan.
    */
-  watches?(intake: Intake): Promise<string[]>;
+  watches?(intake: Intake, cwd?: string): Promise<string[]>;
   routes?: readonly HttpRoute[];
   /** Begins to listen. The service starts receivers last and stops them first. */
   start?(intake: Intake): Promise<void>;

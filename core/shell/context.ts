@@ -42,6 +42,20 @@ export interface Context {
   input?: CommandEnv['input'];
 }
 
+/** Lists each field, since a spread is many times slower, and this runs for every node of every command line. */
+export const copyContext = (context: Context): Context => ({
+  state: context.state,
+  scope: context.scope,
+  exits: context.exits,
+  returns: context.returns,
+  breaks: context.breaks,
+  depth: context.depth,
+  tested: context.tested,
+  masked: context.masked,
+  hidden: context.hidden,
+  input: context.input,
+});
+
 /** Lets a command that holds other commands call back into walk.ts. */
 export interface Walker {
   /** Runs a script in a new process. */

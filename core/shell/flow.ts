@@ -47,12 +47,13 @@ export const negated = ({ ok, failed }: Flow): Flow => ({ ok: failed, failed: ok
 export function afterCommand(before: Flow, bit: bigint, risk: Risk, masked: boolean): Flow {
   const from = anyStatus(before);
   if (!from) return {};
+  const { succeeded, failed, blame } = from;
   const ran = from.ran | bit;
   const credit = masked ? 0n : bit;
   const unlikely = from.unlikely || risk === 'unlikely';
   return {
-    ok: { ...from, ran, succeeded: from.succeeded | credit },
-    failed: risk === 'never' ? undefined : { ...from, ran, failed: from.failed | credit, blame: credit, unlikely },
+    ok: { ran, succeeded: succeeded | credit, failed, blame, unlikely: from.unlikely },
+    failed: risk === 'never' ? undefined : { ran, succeeded, failed: failed | credit, blame: credit, unlikely },
   };
 }
 

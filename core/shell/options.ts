@@ -61,7 +61,8 @@ function scan(
     const waiting = readOption(argument, valued, found.options);
     if (waiting) found.options.set(waiting, args[++index]);
   }
-  return { ...found, operands: found.operands.concat(args.slice(index)) };
+  found.operands = found.operands.concat(args.slice(index));
+  return found;
 }
 
 /** For programs that take options anywhere. */

@@ -84,7 +84,7 @@ function count(line: string, pattern: RegExp): number {
 }
 
 /** Agents repeat their commands, and each channel reports them again. Callers must not change the steps. */
-function cached(shell: Shell, cwd: string | undefined, line: string, parse: () => Step[]): Step[] {
+function cached(shell: Shell | 'argv', cwd: string | undefined, line: string, parse: () => Step[]): Step[] {
   if (line.length > SHORT_LINE) return count(line, /[$<>]\(/g) > count(line, /\)/g) + MAX_UNCLOSED ? [UNREAD] : parse();
   const key = `${shell}\0${cwd ?? ''}\0${line}`;
   if (recent.size >= RECENT_LINES) recent.clear();
@@ -127,5 +127,8 @@ export function parseCommand(line: string, cwd?: string, shell: Shell = guessShe
 /** Like `parseCommand`, for a command that was started without a shell, such as `['bash', '-lc', 'ls']`. */
 export function parseArgv(argv: readonly string[], cwd?: string): Step[] {
   noteRawInput(argv.join(' '), cwd);
-  return argv.length === 0 ? [] : stepsOf(cwd, (context) => runArgv(argv, START, context, walker));
+  if (argv.length === 0) return [];
+  const parse = (): Step[] => stepsOf(cwd, (context) => runArgv(argv, START, context, walker));
+  const key = JSON.stringify(argv);
+  return key.length > SHORT_LINE ? parse() : cached('argv', cwd, key, parse);
 }

@@ -33,7 +33,15 @@ export const newScope = (cwd: string | undefined): Scope => ({
   pipefail: false,
 });
 
-export const copyScope = (scope: Scope): Scope => ({ ...scope, variables: new Map(scope.variables) });
+export const copyScope = (scope: Scope): Scope => ({
+  cwd: scope.cwd,
+  previousCwd: scope.previousCwd,
+  pushed: scope.pushed,
+  variables: new Map(scope.variables),
+  positional: scope.positional,
+  errexit: scope.errexit,
+  pipefail: scope.pipefail,
+});
 
 /** A long value is no path, and each use of it would copy it. */
 export const bounded = (values: readonly string[]): readonly string[] =>

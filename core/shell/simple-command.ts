@@ -1,7 +1,7 @@
 // Simulates one simple command without running it: expands it, records its steps and applies its effect on the shell.
 import type { Assignment, Command } from 'unbash';
 import { BUILTINS, forgetVariables } from './builtins.js';
-import { type Context, record, type Walker } from './context.js';
+import { type Context, copyContext, record, type Walker } from './context.js';
 import { type Expander, expandValue, expandWord } from './expand.js';
 import {
   afterCommand,
@@ -116,18 +116,19 @@ export function runProgram(
 
   if (io.writes.length > 0) steps.push({ writes: io.writes });
   const started = afterCommand(before, record(state, withFolders(steps, before, context)), 'never', true);
-  const inner = { ...context, hidden, input };
+  const inner = copyContext(context);
+  inner.hidden = hidden;
+  inner.input = input;
   if (nested) return nested.reduce((flow, command) => runNested(command, flow, inner, walker), started);
   if (shell?.powerShell) return walker.powerShell(shell.line, started, { ...inner, scope: newScope(shell.cwd) });
   if (shell) {
-    const child = { ...newScope(shell.cwd), variables: new Map(env.variables), positional: bounded(shell.positional) };
-    setOptions(child, shell.options);
-    return walker.script(shell.line, started, {
-      ...inner,
-      scope: child,
-      tested: false,
-      ...(shell.fed && { input: undefined }),
-    });
+    inner.scope = newScope(shell.cwd);
+    inner.scope.variables = new Map(env.variables);
+    inner.scope.positional = bounded(shell.positional);
+    setOptions(inner.scope, shell.options);
+    inner.tested = false;
+    if (shell.fed) inner.input = undefined;
+    return walker.script(shell.line, started, inner);
   }
   const { positional } = scope;
   scope.positional = bounded(argv.slice(1));

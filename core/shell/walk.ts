@@ -1,7 +1,7 @@
 // Follows the structure of a command line: lists, pipes, branches, loops and processes.
 import { forEachChild, parse, type SyntaxNode } from 'unbash';
 import type { AndOr, Case, CommandNode, CompoundList, For, If, Pipeline, Redirected, Statement } from 'unbash';
-import { type Context, type JumpTarget, record, unread, type Walker } from './context.js';
+import { type Context, copyContext, type JumpTarget, record, unread, type Walker } from './context.js';
 import { expandWord } from './expand.js';
 import { showsInput } from './programs/file-operands.js';
 import {
@@ -30,10 +30,12 @@ const NODE_COST = 10;
 type Node = Statement['command'] | Statement | CompoundList;
 
 function inProcess(context: Context, run: (inner: Context) => Flow): Flow {
-  const exits: JumpTarget = { flow: {} };
-  const returns = context.returns && exits;
-  const end = run({ ...context, scope: copyScope(context.scope), exits, returns, breaks: undefined });
-  return either(end, exits.flow);
+  const inner = copyContext(context);
+  inner.scope = copyScope(context.scope);
+  inner.exits = { flow: {} };
+  inner.returns &&= inner.exits;
+  inner.breaks = undefined;
+  return either(run(inner), inner.exits.flow);
 }
 
 /** Walks what may not run. */
@@ -74,12 +76,12 @@ function pipeline({ commands, prefixes }: Pipeline, before: Flow, outer: Context
   const lastSink = commands.findLastIndex((command) => !passesOn(command));
   const members = commands.map((command, index) => {
     if (commands.length === 1) return walk(command, before, context);
-    const hidden = context.hidden || index < lastSink;
+    const member = copyContext(context);
+    member.hidden ||= index < lastSink;
     const printed = commands[index - 1]?.type === 'Command' ? context.state.printed : undefined;
-    const input =
-      index === 0 ? context.input : { text: printed ?? '', piped: index === 1 ? catFile(context) : undefined };
+    if (index > 0) member.input = { text: printed ?? '', piped: index === 1 ? catFile(context) : undefined };
     context.state.printed = undefined;
-    return inProcess({ ...context, hidden, input }, (inner) => walk(command, before, inner));
+    return inProcess(member, (inner) => walk(command, before, inner));
   });
   const flow = members.length === 0 ? asSuccess(before) : afterPipeline(members, context.scope.pipefail);
   return negations % 2 === 1 ? negated(flow) : checkErrexit(flow, context);
@@ -152,7 +154,8 @@ function substitutionsIn(node: SyntaxNode, before: Flow, context: Context): Flow
 function walk(node: Node, before: Flow, outer: Context): Flow {
   outer.state.budget -= NODE_COST;
   if (outer.state.budget < 0 || outer.depth > MAX_DEPTH) return unread(before, outer);
-  const context = { ...outer, depth: outer.depth + 1 };
+  const context = copyContext(outer);
+  context.depth++;
   switch (node.type) {
     case 'Statement':
       return node.background ? background(node.command, before, context) : walk(node.command, before, context);

@@ -8,7 +8,7 @@ import { SerialQueue } from '../util/serial-queue.js';
 import { type Reader, type Transaction, sqlOver } from './db/connection.js';
 import { allowCopySql, copyFile, removeCopy, scratchFolder, syncFolder, writeCopy } from './maintenance/compact.js';
 import { explainOpenFailure, isUnfinished, storeError } from './db/damage.js';
-import { databasePath } from './db/file-path.js';
+import { databasePath, storeFile } from './db/file-path.js';
 import { type Release, tryLock } from './db/lock.js';
 import { migrate, refuseNewer } from './migrate.js';
 import { PreparingConnection } from './db/prepared.js';
@@ -28,8 +28,6 @@ const SETTINGS = {
 /** Users' SQL shares this instance, so external access is turned off and the configuration is locked for all of it. */
 const LOCK_DOWN = `set global TimeZone = 'UTC'; set allowed_configs = ['checkpoint_threshold'];
   set enable_external_access = false; set lock_configuration = true`;
-
-export const storeFile = (stateFolder: string): string => path.join(stateFolder, 'data', 'panorama.duckdb');
 
 export class Store {
   readonly file: string;

@@ -9,6 +9,7 @@ import type { Agent } from '../../core/plugin/agent.js';
 import type { LoadedFolder, Checkpoint, Continuity, Feed, Intake, LineFile } from '../../core/plugin/receiver.js';
 import type { Redaction } from '../../core/privacy/redaction.js';
 import { redactSkill } from '../../core/privacy/skills.js';
+import type { Reader } from '../../core/store/db/connection.js';
 import { recordCatalog, recordStatedFiles } from '../../core/store/write/skill-catalog.js';
 import { projectsOf } from '../../core/store/read/events.js';
 import { loadedFoldersOf } from '../../core/store/read/loaded-folders.js';
@@ -34,6 +35,8 @@ export interface IntakeOptions {
   /** Set on a team server: all that passes this intake is that sender's. */
   sender?: string;
   onOpen?: (source: ScannedSource) => void;
+  /** Questions are answered from what is stored already. Waiting for a reading that goes on would cut its batches short. */
+  allowStale?: boolean;
 }
 
 export type OpenIntake = (routes: readonly Route[], options?: IntakeOptions) => Intake;
@@ -64,8 +67,20 @@ export class RoutedIntake implements Intake {
     return feed;
   }
 
-  async readAside(files: readonly LineFile[], threads: number, signal: AbortSignal): Promise<LineFile[]> {
+  async readAside(
+    files: readonly LineFile[] | Promise<readonly LineFile[]>,
+    threads: number,
+    signal: AbortSignal,
+  ): Promise<LineFile[]> {
+    if (!this.#routes.some(({ workerConfig }) => workerConfig)) return [...(await files)];
     const left: LineFile[] = [];
+    const delegating = Promise.resolve(files).then((chosen) => this.#delegate(chosen, left));
+    const untaken = await readOnWorkers(delegating, threads, signal);
+    return [...left, ...untaken];
+  }
+
+  /** Adds to `left` the files that no worker can read. */
+  #delegate(files: readonly LineFile[], left: LineFile[]): Delegated[] {
     const delegated: Delegated[] = [];
     for (const source of files) {
       const { file, format } = source;
@@ -79,23 +94,19 @@ export class RoutedIntake implements Intake {
       if (task) delegated.push({ source, task, open });
       else left.push(source);
     }
-    return [...left, ...(await readOnWorkers(delegated, threads, signal))];
+    return delegated;
   }
 
   async projects(agent: string): Promise<string[]> {
-    const { store, writer } = this.#services;
-    await writer.flush();
     const redaction = this.#redaction((adapter) => adapter.agent?.name === agent);
-    return (await store.read((db) => projectsOf(db, agent))).filter((project) => !redaction.excludes(project));
+    return (await this.#read((db) => projectsOf(db, agent))).filter((project) => !redaction.excludes(project));
   }
 
   async loadedFolders(agent: Agent): Promise<LoadedFolder[]> {
-    const { store, writer } = this.#services;
-    await writer.flush();
     const redaction = this.#redaction((adapter) => adapter.agent === agent);
     const own = (await agent.sessionFolders()).map(({ path }) => path);
     const allowed: LoadedFolder[] = [];
-    for (const loaded of await store.read((db) => loadedFoldersOf(db, agent, own))) {
+    for (const loaded of await this.#read((db) => loadedFoldersOf(db, agent, own))) {
       const real = await realpath(loaded.dir).catch(() => undefined);
       if (real && ![loaded.dir, real].some((each) => redaction.excludes(each))) allowed.push(loaded);
     }
@@ -137,6 +148,11 @@ export class RoutedIntake implements Intake {
     );
     if (allowed.length > 0)
       await this.#services.store.write((db) => recordStatedFiles(db, agent, redaction.all(structuredClone(allowed))));
+  }
+
+  async #read<Result>(work: (db: Reader) => Promise<Result>): Promise<Result> {
+    if (!this.#options.allowStale) await this.#services.writer.flush();
+    return this.#services.store.read(work);
   }
 
   #resumePoint(format: Format<unknown>, uri: string): ResumePoint {

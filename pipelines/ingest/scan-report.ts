@@ -62,9 +62,7 @@ export class ScanLog implements ScanObserver {
   }
 
   skipped(file: string, reason: string): void {
-    // A scan that shows its runs early looks for skills twice.
-    if (!this.#notes.skipped.some((each) => each.file === file && each.reason === reason))
-      this.#notes.skipped.push({ file, reason });
+    this.#notes.skipped.push({ file, reason });
   }
 
   rejected(file: string, line: number, reason: string): void {

@@ -1,13 +1,14 @@
 // Runs scans and imports one at a time, and then has the sessions that changed reconstructed.
 import type { Intake } from '../../core/plugin/receiver.js';
 import type { Store } from '../../core/store/store.js';
+import { DebouncedJob } from '../../core/util/debounced-job.js';
 import { messageOf } from '../../core/util/errors.js';
 import { SerialQueue } from '../../core/util/serial-queue.js';
 import type { ReconstructionScheduler } from '../reconstruct/scheduler.js';
 import type { WiredReceiver, Wiring } from '../runtime/wiring.js';
 import { applyExclusions } from './apply-exclusions.js';
 import type { BatchWriter } from './batch-writer.js';
-import type { OpenIntake } from './intake.js';
+import type { IntakeOptions, OpenIntake } from './intake.js';
 import { type RequestOptions, ScanLog, type ScanReport, type ScanScope } from './scan-report.js';
 
 interface ScannerServices {
@@ -26,6 +27,7 @@ const follows = ({ receiver }: WiredReceiver): boolean => receiver.follows === t
 export class Scanner {
   readonly #services: ScannerServices;
   readonly #queue = new SerialQueue();
+  readonly #following = new SerialQueue();
   #current: ScanLog | undefined;
 
   constructor(services: ScannerServices) {
@@ -37,10 +39,11 @@ export class Scanner {
     const { onRuns } = scope;
     return this.read(async (_, log) => {
       const waiting = this.#receivers((wired) => !follows(wired));
+      const stopJudging = this.#judgeWhileReading(log);
       let showing: Promise<void> | undefined;
       // An error is kept from the receiver, which would take it for a file's, and thrown below.
       log.runsRead = onRuns && (() => (showing ??= this.#showRuns(waiting, log, onRuns)).catch(() => undefined));
-      await this.#scanWith(waiting, log);
+      await this.#scanWith(waiting, log).finally(stopJudging);
       await showing;
     }, scope);
   }
@@ -118,20 +121,50 @@ export class Scanner {
     log.runsRead = undefined;
     await this.#scanWith(waiting, log);
     await writer.flush();
-    await this.#scanWith(this.#receivers(follows), log);
+    await this.#followEarly(log);
     await scheduler.reconstructPending(log.signal);
     if (!log.signal.aborted && writer.lastError === undefined) await onRuns();
   }
 
+  /** In a long scan, has the engine work on each batch while the next one is read. Returns the function that ends this. */
+  #judgeWhileReading(log: ScanLog): () => Promise<void> {
+    const { writer, scheduler } = this.#services;
+    let findingSkills: Promise<void> | undefined;
+    const judge = async (): Promise<void> => {
+      // Without the skills, every run would have to be judged again.
+      await (findingSkills ??= this.#followEarly(log));
+      await scheduler.reconstructPending(log.signal, { whileReading: true });
+    };
+    // What fails here stays pending, so the end of the scan meets the error again and reports it.
+    const job = new DebouncedJob(judge, 0, () => undefined);
+    const onStored = (): void => {
+      if (log.bytes > QUICK_SCAN.bytes) job.request();
+    };
+    writer.on('stored', onStored);
+    return () => {
+      writer.off('stored', onStored);
+      return job.stop();
+    };
+  }
+
+  /** The receivers that follow will scan again at the end, and only then are their warnings sure. */
+  #followEarly({ cwd, signal, sources }: ScanLog): Promise<void> {
+    return this.#following.run(async () => {
+      const early = new ScanLog({ cwd, signal });
+      await this.#scanWith(this.#receivers(follows), early, { allowStale: true });
+      sources.push(...early.sources);
+    });
+  }
+
   /** Takes each receiver off the list as its turn comes. */
-  async #scanWith(waiting: WiredReceiver[], log: ScanLog): Promise<void> {
+  async #scanWith(waiting: WiredReceiver[], log: ScanLog, options: IntakeOptions = {}): Promise<void> {
     const { writer, openIntake } = this.#services;
     for (let next; (next = waiting.shift()); ) {
       const { id, receiver, routes } = next;
       if (log.signal.aborted) return;
       const { failure } = writer;
       try {
-        await receiver.scan?.(openIntake(routes, { onOpen: (source) => log.sources.push(source) }), log);
+        await receiver.scan?.(openIntake(routes, { ...options, onOpen: (source) => log.sources.push(source) }), log);
       } catch (error) {
         log.skipped(`receiver ${id}`, messageOf(error));
       }

@@ -6,7 +6,7 @@ import { scratchFolder } from '../../core/store/maintenance/compact.js';
 import { damagedFolder } from '../../core/store/maintenance/set-aside.js';
 import { tryLock } from '../../core/store/db/lock.js';
 import { snapshotFolder } from '../../core/store/team/snapshot.js';
-import { storeFile } from '../../core/store/store.js';
+import { storeFile } from '../../core/store/db/file-path.js';
 import { lossFolder } from '../../plugins/receivers/hooks/dropped-events.js';
 import { queueFolder } from '../../plugins/receivers/hooks/queue.js';
 

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { storeFile } from '../../core/store/store.js';
+import { storeFile } from '../../core/store/db/file-path.js';
 import { causeOf } from '../../core/util/errors.js';
 
 const PROBE_BYTES = 2 ** 20;

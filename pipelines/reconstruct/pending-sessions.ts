@@ -33,6 +33,8 @@ export interface ReconstructOptions {
   routes: readonly Route[];
   log: Logger;
   signal?: AbortSignal;
+  /** A scan is still reading, so the sessions that it may be in the middle of are left pending. */
+  whileReading?: boolean;
   /** Called when the work turns out to be more than one chunk. */
   onBacklog?(this: void): void;
   /** Whether anything has been stored since the work began. */
@@ -47,6 +49,9 @@ function awaitedLater<Value>(promise: Promise<Value>): Promise<Value> {
   return promise;
 }
 
+const newestRecord = (sessions: readonly PendingSession[]): number =>
+  sessions.reduce((most, { last_record }) => Math.max(most, last_record), 0);
+
 function chunked(sessions: readonly PendingSession[]): PendingSession[][] {
   const chunks: PendingSession[][] = [];
   let size = Infinity;
@@ -59,6 +64,12 @@ function chunked(sessions: readonly PendingSession[]): PendingSession[][] {
     size += session.events;
   }
   return chunks;
+}
+
+/** Leaves out the session that was stored last, and any long one, which may be growing on another thread. */
+function likelyComplete(sessions: readonly PendingSession[]): PendingSession[] {
+  const newest = newestRecord(sessions);
+  return sessions.filter(({ last_record, events }) => last_record < newest && events < CHUNK_EVENTS);
 }
 
 /** An engine that has changed would conclude otherwise, so all its sessions are due again. */
@@ -144,7 +155,7 @@ async function reconstructSessions(
 
   // The store fetches the next chunk and writes the last one while this thread works on the present one.
   const chunks = chunked(whole);
-  const newest = whole.reduce((most, { last_record }) => Math.max(most, last_record), 0);
+  const newest = newestRecord(whole);
   const fetch = (chunk: PendingSession[] = []): Promise<(() => Event[])[]> =>
     store.read((db) => fetchSessions(db, chunk, newest));
   let fetching = fetch(chunks[0]);
@@ -183,7 +194,7 @@ export async function reconstructPending(options: ReconstructOptions): Promise<n
     await reconstructSessions(live, checkouts, options);
     if (live.length > 0) onLive?.();
   };
-  const pending = await find();
+  const pending = options.whileReading ? likelyComplete(await find()) : await find();
   const rest = pending.filter(({ live }) => !live);
   if (rest.length === 0) await reconstructSessions(pending, checkouts, options);
   else {

@@ -41,7 +41,7 @@ export class ReconstructionScheduler extends EventEmitter<{ updated: [] }> {
   }
 
   /** Resolves to the number of sessions that were out of date. */
-  reconstructPending(signal?: AbortSignal): Promise<number> {
+  reconstructPending(signal?: AbortSignal, { whileReading = false } = {}): Promise<number> {
     const { store, wiring, log, metrics } = this.#services;
     const finished = this.#queue.run(async () => {
       this.#behind = false;
@@ -52,6 +52,7 @@ export class ReconstructionScheduler extends EventEmitter<{ updated: [] }> {
           routes: wiring.routes,
           log,
           signal,
+          whileReading,
           onBacklog: () => void (this.#backlog = true),
           storedSince: () => this.#behind,
           onLive: () => this.emit('updated'),
@@ -59,7 +60,7 @@ export class ReconstructionScheduler extends EventEmitter<{ updated: [] }> {
         metrics.add('engine_sessions', sessions);
         metrics.add('engine_seconds', (performance.now() - began) / 1000);
         if (sessions > 0) this.emit('updated');
-        this.#behind ||= signal?.aborted === true;
+        this.#behind ||= whileReading || signal?.aborted === true;
         return sessions;
       } catch (error) {
         this.#behind = true;

@@ -2,7 +2,7 @@
 import { messageOf } from '../../core/util/errors.js';
 import type { Destination } from '../export/destination.js';
 import type { Runtime } from '../runtime/runtime.js';
-import { DebouncedJob } from './debounced-job.js';
+import { DebouncedJob } from '../../core/util/debounced-job.js';
 
 const GATHER_MS = 1000;
 /** Timers stand still while a machine sleeps. */

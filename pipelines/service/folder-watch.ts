@@ -1,12 +1,10 @@
 // Watches folders, never single files: a history has tens of thousands of those, and each watch costs memory.
 import fs from 'node:fs';
 import path from 'node:path';
-import { crc32 } from 'node:zlib';
+import { MAX_DEPTH, PASSED_OVER, folderOfRoot, surveyOf } from '../../core/files/survey.js';
 
-/** The periodic scan covers what lies beyond these limits. */
+/** The periodic scan covers what lies beyond this limit. */
 const MAX_FOLDERS = 4000;
-const MAX_DEPTH = 8;
-const PASSED_OVER = new Set(['.git', 'node_modules', '__pycache__', '.venv']);
 
 interface Watch {
   watcher: fs.FSWatcher;
@@ -38,7 +36,7 @@ export class FolderWatch {
 
   /** Returns whether the roots differ from those before. They need not exist yet. */
   watch(given: readonly string[]): boolean {
-    const roots = given.map((root) => root.replace(/\/\*$/, ''));
+    const roots = given.map(folderOfRoot);
     this.#flat = new Set(roots.filter((root) => !given.includes(root)));
     if (roots.length === this.#roots.length && roots.every((root) => this.#roots.includes(root))) return false;
     this.close();
@@ -49,25 +47,8 @@ export class FolderWatch {
 
   /** A checksum of the names, sizes and times of all that lies below the roots. Undefined when there are no roots. */
   survey(): number | undefined {
-    const entered = new Set<string>();
-    let sum = 0;
-    const visit = (file: string, depth: number): void => {
-      try {
-        const stat = fs.statSync(file);
-        sum = crc32(`${file} ${stat.ino} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}`, sum);
-        const identity = `${stat.dev}/${stat.ino}`;
-        if (!stat.isDirectory() || depth < 0 || entered.has(identity)) return;
-        entered.add(identity);
-        for (const name of fs.readdirSync(file)) if (!PASSED_OVER.has(name)) visit(file + path.sep + name, depth - 1);
-      } catch {
-        // What is missing or unreadable adds nothing, until that changes.
-      }
-    };
-    for (const root of this.#roots) {
-      entered.clear();
-      visit(root, this.#flat.has(root) ? 0 : MAX_DEPTH);
-    }
-    return this.#roots.length > 0 ? sum : undefined;
+    const roots = this.#roots.map((root) => (this.#flat.has(root) ? `${root}/*` : root));
+    return roots.length > 0 ? surveyOf(roots).checksum : undefined;
   }
 
   close(): void {

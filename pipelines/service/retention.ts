@@ -3,7 +3,7 @@ import { plural } from '../../core/util/lists.js';
 import { prune } from '../maintenance/prune.js';
 import { rewriteIfDue } from '../maintenance/compact.js';
 import type { Runtime } from '../runtime/runtime.js';
-import { DebouncedJob } from './debounced-job.js';
+import { DebouncedJob } from '../../core/util/debounced-job.js';
 
 type Parts = Pick<Runtime, 'config' | 'log' | 'clock' | 'store' | 'scheduler' | 'scanner'>;
 

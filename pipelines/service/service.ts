@@ -10,7 +10,7 @@ import { ChangeFeed } from './change-feed.js';
 import { exportJobFor } from './export-jobs.js';
 import { applyExclusions } from '../ingest/apply-exclusions.js';
 import { ConfigWatch } from './config-watch.js';
-import { DebouncedJob } from './debounced-job.js';
+import { DebouncedJob } from '../../core/util/debounced-job.js';
 import { retentionJob } from './retention.js';
 import { WatchedReceiver } from './watched-receiver.js';
 

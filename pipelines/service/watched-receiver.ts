@@ -4,7 +4,7 @@ import type { ScanReport } from '../ingest/scan-report.js';
 import type { Runtime } from '../runtime/runtime.js';
 import type { WiredReceiver } from '../runtime/wiring.js';
 import { FolderWatch } from './folder-watch.js';
-import { DebouncedJob } from './debounced-job.js';
+import { DebouncedJob } from '../../core/util/debounced-job.js';
 
 type Parts = Pick<Runtime, 'openIntake' | 'scanner'>;
 

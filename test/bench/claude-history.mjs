@@ -89,6 +89,8 @@ function callRows([request, response], n) {
   const { name, input, result } = TOOLS[n % TOOLS.length](n, `${request.cwd}/plots/bed${n >> 3}/rows.go`, output);
   Object.assign(request.message.content[0], { name, input });
   response.message.content[0].content = output;
+  // Only a command's result says that it is no error.
+  if (name !== 'Bash') delete response.message.content[0].is_error;
   response.toolUseResult = result;
   return [...SPEECH[n % SPEECH.length].map((block) => speechRow(request, block)), request, response];
 }

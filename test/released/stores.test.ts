@@ -5,7 +5,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { expect, test } from 'vitest';
 import { STORE_FORMAT } from '../../core/store/migrate.js';
-import { storeFile } from '../../core/store/store.js';
+import { storeFile } from '../../core/store/db/file-path.js';
 import { runShape } from '../support/api-schemas.js';
 import { withRuntime } from '../support/in-process.js';
 import { FIXTURES, Sandbox } from '../support/sandbox.js';

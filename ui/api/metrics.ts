@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import type { RequestHandler } from 'express';
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { countPendingSessions } from '../../core/store/read/changes.js';
-import { storeFile } from '../../core/store/store.js';
+import { storeFile } from '../../core/store/db/file-path.js';
 import { COUNTS, type CountName } from '../../pipelines/runtime/metrics.js';
 import { localClient } from '../../pipelines/operations/index.js';
 import type { Runtime } from '../../pipelines/runtime/runtime.js';

@@ -35,10 +35,10 @@ export async function serviceOrStore(
   }
 }
 
-/** Runs `work` through the service if there is one, and on the store itself if not. */
+/** Runs `work` through the service if there is one, and if not on the store itself, whose runtime it is then given. */
 export async function withBackend<Result>(
   options: GlobalOptions,
-  work: (ask: Client) => Promise<Result>,
+  work: (ask: Client, runtime?: Runtime) => Promise<Result>,
   host: Host = currentHost(),
 ): Promise<Result> {
   const owner = await serviceOrStore(options, host, terminalLog);
@@ -57,7 +57,7 @@ export async function withBackend<Result>(
   }
   try {
     const { localClient } = await import('../../pipelines/operations/index.js');
-    return await work(localClient(owner.runtime));
+    return await work(localClient(owner.runtime), owner.runtime);
   } finally {
     await owner.runtime.store.close();
   }

@@ -9,9 +9,13 @@ process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0
 // The service's log may be on a full disk, which must not end the service.
 process.stderr.on('error', () => undefined);
 
-// DuckDB's allocator would keep the peak memory of each thread of Node's pool, and keep freed pages until its next use.
-process.env.DUCKDB_JE_MALLOC_CONF ??= 'narenas:1,dirty_decay_ms:0,muzzy_decay_ms:0';
 const program = createProgram();
+// DuckDB's allocator would keep the peak memory of each thread of Node's pool, and keep freed pages until its next use.
+// A scan does use them again at once, and giving them back would take a tenth of its time.
+program.hook('preAction', (_, command) => {
+  const isScan = command === program || command.name() === 'scan';
+  process.env.DUCKDB_JE_MALLOC_CONF = isScan ? 'narenas:1' : 'narenas:1,dirty_decay_ms:0,muzzy_decay_ms:0';
+});
 try {
   await program.parseAsync();
 } catch (error) {

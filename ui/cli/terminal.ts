@@ -42,7 +42,14 @@ export const printResult = <Value>({ json }: GlobalOptions, value: Value, render
 export const note = (message: string): void =>
   void process.stderr.write(`${message.split('\n').map(plain).join('\n')}\n`);
 
-export const terminalLog: Logger = { info: note, warn: (message) => note(`warning: ${message}`) };
+export const terminalLog: Logger & { hasWarned: boolean } = {
+  hasWarned: false,
+  info: note,
+  warn(message) {
+    terminalLog.hasWarned = true;
+    note(`warning: ${message}`);
+  },
+};
 
 /** Breaks text between words to fit the terminal. */
 export function wrap(text: string, indent = ''): string {

@@ -105,7 +105,8 @@ export function filesOf(program: string, args: readonly string[], subcommand?: s
   if (known) {
     const unpaired = args.filter((_, at) => !JQ_PAIRS.has(args[at - 1] ?? '') && !JQ_PAIRS.has(args[at - 2] ?? ''));
     const split = splitArguments(unpaired, VALUED.get(program));
-    return { ...known(split), options: split.typed };
+    const { prints, writes, uses } = known(split);
+    return { prints, writes, uses, options: split.typed };
   }
   const isData = DATA_PROGRAMS.has(program) || DATA_PROGRAMS.has(`${program}/${subcommand}`);
   return isData && OTHER_O.test(program) ? {} : { uses: plainFiles(args, isData) };

@@ -147,12 +147,13 @@ export function launchOf(program: string, args: readonly string[]): Launch | und
   const hasVerb = verbs.has(args[0] ?? '');
   const split = leadingOptions(args.slice(Number(hasVerb)), valued, valued.has('-X') ? '-m' : '');
   const [subject, ...operands] = split.operands;
+  const { options, typed } = split;
   if (program === 'deno' && subject === 'eval') return { ...split, runs: 'code', operands: [] };
   if (hasAny(split, code)) return { ...split, runs: 'code' };
   if (verbs.size > 0 && !SCRIPT_FILE.test(subject ?? '')) return undefined;
   if (hasAny(split, idle)) return { ...split, runs: 'nothing' };
-  if (valued.has('-X') && split.options.has('-m')) return { ...split, runs: 'module', subject: valueOf(split, '-m') };
-  if (SHELLS.has(program) && split.options.has('-c')) return { ...split, runs: 'line', subject, operands };
-  if (SHELLS.has(program) && split.options.has('-s')) return { ...split, runs: 'input' };
-  return { ...split, runs: subject === undefined || subject === '-' ? 'input' : 'file', subject, operands };
+  if (valued.has('-X') && options.has('-m')) return { ...split, runs: 'module', subject: valueOf(split, '-m') };
+  if (SHELLS.has(program) && options.has('-c')) return { options, typed, runs: 'line', subject, operands };
+  if (SHELLS.has(program) && options.has('-s')) return { ...split, runs: 'input' };
+  return { options, typed, runs: subject === undefined || subject === '-' ? 'input' : 'file', subject, operands };
 }

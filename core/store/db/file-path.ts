@@ -1,8 +1,10 @@
-// Works around the two characters that DuckDB misreads in a path: a backslash and a question mark.
+// The store's path, and a way round the two characters that DuckDB misreads in one: a backslash and a question mark.
 import fs from 'node:fs';
 import path from 'node:path';
 import { stableId } from '../../model/ids.js';
 import { privateFolder } from '../../util/sockets.js';
+
+export const storeFile = (stateFolder: string): string => path.join(stateFolder, 'data', 'panorama.duckdb');
 
 /** A file's path through a link to its folder, if DuckDB would misread the folder's own. The folder must exist. */
 export function linkedPath(file: string): string {

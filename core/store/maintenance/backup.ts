@@ -18,7 +18,8 @@ import {
   storedSessions,
 } from './forget.js';
 import { refuseNewer } from '../migrate.js';
-import { Store, peek, storeFile } from '../store.js';
+import { storeFile } from '../db/file-path.js';
+import { Store, peek } from '../store.js';
 
 /** Exporters and live streams follow these sequences, and would skip a number that came twice. */
 const SEQUENCES = ['evidence.record_number', 'finding.revision'];

@@ -5,7 +5,7 @@ import type { DuckDBInstance } from '@duckdb/node-api';
 import { unique } from '../../util/lists.js';
 import { databasePath, linkedPath } from '../db/file-path.js';
 
-/** Holds unfinished copies. Whatever a killed process left here is deleted when the store is next opened. */
+/** Holds what must not outlive the next opening of the store, which deletes it: unfinished copies, and the last answer. */
 export const scratchFolder = (storeFile: string): string => path.join(path.dirname(storeFile), 'scratch');
 
 export const copyFile = (storeFile: string): string => path.join(scratchFolder(storeFile), 'copy.duckdb');

@@ -44,12 +44,15 @@ async function apply({ bytes, rejections, opened, batch, end: last }: Report, fi
   }
 }
 
-async function follow(assignment: Assignment, files: readonly Progress[], signal: AbortSignal): Promise<void> {
+async function follow(assignment: Assignment, choosing: Promise<Progress[]>, signal: AbortSignal): Promise<void> {
   const { room } = assignment;
   // The flags of this process, such as a debugger's, are not for the thread.
   const worker = new Worker(READER, { workerData: assignment, execArgv: [], resourceLimits: LIMITS });
+  const reports = on(worker, 'message', { close: ['exit'] }) as AsyncIterable<[Report]>;
   try {
-    for await (const [report] of on(worker, 'message', { close: ['exit'] }) as AsyncIterable<[Report]>) {
+    const files = await choosing;
+    worker.postMessage(files.map(({ task }): Task => task));
+    for await (const [report] of reports) {
       if (signal.aborted) return;
       await apply(report, files[report.task] as Progress);
       if (report.batch) Atomics.add(room, 0, weightOf(report.batch));
@@ -62,16 +65,17 @@ async function follow(assignment: Assignment, files: readonly Progress[], signal
 
 /** Resolves to the files that no thread took. One that a failed thread had begun says so, and awaits the next scan. */
 export async function readOnWorkers(
-  delegated: readonly Delegated[],
+  delegating: Promise<readonly Delegated[]>,
   threads: number,
   signal: AbortSignal,
 ): Promise<LineFile[]> {
-  const files = delegated.map((each): Progress => ({ ...each }));
-  const [tasks, next, count] = [files.map(({ task }) => task), shared(0), Math.min(threads, files.length)];
+  const choosing = delegating.then((delegated) => delegated.map((each): Progress => ({ ...each })));
+  const next = shared(0);
   // Each thread has room of its own, since one that is stopped never gives back what it held.
   const outcomes = await Promise.allSettled(
-    Array.from({ length: count }, () => follow({ tasks, next, room: shared(ROOM / count) }, files, signal)),
+    Array.from({ length: threads }, () => follow({ next, room: shared(ROOM / threads) }, choosing, signal)),
   );
+  const files = await choosing;
   const left = files.splice(Atomics.load(next, 0)).map(({ source }) => source);
   if (signal.aborted) return left;
   const failed = outcomes.find((outcome) => outcome.status === 'rejected');

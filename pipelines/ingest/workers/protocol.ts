@@ -27,8 +27,8 @@ export interface Task {
   resumePoint: ResumePoint;
 }
 
+/** What a worker starts with. Its tasks follow as one message. */
 export interface Assignment {
-  tasks: Task[];
   /** The first task that no worker has taken. Like `room`, it is one number in shared memory. */
   next: Int32Array;
   /** Falls by the `weightOf` each batch until the scan takes it. The worker waits while there is none. */

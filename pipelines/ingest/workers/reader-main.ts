@@ -1,5 +1,6 @@
 // The entry point of a worker. It reads one file after another through a feed, and sends the scan what is to be stored.
-import { parentPort, workerData } from 'node:worker_threads';
+import { once } from 'node:events';
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import type { Format } from '../../../core/plugin/adapter.js';
 import { packEvents } from '../../../core/store/write/packing.js';
 import { type LineIntake, readErrorOf, readJsonLines } from '../../../core/files/json-lines.js';
@@ -8,7 +9,8 @@ import { stateToResume } from '../resume-point.js';
 import { type Assignment, type WorkerConfig, type Report, type Task, weightOf } from './protocol.js';
 import { type WorkerComponents, createComponents } from './worker-config.js';
 
-const { tasks, next, room } = workerData as Assignment;
+const { next, room } = workerData as Assignment;
+const [tasks] = (await once(parentPort as MessagePort, 'message')) as [Task[]];
 
 function waitForRoom(): void {
   for (let left; (left = Atomics.load(room, 0)) < 0; ) Atomics.wait(room, 0, left);

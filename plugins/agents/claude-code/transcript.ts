@@ -59,6 +59,9 @@ function worktreeIn({ worktreePath, originalCwd }: Fields): TranscriptState['wor
   return path && repository && !path.includes('/.claude/worktrees/') ? { path, repository } : undefined;
 }
 
+/** What a call gave the model. It is read for a command, a subagent or an error, but not for a file tool's success. */
+const SHOWN_TO_MODEL = ['"type":"tool_result","content":"', '"}]},"'];
+
 const READ = new Set<unknown>(['user', 'assistant', 'attachment', 'system', 'result']);
 
 export const claudeTranscript: Format<TranscriptState> = {
@@ -82,8 +85,8 @@ export const claudeTranscript: Format<TranscriptState> = {
   // The structured result repeats the whole of a command's output, or of a file that was read or edited.
   unread: [
     ['"toolUseResult":{"stdout":"', '","stderr":"'],
-    ['"toolUseResult":{"type":"text","file":{"filePath":"', '","numLines":'],
-    ['"originalFile":"', '","structuredPatch":'],
+    ['"toolUseResult":{"type":"text","file":{"filePath":"', '","numLines":', ...SHOWN_TO_MODEL],
+    ['"originalFile":"', '","structuredPatch":', ...SHOWN_TO_MODEL],
   ],
 
   read(record, context) {

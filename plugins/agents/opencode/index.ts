@@ -49,6 +49,8 @@ export default definePlugin({
   description: 'Reads OpenCode. Its store is in XDG_DATA_HOME/opencode, or ~/.local/share/opencode.',
   config: z.strictObject({}),
   variables: {
+    XDG_CONFIG_HOME: 'path',
+    XDG_DATA_HOME: 'path',
     OPENCODE_CONFIG: 'path',
     OPENCODE_CONFIG_DIR: 'path',
     // A relative OPENCODE_DB starts at OpenCode's data folder.

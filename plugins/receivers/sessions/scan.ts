@@ -74,6 +74,9 @@ async function findFiles(intake: Intake, observer: ScanObserver): Promise<{ due:
 
 type Reading = Due & LineFile;
 
+const isJsonLines = ({ folder }: Due): boolean => folder.read === undefined;
+const bytesOf = (files: readonly Due[]): number => files.reduce((sum, { bytes }) => sum + bytes, 0);
+
 async function readHere(files: readonly Reading[], intake: Intake, signal: AbortSignal): Promise<void> {
   for (const { file, folder, format, onBytes, onRejected, onEnd } of files) {
     if (signal.aborted) return;
@@ -88,20 +91,17 @@ async function readHere(files: readonly Reading[], intake: Intake, signal: Abort
   }
 }
 
-export async function scanSessions(intake: Intake, observer: ScanObserver, threads: number): Promise<void> {
-  const { signal, runsRead } = observer;
-  const { due, upToDate } = await findFiles(intake, observer);
-  const total = due.reduce((sum, { bytes }) => sum + bytes, 0);
-  const isLarge = due.reduce((sum, { folder, bytes }) => sum + (folder.read ? 0 : bytes), 0) >= LARGE_SCAN_BYTES;
-  if (isLarge) observer.progress(0, total);
-  const later = isLarge && runsRead ? await filesWithoutRuns(due, upToDate, signal) : new Set<Due>();
-  if (later.size > 0)
-    due.sort((a, b) => Number(later.has(a)) - Number(later.has(b)) || b.stat.mtimeMs - a.stat.mtimeMs);
-
+/** Puts the files in the order of reading, each with the callbacks that report its progress. */
+function readingsOf(due: readonly Due[], later: ReadonlySet<Due>, observer: ScanObserver): Reading[] {
+  const total = bytesOf(due);
   let done = 0;
   let awaited = due.length - later.size;
   let showingRuns: Promise<void> | undefined;
-  const files = due.map((each): Reading => {
+  const ordered =
+    later.size > 0
+      ? due.toSorted((a, b) => Number(later.has(a)) - Number(later.has(b)) || b.stat.mtimeMs - a.stat.mtimeMs)
+      : due;
+  return ordered.map((each): Reading => {
     const { file, folder } = each;
     let unread = each.bytes;
     const onBytes = (read: number): void => {
@@ -112,23 +112,38 @@ export async function scanSessions(intake: Intake, observer: ScanObserver, threa
     const onEnd = async (readError: string | undefined): Promise<void> => {
       done += unread;
       if (readError !== undefined) observer.skipped(file, readError);
-      if (later.size > 0 && !later.has(each) && --awaited === 0) showingRuns = runsRead?.();
+      if (later.size > 0 && !later.has(each) && --awaited === 0) showingRuns = observer.runsRead?.();
       // The files of other threads wait too, or the answer would wait for what they store.
       await showingRuns;
     };
     const onRejected = (line: number, reason: string): void => observer.rejected(file, line, reason);
     return { ...each, format: folder.format, onBytes, onRejected, onEnd };
   });
+}
 
-  if (later.size > 0 && awaited === 0) await runsRead?.();
-  if (!isLarge) return readHere(files, intake, signal);
-  const lines = files.filter(({ folder }) => !folder.read);
-  await readHere(
-    files.filter(({ folder }) => folder.read !== undefined),
-    intake,
-    signal,
-  );
-  const left = new Set((threads > 0 && !signal.aborted && (await intake.readAside?.(lines, threads, signal))) || lines);
+export async function scanSessions(intake: Intake, observer: ScanObserver, threads: number): Promise<void> {
+  const { signal, runsRead } = observer;
+  const { due, upToDate } = await findFiles(intake, observer);
+  const dueLines = due.filter(isJsonLines);
+  if (bytesOf(dueLines) < LARGE_SCAN_BYTES) return readHere(readingsOf(due, new Set(), observer), intake, signal);
+
+  observer.progress(0, bytesOf(due));
+  /** Reads the files that have a reader of their own, and resolves to the others. */
+  const chooseLines = async (): Promise<Reading[]> => {
+    const later = runsRead ? await filesWithoutRuns(due, upToDate, signal) : new Set<Due>();
+    const files = readingsOf(due, later, observer);
+    if (later.size === due.length) await runsRead?.();
+    await readHere(
+      files.filter((each) => !isJsonLines(each)),
+      intake,
+      signal,
+    );
+    return files.filter(isJsonLines);
+  };
+  const choosing = chooseLines();
+  const untaken = threads > 0 && (await intake.readAside?.(choosing, Math.min(threads, dueLines.length), signal));
+  const lines = await choosing;
+  const left = new Set(untaken || lines);
   await readHere(
     lines.filter((each) => left.has(each)),
     intake,

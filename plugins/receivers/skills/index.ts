@@ -1,6 +1,7 @@
 // The receiver that records the skills on disk.
 import { z } from 'zod';
 import { causeOf, messageOf } from '../../../core/util/errors.js';
+import { isWithin } from '../../../core/util/paths.js';
 import { checkoutOnDisk } from '../../../core/files/git.js';
 import type { SkillVersion } from '../../../core/model/skill.js';
 import { configuredPath } from '../../../core/plugin/host.js';
@@ -112,19 +113,20 @@ export const skillsReceiver = definePlugin({
   }),
   create(config, services) {
     const configured = config.projects.map((project) => configuredPath(project, services));
+    const extraProjects = (cwd: string | undefined): string[] =>
+      cwd === undefined ? configured : [...configured, cwd];
     return {
       follows: true,
-      async scan(intake, observer) {
-        const projects = observer.cwd === undefined ? configured : [...configured, observer.cwd];
-        await scan(intake, observer, projects, services);
-      },
-      async watches(intake) {
+      scan: (intake, observer) => scan(intake, observer, extraProjects(observer.cwd), services),
+      async watches(intake, cwd) {
         const roots = [userFolder(services.paths.state)];
         for (const { agent } of intake.adapters) {
           try {
             if (!agent?.skills) continue;
-            const projects = withMainCheckouts([...(await intake.projects(agent.name)), ...configured]);
+            const projects = withMainCheckouts([...(await intake.projects(agent.name)), ...extraProjects(cwd)]);
             roots.push(...agent.skills.roots(projects), ...withRepositoryRoots(projects).map(projectFolder));
+            for (const { dir } of (await intake.loadedFolders?.(agent)) ?? [])
+              if (!roots.some((root) => isWithin(dir, root))) roots.push(`${dir}/*`);
           } catch (error) {
             services.log.warn(`the skills of ${agent?.name} cannot be watched: ${messageOf(error)}`);
           }

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { readSetting, writeSetting } from '../../../core/store/db/settings.js';
-import { Store, storeFile } from '../../../core/store/store.js';
+import { storeFile } from '../../../core/store/db/file-path.js';
+import { Store } from '../../../core/store/store.js';
 import { Sandbox } from '../../support/sandbox.js';
 
 test('a store from a newer release is refused and untouched, also with a log left behind', async () => {

@@ -180,3 +180,32 @@ test('bare sri answers once, and again only if the rest changes the answer', asy
   box.write(`${FOLDER}/c.jsonl`, PADDING + skilled('c').toString().replaceAll('kill', '\\u006bill'));
   expect((await box.sri()).stdout).toMatch(/^1 skill run.*changed the answer:\n\n2 skill runs/s);
 });
+
+test('a long scan judges sessions while it reads, and ends as if it had read all first', async () => {
+  const box = new Sandbox();
+  configure(box, 1);
+  const late = path.join(box.home, 'late');
+  box.write(`${late}/.claude/skills/last/SKILL.md`, '---\nname: last\ndescription: Ends.\n---\n1. Run `make end`.\n');
+  box.write('.skill-runtime/expectations/last.yaml', 'expectations:\n  - run: make more\n');
+  for (let at = 10; at < 40; at++) {
+    const session = skilled(`s${at}`);
+    for (let call = 0; call < 400; call++) session.tool('Glob', {});
+    box.write(`${FOLDER}/${at}.jsonl`, session.toString() + (at === 39 ? PADDING : ''));
+  }
+  box.write(
+    `${FOLDER}/40.jsonl`,
+    new Transcript('s40', { cwd: late }).user('Go.').tool('Skill', { skill: 'last' }).say().toString(),
+  );
+  await withRuntime(box, async ({ ask, runtime }) => {
+    const rounds: number[] = [];
+    runtime.scheduler.on('updated', () => rounds.push(runtime.metrics.totals('engine_sessions')[0][1]));
+    // The project of the last session is unknown when the skills are first looked for.
+    expect(await ask('scan', {})).toMatchObject({ skipped: [] });
+    expect(rounds[0]).toBeLessThan(31);
+    const runs = await ask('runs', {});
+    expect(runs).toHaveLength(31);
+    expect(runs.find(({ skill }) => skill === 'last').checks).toHaveLength(2);
+    await ask('rebuild', {});
+    expect(await ask('runs', {})).toEqual(runs);
+  });
+});

@@ -153,8 +153,16 @@ const MISHAPS = {
   'one batch cannot be stored': async ({ ask, runtime }) => {
     const { store } = runtime;
     const write = store.write.bind(store);
+    // The engine writes between the batches, so a batch is told by the events that it adds.
+    const count = async (db) => (await db.all('select count(*)::integer as n from normalized.events'))[0].n;
     runtime.writer.once('stored', () => {
-      store.write = () => ((store.write = write), Promise.reject(new Error('no room')));
+      store.write = (work) =>
+        write(async (db) => {
+          const [before, result] = [await count(db), await work(db)];
+          if ((await count(db)) === before) return result;
+          store.write = write;
+          throw new Error('no room');
+        });
     });
     await expect(ask('scan', {})).rejects.toThrow('no room');
   },
@@ -206,7 +214,7 @@ test('a stop ends every thread, however far ahead of the scan one of them is', a
       open: () => ({ write: file === ahead ? stall : async () => {} }),
     }));
     const started = watchThreads();
-    await readOnWorkers(files, 2, stop.signal);
+    await readOnWorkers(Promise.resolve(files), 2, stop.signal);
     expect(started.map(({ threadId }) => threadId)).toEqual([-1, -1]);
   });
 });

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { snapshotFolder, takeSnapshot } from '../../../core/store/team/snapshot.js';
-import { openCopy, storeFile } from '../../../core/store/store.js';
+import { storeFile } from '../../../core/store/db/file-path.js';
+import { openCopy } from '../../../core/store/store.js';
 import { inChild } from '../../../pipelines/team/isolated-sql/child.js';
 import { withRuntime } from '../../support/in-process.js';
 import { Sandbox, filesUnder } from '../../support/sandbox.js';

@@ -137,7 +137,7 @@ export async function draftChecks(name: string, options: DraftOptions): Promise<
   const saves = options.save !== undefined || (!options.yes && isInteractive(options) && (await agrees(question)));
   if (saves) {
     save(file, draft.draft);
-    await withBackend(options, scanAndExport);
+    await withBackend(options, (ask) => scanAndExport(ask));
   }
   if (options.json) return printJson({ ...draft, saved: saves ? file : null });
   note(

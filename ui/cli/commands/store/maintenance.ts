@@ -3,7 +3,7 @@ import path from 'node:path';
 import { currentHost, stateFolder } from '../../../../core/plugin/host.js';
 import { isDamagedStore } from '../../../../core/store/db/damage.js';
 import { damagedFolder, withStoreSetAside } from '../../../../core/store/maintenance/set-aside.js';
-import { storeFile } from '../../../../core/store/store.js';
+import { storeFile } from '../../../../core/store/db/file-path.js';
 import type { RestoreReport } from '../../../../pipelines/maintenance/backup.js';
 import { plural } from '../../../../core/util/lists.js';
 import type { Counts } from '../../../../core/store/maintenance/forget.js';
