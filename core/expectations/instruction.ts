@@ -14,7 +14,7 @@ export interface Instruction {
 }
 
 const OTHER_ACTOR =
-  /\b(?:sub-?agents?|the user|users|they|reviewers?|implementers?) (?:should|must|will|needs? to|can)\b|\b(?:tell|instruct|remind|advise|guide|have) (?:the |each )?(?:user|them|it|(?:sub-?)?agents?)\b|\bfollow that skill\b/i;
+  /\b(?:sub-?agents?|the user|users|they|reviewers?|implementers?) (?:should|must|will|needs? to|can)\b(?! (?:all |still )?(?:fail|pass)\b)|\b(?:tell|instruct|remind|advise|guide|have) (?:the |each )?(?:user|them|it|(?:sub-?)?agents?)\b|\bfollow that skill\b/i;
 
 export const isMainLine = ({ place }: Scope): boolean => place === 'step' || place === 'procedure';
 

@@ -89,6 +89,10 @@ function withSoleScript(mentions: readonly Mention[]): readonly Mention[] {
     : mentions;
 }
 
+/** "Commit the changes:" above a command of the project's own tool. */
+const commitsOtherwise = (words: Mention, { kind, command, line }: Mention): boolean =>
+  kind === 'command' && command !== undefined && command.program !== 'git' && line > words.line;
+
 /** "Run the tests:" above `npm test` is one order, and the command says more. */
 function withoutParaphrases(mentions: readonly Mention[]): Mention[] {
   const exact = groupBy(
@@ -102,7 +106,9 @@ function withoutParaphrases(mentions: readonly Mention[]): Mention[] {
         strengthRank(other) >= strengthRank(words)
       : words.kind === 'tool'
         ? other.kind === 'tool' && /todo|task/i.test(other.target)
-        : words.category === 'inspect' && other.kind !== 'output';
+        : words.target === 'git commit'
+          ? commitsOtherwise(words, other)
+          : words.category === 'inspect' && other.kind !== 'output';
   return mentions.filter(
     (mention) => !mention.worded || !exact.get(mention.step)?.some((other) => restates(mention, other)),
   );

@@ -2,6 +2,7 @@
 import type { Code, List, Root, RootContent } from 'mdast';
 import { toString } from 'mdast-util-to-string';
 import { type Clause, clausesOf, lineOf } from './clauses.js';
+import { type NumberedStep, skippableSteps } from './jumps.js';
 import { type SectionRole, type Section, outlineOf, placesUnder } from './sections.js';
 import {
   isGuarded,
@@ -248,6 +249,8 @@ function isOrderedFence({ place, lead, title }: Scope): boolean {
   )
     return false;
   if (lead.replace(/[:：]$/, '') === title) return place === 'step' || isImperative(title) || !FIRST_TITLE.test(title);
+  // Outside a step, a lone word such as "Search" labels one entry of a list of commands.
+  if (place !== 'step' && /^\w+(?: \(.*\))?$/.test(lead) && !RUN_FIRST.test(lead)) return false;
   return mood.imperative || (place === 'step' && /^to \w+ .*[:：]$/i.test(lead));
 }
 
@@ -255,14 +258,20 @@ function* inList(list: List, outer: Scope): Generator<Passage, Scope> {
   const numbered = list.ordered === true;
   const isStep = numbered && (outer.place === 'procedure' || outer.place === 'steps_only');
   let last = outer;
-  for (const item of list.children) {
+  const steps = list.children.map((item, at) => ({
+    number: numbered ? (list.start ?? 1) + at : undefined,
+    text: toString(item).slice(0, 2000),
+  }));
+  const skippable = skippableSteps(isStep ? steps : []);
+  for (const [at, item] of list.children.entries()) {
+    const { number, text } = steps[at] as NumberedStep;
     const [head, ...rest] = item.children;
     const clauses = head?.type === 'paragraph' ? clausesOf(head) : [];
     const first = clauses[0]?.text ?? '';
     let scope: Scope = { ...outer, place: isStep ? 'step' : outer.place, bullet: !numbered };
     if (numbered) scope.step = lineOf(item);
     if (numbered) scope.title = first.replace(/[:：]$/, '');
-    if ((outer.place !== 'branch' || outer.loop) && isWaived(toString(item).slice(0, 2000))) scope = branch(scope);
+    if ((outer.place !== 'branch' || outer.loop) && (isWaived(text) || skippable.has(number))) scope = branch(scope);
     const after = yield* inClauses(clauses, scope);
     // A step's title that hedges, "Tag it (optional).", covers all of the step.
     const inner =

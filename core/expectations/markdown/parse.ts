@@ -3,6 +3,7 @@ import type { Nodes, Root, RootContent } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmTableFromMarkdown } from 'mdast-util-gfm-table';
 import { gfmTable } from 'micromark-extension-gfm-table';
+import { withTagsAsComments } from './tags.js';
 
 /** The parser is quadratic in long lists and in runs of emphasis, so it is given this many characters at a time. */
 const WINDOW = 12_000;
@@ -59,7 +60,7 @@ function withTemplatesClosed(body: string): string {
 export function parseMarkdown(body: string): Root {
   if (TOO_NESTED.test(body)) throw new RangeError('too deeply nested');
   const children: RootContent[] = [];
-  for (let rest = withTemplatesClosed(body), lines = 0; rest !== ''; ) {
+  for (let rest = withTagsAsComments(withTemplatesClosed(body)), lines = 0; rest !== ''; ) {
     const { blocks, length } = leadingBlocks(rest, WINDOW);
     for (const block of blocks) moveDown(block, lines);
     children.push(...blocks);

@@ -3,6 +3,8 @@ import type { Root, RootContent } from 'mdast';
 import { toString } from 'mdast-util-to-string';
 import { onlyInsists } from '../prose/emphasis.js';
 import { type Clause, clausesOf, lineOf } from './clauses.js';
+import { skippableSteps } from './jumps.js';
+import { type Tag, tagOf } from './tags.js';
 import {
   isGuarded,
   isImperative,
@@ -58,21 +60,46 @@ function depthOf(block: RootContent): number | undefined {
   return /^[:：]?$/.test(toString(rest).trim()) && !/[.!。]$/.test(toString(bold)) ? BOLD_LABEL : undefined;
 }
 
+const sectionAt = (block: RootContent, title: string, depth: number, titleClauses: Clause[] = []): Section => ({
+  title,
+  titleClauses,
+  depth,
+  line: lineOf(block),
+  blocks: [],
+  sections: [],
+});
+
+/** In `<instructions>` followed by `## Steps`, the headings say it all. */
+const onlyWraps = ({ title }: Tag, next: RootContent | undefined): boolean =>
+  next?.type === 'heading' && next.depth <= 2 && !ASIDE_TITLE.test(title) && !isGuarded(title);
+
 export function outlineOf(tree: Root): Section {
   const root: Section = { title: '', titleClauses: [], depth: 0, line: 0, blocks: [], sections: [] };
-  const open = [root];
-  for (const block of tree.children) {
-    const depth = depthOf(block);
-    while (depth !== undefined && (open.at(-1)?.depth ?? 0) >= depth) open.pop();
+  let open = [root];
+  /** For each open tag, the sections that its end returns to, and its own, which no heading ends. */
+  const tags: { before: Section[]; own?: Section }[] = [];
+  for (const [at, block] of tree.children.entries()) {
+    const [depth, tag] = [depthOf(block), tagOf(block)];
+    const isEnded = (section = root): boolean =>
+      depth !== undefined && section.depth >= depth && !tags.some(({ own }) => own === section);
+    while (isEnded(open.at(-1))) open.pop();
     const parent = open.at(-1) ?? root;
-    if (depth === undefined) {
+    if (tag?.closes) {
+      open = tags.pop()?.before ?? open;
+    } else if (tag) {
+      const own = onlyWraps(tag, tree.children[at + 1])
+        ? undefined
+        : sectionAt(block, tag.title, Math.max(2, parent.depth + 1));
+      tags.push({ before: [...open], own });
+      if (own) for (const list of [parent.sections, open]) list.push(own);
+    } else if (depth === undefined) {
       parent.blocks.push(block);
     } else if (block.type === 'heading' && root.sections.length === 0 && root.title === '' && isSkillTitle(block)) {
       root.title = toString(block);
     } else {
       const titleClauses = clausesOf(block);
       const title = (titleClauses[0]?.text ?? '').replace(/[:：]$/, '');
-      const section = { title, titleClauses, depth, line: lineOf(block), blocks: [], sections: [] };
+      const section = sectionAt(block, title, depth, titleClauses);
       parent.sections.push(section);
       open.push(section);
     }
@@ -189,6 +216,12 @@ const ordersItsList = ({ blocks: [first, second] }: Section): boolean =>
   IN_ORDER.test(toString(first).slice(0, 300)) &&
   !opensWithCondition(toString(first).slice(0, 300));
 
+const numberOf = ({ title }: Section): number | undefined =>
+  isNumbered(title) ? Number(/\d+/.exec(title)?.[0] ?? Number.NaN) : undefined;
+
+const textOf = ({ blocks, sections }: Section): string =>
+  [...blocks.filter(({ type }) => type !== 'code').map((block) => toString(block)), ...sections.map(textOf)].join('\n');
+
 export function placesUnder(parent: Section, place: SectionRole): SectionRole[] {
   const open = parent.sections.filter((section) => !isBranch(section));
   const numbered = open.filter((section) => isNumbered(section.title));
@@ -197,7 +230,10 @@ export function placesUnder(parent: Section, place: SectionRole): SectionRole[] 
   const stepped = areSteps(numbered, parent);
   const rivals = parent.sections.filter((section) => isProcedure(section) && hasSteps(section));
   const isOneSequence = procedures.length + numbered.length === 0 && chainsSections(parent);
-  const isOpen = new Set(open);
+  const skippable = skippableSteps(
+    parent.sections.map((section) => ({ number: numberOf(section), text: textOf(section) })),
+  );
+  const isOpen = new Set(open.filter((section) => !skippable.has(numberOf(section))));
 
   return parent.sections.map((section): SectionRole => {
     if (place === 'branch' || !isOpen.has(section)) return 'branch';
@@ -207,7 +243,9 @@ export function placesUnder(parent: Section, place: SectionRole): SectionRole[] 
     if (isNumbered(section.title)) return stepped ? 'step' : 'topic';
     if (place === 'step') return PLAIN_TITLE.test(nameOf(section)) || isImperative(section.title) ? 'step' : 'topic';
     if (isProcedure(section) && isOneCase(section, parent.sections)) return 'branch';
-    if (isProcedure(section)) return isTheProcedure(section, rivals, withSteps) ? 'procedure' : 'topic';
+    // Among a section's parts, a "Full review workflow" that has no steps is one recipe of several.
+    const isRecipe = parent.depth > 0 && open.length > 1 && !hasSteps(section) && !PLAIN_TITLE.test(nameOf(section));
+    if (isProcedure(section)) return !isRecipe && isTheProcedure(section, rivals, withSteps) ? 'procedure' : 'topic';
     if (parent.depth === 0 ? framesSteps(section) : CHECK_TITLE.test(nameOf(section))) return 'procedure';
     if (isCatalog(section)) return 'topic';
     // Bold labels divide a procedure that has no numbered steps into its phases.

@@ -51,7 +51,7 @@ export const isBan = (text: string): boolean => BAN_FIRST.test(withoutOpeners(te
 
 /** "For Python, ..." and "Small change → ..." choose a branch without any word of condition. */
 const namesBranch = (text: string): boolean =>
-  /^(?:for|or|(?:on|with|in(?! the (?:project|repo\w*) root))(?![^,:]*: ))\b|^(?:对于|针对)/i.test(
+  /^(?:for|or|(?:on(?! activation)|with|in(?! the (?:project|repo\w*) root))(?![^,:]*: ))\b|^(?:对于|针对)/i.test(
     withoutNumber(text),
   ) || /^[^\uFFFC(]*(?:→|->|=>|\?)/.test(text);
 
@@ -59,7 +59,9 @@ const namesBranch = (text: string): boolean =>
 function withoutAsides(text: string): string {
   return text.replace(BRACKETS, (aside: string, at: number) =>
     /[:：]/.test(text[at + aside.length] ?? '') ||
-    /^.(?:if|when|unless|optional|only|as|or|for|skip|recommended|preferred|可选|如)|(?:only|optional).$/i.test(aside)
+    /^.(?:if|when|unless|optional|only|as|or|for|skip|recommended|preferred|first (?:run|time|use)|可选|如)|(?:only|optional).$/i.test(
+      aside,
+    )
       ? aside
       : '',
   );

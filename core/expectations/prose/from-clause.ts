@@ -106,6 +106,7 @@ function isWritten({ verb, before }: SpanContext): boolean {
     .replace(/(?: (?:the|a|an|new))+$/i, '')
     .toLowerCase()
     .endsWith(verb.toLowerCase());
+  if (direct && /^remove$/i.test(verb)) return false;
   return (
     direct ||
     (DESTINATION.test(before) &&

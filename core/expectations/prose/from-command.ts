@@ -34,13 +34,16 @@ export interface Order {
 }
 
 const IN_SKILL = '/skill/';
+/** As in `{project-root}/`, `<repo>/` and `$CLAUDE_PROJECT_DIR/`. */
+const PROJECT_ROOT =
+  /^[${<]{1,3}(?:[a-z]+_)?(?:project|repo(?:sitory)?|workspace)(?:[-_ ]?(?:root|dir|path))?[}>]{0,2}\//i;
 const MAX_WORDS = 60;
 const SUBCOMMAND = /^[a-z][a-z:_-]{1,30}$/;
 
 export function mentionsOfCommand(written: WrittenCommand, bundle: Bundle, order: Order): Mention[] {
   const argv = written.words.slice(0, MAX_WORDS).map((word) => {
     const file = word.length < 400 ? bundle.find(word) : undefined;
-    return file === undefined ? word : IN_SKILL + file;
+    return file === undefined ? word.replace(PROJECT_ROOT, './') : IN_SKILL + file;
   });
   const steps = parseArgv(argv);
   const step = steps.at(-1);
@@ -88,7 +91,10 @@ function command(steps: Step[], argv: string[], piped: boolean, order: Order): M
   const scoped =
     steps.length > 1 ? /^@[\w.-]+\/[\w.-]+/.exec(argv.find((word) => word.startsWith('@')) ?? '')?.[0] : undefined;
   const head = scoped && baseName(scoped) === step.program ? scoped : headOf(step);
-  const recognised = isKnownProgram(program) || steps.length > 1 || (order.announced && isOwnProgram(argv, order));
+  // `Next action` is a label, although `next` is a program.
+  const isLabel = /^[A-Z][a-z]+$/.test(argv[0] ?? '') && !order.announced;
+  const recognised =
+    (isKnownProgram(program) && !isLabel) || steps.length > 1 || (order.announced && isOwnProgram(argv, order));
   if (head === undefined || !recognised || isWrapper(program) || step.inline_code) return [];
   if (
     !banned &&
@@ -120,13 +126,15 @@ function command(steps: Step[], argv: string[], piped: boolean, order: Order): M
   ];
 }
 
-/** A lone word after "run" is as often a skill, a function or a model as a program. */
+/** A lone word after "run" is as often a skill or a model as a program, and a name with an underscore is a function. */
 const isOwnProgram = (argv: string[], { fenced }: Order): boolean =>
-  (argv[0]?.includes('/') ?? false) || (/^[a-z][a-z\d_.-]{1,30}$/.test(argv[0] ?? '') && (fenced || argv.length > 1));
+  (argv[0]?.includes('/') ?? false) || (/^[a-z][a-z\d.-]{1,30}$/.test(argv[0] ?? '') && (fenced || argv.length > 1));
 
 /** The program, with the project's script that it runs. */
 function headOf({ program, script }: Step): string | undefined {
   if (script === undefined) return program;
+  // In `source add`, no file is read.
+  if (program === 'source' && !/[./]/.test(script)) return undefined;
   if (!/^\.?\w[\w./-]{0,120}$/.test(script) || /path\/to|your[-_]/.test(script)) return undefined;
   return program === baseName(script) ? `./${script}` : `${program} ${script}`;
 }

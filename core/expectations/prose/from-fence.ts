@@ -14,6 +14,8 @@ const SHELL = /^(?:bash|sh|shell|zsh|console|terminal|shell-session)$/i;
 
 const ROUTINE = /^(?:type[- ]?check(?:s|ing)?|lint(?:ing|er)|format(?:ting|ter)|(?:unit )?tests)(?: with \S+)?$/i;
 
+const BY_ANOTHER = /\b(?:by (?:the |a )?(?:user|human|maintainer|CI)|(?:user|human|maintainer|CI) (?:runs|does))\b/i;
+
 /** Lines under one comment. Authors use such groups both for a sequence and for a menu. */
 interface Group {
   comment: string;
@@ -36,6 +38,7 @@ const isCase = ({ comment }: Group): boolean =>
   comment !== '' &&
   (isGuarded(comment) ||
     NEGATION.test(comment) ||
+    BY_ANOTHER.test(comment) ||
     !(isImperative(comment) || isNumbered(comment) || ROUTINE.test(comment)));
 
 const FILTERS = /^(?:jq|yq|curl|wget|grep|rg|find|sed|awk|diff|unzip|tar|cp)$/;
@@ -70,7 +73,8 @@ export function mentionsOfFence(fence: Code, scope: Scope, bundle: Bundle): Ment
         .slice(0, 200) ?? '';
     const mentions = mentionsOfCommand(command, bundle, {
       line: firstLine + command.line,
-      strength: ordered && command.certain && !isGuarded(remark) ? 'required' : 'conditional',
+      strength:
+        ordered && command.certain && !isGuarded(remark) && !BY_ANOTHER.test(remark) ? 'required' : 'conditional',
       verifying: verifies(scope.title, `${scope.lead} ${group.comment}`),
       announced: Boolean(fence.lang),
       fenced: true,

@@ -10,7 +10,7 @@ import { QUESTION, SOURCE, TEST_FILE, actionsIn, command } from './process-actio
 import { BAN, NEGATION, anyOf } from './vocabulary.js';
 
 const DOUBT =
-  /\b(?:if|when|unless|where)\b.*\b(?:unclear|ambiguous|unsure|missing|needed|necessary|not|no|none|doubt|stuck|blocked|unknown|multiple|fails?|any\w*)\b|\bonly\b/i;
+  /\b(?:if|when|unless|where)\b.*\b(?:unclear|ambiguous|unsure|missing|needed|necessary|not|no|none|doubt|stuck|blocked|unknown|multiple|fails?|any\w*)\b|\b(?:only|otherwise|or none)\b|\(or /i;
 
 /** What the agent is to ask or offer sets no condition on the asking, unless it says when there is a need to. */
 function conditionWords(text: string): string {
@@ -82,7 +82,7 @@ export function mentionsOfPhrases(clause: Clause, scope: Scope): Mention[] {
     conditionWords(text),
   );
   if (actor === 'other') return [];
-  const isChoice = /\bor\b/i.test(conditionWords(text).replace(/\(.*?\)/g, ''));
+  const isChoice = /\bor\b/i.test(conditionWords(text).replace(/\((?!or (?:infer|take|use)\b).*?\)/g, ''));
   return phrasesOf(clause).flatMap((phrase) =>
     actionsIn(phrase).map(({ loose, only_if, ...asked }): Mention => {
       const holds =

@@ -19,7 +19,7 @@ const PROCESS_VERB = anyOf(
   'start',
 );
 const BOUNDARY =
-  /,\s*(?:and then |and |then )?| and (?:then )?| then |:(?:\s+|$)|：| ?(?:→|->) ?| [—–-] | (?=by \w+ing\b)/gi;
+  /,\s*(?:and then |and |then )?|(?<!\uFFFC(?= and \uFFFC)) and (?:then )?| then |:(?:\s+|$)|：| ?(?:→|->) ?| [—–-] | (?=by \w+ing\b)/gi;
 /** Whether a piece sets the scene for an order, and is not a statement that the order would belong to. */
 const INTRODUCES = /^(?:if|when|whenever|unless|otherwise|for|before|after|once|on|in|at|to|until|while)\b/i;
 const TAKES_A_LIST = /^(?:re-?run|run|execute)\b/i;

@@ -58,7 +58,9 @@ const question: Reader = (phrase) => {
     )
   )
     return QUESTION;
-  if (/^(?:present|offer|give)\b(?: \S+){0,4} (?:options|choices?)\b/i.test(text)) return QUESTION;
+  // Options "with trade-offs" are as often a part of a document as a question.
+  if (/^(?:present|offer|give)\b(?: \S+){0,4} (?:options|choices?)\b/i.test(text))
+    return { ...QUESTION, loose: /\boptions with\b/i.test(text) && !USER.test(text) };
   if (/^(?:use|call|invoke)\b/i.test(text) && QUESTION_TOOL.test(spelled(phrase))) return QUESTION;
   return (
     /^offer\b|^say\b/i.test(text) &&
@@ -69,7 +71,9 @@ const question: Reader = (phrase) => {
 
 const NUMBERS = ['two', 'three', 'four', 'five', 'six', 'seven', 'eight'];
 const DISPATCH =
-  /^(?:(?:dispatch|spawn|launch|have|request(?: \S+){1,4} from|(?:start|use|run|invoke|delegate|send|call)(?! (?:the|an|your|this) agent\b(?! tool)))\b((?: \S+){0,7}?) (?:sub-?)?agents?(?![\w'’/-])|(?:dispatch|spawn)((?: \S+){0,5}? \w+ers?)\b|use (?:the )?(?:task|agent) tool\b(.*)|task (\S+-\S+?)\()/i;
+  /^(?:(?:dispatch|spawn|launch|have|request(?: \S+){1,4} from|(?:start|use|run|invoke|delegate|send|call)(?! (?:the|an|your|this) agent\b(?! tool)))\b((?: \S+){0,7}?) (?:sub-?)?agents?(?![\w'’/-]| (?:list|name|file|definition|config\w*|folder|director(?:y|ie))s?\b)|(?:dispatch|spawn)((?: \S+){0,5}? \w+ers?)\b|use (?:the )?(?:task|agent) tool\b(.*)|task (\S+-\S+?)\()/i;
+/** In "use this to design an agent" and "run the tests of each agent", no agent is dispatched. */
+const NOT_ITS_OBJECT = /\b(?:of|from|by|for|that|which|to (?:design|build|create|write|define|configure|test))\b/i;
 const AGENT_TYPE = /^(?:[a-z][\w-]*:){0,2}[a-z]+(?:-[a-z\d]+)+$/;
 const NOT_A_TYPE =
   /^(?:read-only|general-purpose|built-in|follow-up|one-off|per-\w+|\w+-(?:specific|based|level|tier))$/;
@@ -80,7 +84,7 @@ const subagent: Reader = ({ text, spans }) => {
     ?.slice(1)
     .find((group) => group !== undefined)
     ?.trim();
-  if (words === undefined || /\b(?:of|from|by|for|that|which)\b/i.test(match?.[1] ?? '')) return undefined;
+  if (words === undefined || NOT_ITS_OBJECT.test(match?.[1] ?? '')) return undefined;
   const names = [...spans.slice(0, words.split(SPAN).length - 1).map(({ value }) => value), ...words.split(' ')];
   const type = names.find((name) => AGENT_TYPE.test(name) && !NOT_A_TYPE.test(name) && name.length <= 80);
   const named = subagentRoleOf(`${words} ${type ?? ''}`);
@@ -119,7 +123,8 @@ const skill: Reader = ({ text, spans }) => {
       isSpan && (value.startsWith('/') || (/^(?:hand|switch|route|transition)/i.test(text) && name.includes('-')));
     if (isCalledSkill ? !isSpan && !/[-:]/.test(name) && words[at - 1] !== 'the' : !isNamespaced && !isTyped) return [];
     // A bare word before "skill" may only describe it, and a slash command may be one of the agent's own.
-    const loose = at > 6 || (isCalledSkill ? !isSpan && !/[-:]/.test(name) : isTyped);
+    const isDescribed = /^(?:appropriate|relevant|right|matching|best)$/.test(words[at - 1] ?? '');
+    const loose = at > 6 || isDescribed || (isCalledSkill ? !isSpan && !/[-:]/.test(name) : isTyped);
     return [{ kind: 'skill', target: name, loose }];
   });
   return found.length > 0 && found.slice(0, 3);

@@ -35,7 +35,9 @@ export function commandsIn(text: string): WrittenCommand[] {
     };
     switch (node?.type) {
       case 'Command':
-        if (node.name) found.push({ ...wordsOf(node), line: lineAt[node.pos] ?? 0, certain, piped });
+        // `task(kind=...)` is a call in another language.
+        if (node.name && source[node.name.end] !== '(')
+          found.push({ ...wordsOf(node), line: lineAt[node.pos] ?? 0, certain, piped });
         return each([...node.prefix, ...node.args]);
       case 'Pipeline':
         return node.commands.forEach((inner, at) => visit(inner, certain, at > 0));

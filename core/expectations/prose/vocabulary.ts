@@ -34,7 +34,7 @@ export const GUARD = anyOf(`if, when, whenever, unless, otherwise, else, in case
   on (?:demand|request|failure|error|approval|windows|macos|linux), optional(?:ly)?, alternative(?:ly|s)?, either,
   prefer(?:red|ably)?, recommended, consider, try, may, might, can, could, feel free, ideally, typically, usually,
   e\\.g\\.?, for example, for instance, examples?, such as, like, or (?:similar|equivalent|the equivalent), etc, one of,
-  whichever, as a (?:guide|reference|starting point), fall ?back, by default, defaults?, for (?:each|every|any)(?! of these), only (?:for|on|after|in), first[- ]time, one[- ]time,
+  whichever, as a (?:guide|reference|starting point), fall ?back, by default, defaults?, for (?:each|every|any)(?! of these), only (?:for|on|after|in), first[- ]time, (?:on )?(?:the )?first (?:run|use)(?= or| only|\\)|,), one[- ]time,
   (?:tell|ask|instruct|remind|have|advise|prompt) (?:the )?(?:user|them), suggest, recommend, offer, propose,
   如果, 若, 如需, 如有, 可选, 可以, 示例, 例如, 比如, 否则, 除非, 必要时, 按需, 建议, 推荐, 或者, 仅当, 时，`);
 
@@ -90,7 +90,7 @@ export const PLAIN_TITLE = anyOf(
 export const OUTPUT_TITLE = anyOf('outputs?(?: (?:contract|files?|location))?, deliverables?, 输出, 产出', 'start');
 
 export const FIRST_TITLE = anyOf(
-  '(?:read|load) .*(?:first|in order), required reading, pre-?flight, prerequisites?, preconditions?, before (?:you (?:start|begin)|starting)',
+  '(?:read|load) .*(?:first|in order), required reading, on activation, pre-?flight, prerequisites?, preconditions?, before (?:you (?:start|begin)|starting)',
   'start',
 );
 

@@ -31,10 +31,35 @@ test.each([
   ['the basic use in a step', `## Step 1\n\n### Basic usage\n${FETCH}`],
   ['steps that say how it works', `## How it works\n\n### Step 1: Get the news\n\n${RUN}`],
   ['steps after the trigger', `## Workflow\n\nWhen asked for news, do this:\n\n### Step 1\n\n${RUN}`],
+  [
+    'a tag that names the steps',
+    `<purpose>\nNews.\n</purpose>\n\n<steps>\n1. ${RUN}\n   </steps>\n\n<notes>\nNone.\n</notes>`,
+  ],
+  ['headings that a tag wraps', `<instructions>\n## Workflow\n1. ${RUN}\n</instructions>`],
+  [
+    'a tag after one that wraps a topic',
+    `<modes>\n<about>\n## Kinds\nMany.\n</about>\n</modes>\n<Steps>\n1. ${RUN}\n</Steps>`,
+  ],
+  ['what is done on activation', `## On activation\n\n1. ${RUN}\n\n## Workflow\n\n1. Write a note.`],
+  ['the step that a jump lands on', `1. If it is clean, go to step 3.\n2. Tidy up.\n3. ${RUN}`],
+  ['a step that a jump leads back over', `1. Look.\n2. ${RUN}\n3. If it is stale, go to step 1.`],
+  ['a step that must not be skipped', `1. Never skip step 2.\n2. ${RUN}`],
 ])('required in %s', (_, body) => expect(targets(body)).toEqual(['git fetch']));
 
 test.each([
   ['an optional step', `## Step 1: Sync (optional)\n\n${RUN}`],
+  ['a step for the first run', `## Step 1: Sync (first run or on request)\n\n${RUN}`],
+  ['an example in tags', `## Step 1\n\n<example>\nSay this.\n\n${RUN}\n</example>`],
+  ['a tag in a fence', `## Habits\n${fence('<steps>', 'xml')}\n- ${RUN}\n${fence('</steps>', 'xml')}`],
+  ['a step that another jumps over', `1. If it is clean, go straight to step 3.\n2. ${RUN}\n3. Write a note.`],
+  [
+    'a heading that another jumps over',
+    `## Step 1\n\nLook. If it is new, jump to Step 3.\n\n## Step 2\n\n${RUN}\n\n## Step 3`,
+  ],
+  ['a range of skipped steps', `1. With --local, skip steps 2-4.\n2. Look.\n3. ${RUN}\n4. Tidy up.`],
+  ['one recipe of several', `## Quick start\n\n### Short look\n\nLook.\n\n### Full sync workflow\n${FETCH}`],
+  ['a list of labelled commands', `Update\n${FETCH}\nList\n${fence('ls')}`],
+  ['a command that is left to the user', `## Step 1\n${fence('git fetch  # run by the user')}`],
   ['an option', `## Step 1\n\n### Option 2: Fetch\n\n${RUN}`],
   ['a lettered step', `## Step 1\n\n### Step 1b: Fetch\n\n${RUN}`],
   ['troubleshooting', `## Troubleshooting\n\n1. ${RUN}`],
