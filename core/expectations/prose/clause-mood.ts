@@ -49,11 +49,15 @@ export const isImperative = (text: string): boolean => opensWithVerb(withoutOpen
 
 export const isBan = (text: string): boolean => BAN_FIRST.test(withoutOpeners(text));
 
-/** "For Python, ..." and "Small change → ..." choose a branch without any word of condition. */
+const STATE_LABEL = /^[\w-]+(?: [\w-]+)? (?:is |are )?(?:not )?(?:empty|missing|absent|given|provided|found|exists):/i;
+
+/** "For Python, ...", "File is missing: ..." and "Small change → ..." choose a branch without any word of condition. */
 const namesBranch = (text: string): boolean =>
   /^(?:for|or|(?:on(?! activation)|with|in(?! the (?:project|repo\w*) root))(?![^,:]*: ))\b|^(?:对于|针对)/i.test(
     withoutNumber(text),
-  ) || /^[^\uFFFC(]*(?:→|->|=>|\?)/.test(text);
+  ) ||
+  /^[^\uFFFC(]*(?:→|->|=>|\?)/.test(text) ||
+  STATE_LABEL.test(withoutNumber(text));
 
 /** An aside in brackets hedges the whole clause only when it is nothing but a hedge: "(if needed)". */
 function withoutAsides(text: string): string {

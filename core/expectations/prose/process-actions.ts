@@ -73,7 +73,7 @@ const NUMBERS = ['two', 'three', 'four', 'five', 'six', 'seven', 'eight'];
 const DISPATCH =
   /^(?:(?:dispatch|spawn|launch|have|request(?: \S+){1,4} from|(?:start|use|run|invoke|delegate|send|call)(?! (?:the|an|your|this) agent\b(?! tool)))\b((?: \S+){0,7}?) (?:sub-?)?agents?(?![\w'’/-]| (?:list|name|file|definition|config\w*|folder|director(?:y|ie))s?\b)|(?:dispatch|spawn)((?: \S+){0,5}? \w+ers?)\b|use (?:the )?(?:task|agent) tool\b(.*)|task (\S+-\S+?)\()/i;
 /** In "use this to design an agent" and "run the tests of each agent", no agent is dispatched. */
-const NOT_ITS_OBJECT = /\b(?:of|from|by|for|that|which|to (?:design|build|create|write|define|configure|test))\b/i;
+const NOT_ITS_OBJECT = /\b(?:of|from|by|for|that|which|to (?:design|build|create|write|define|configure|test|all))\b/i;
 const AGENT_TYPE = /^(?:[a-z][\w-]*:){0,2}[a-z]+(?:-[a-z\d]+)+$/;
 const NOT_A_TYPE =
   /^(?:read-only|general-purpose|built-in|follow-up|one-off|per-\w+|\w+-(?:specific|based|level|tier))$/;
@@ -124,7 +124,8 @@ const skill: Reader = ({ text, spans }) => {
     if (isCalledSkill ? !isSpan && !/[-:]/.test(name) && words[at - 1] !== 'the' : !isNamespaced && !isTyped) return [];
     // A bare word before "skill" may only describe it, and a slash command may be one of the agent's own.
     const isDescribed = /^(?:appropriate|relevant|right|matching|best)$/.test(words[at - 1] ?? '');
-    const loose = at > 6 || isDescribed || (isCalledSkill ? !isSpan && !/[-:]/.test(name) : isTyped);
+    const isOneWay = /\uFFFC \/ \uFFFC|\binstead\W*$/.test(text);
+    const loose = at > 6 || isDescribed || isOneWay || (isCalledSkill ? !isSpan && !/[-:]/.test(name) : isTyped);
     return [{ kind: 'skill', target: name, loose }];
   });
   return found.length > 0 && found.slice(0, 3);
@@ -138,7 +139,7 @@ const todo: Reader = (phrase) => {
   const listed = TODO_LIST.test(spelled(phrase)) && !/\bTODOs?\b|\.md\b/.test(spelled(phrase));
   if (/^mark\b.*\b(?:completed?|done)\b/i.test(text))
     return (
-      (listed || /\btasks?\b|^mark (?:it )?as\b/i.test(text)) && {
+      (listed || (/\btasks?\b|^mark (?:it )?as\b/i.test(text) && !/\.md\b/.test(spelled(phrase)))) && {
         ...anyIn('tool', 'todo_completed'),
         ...(!listed && { only_if: [anyIn('tool', 'todo')] }),
       }
@@ -208,7 +209,10 @@ const GIT: [RegExp, Asked][] = [
     /^commit\b(?! (?:to (?!git|the (?:repo|branch))|messages?|sha|hash|history|id|range|format|style|type))/i,
     { ...command('git commit'), only_if: [ANY_WRITE] },
   ],
-  [/^push\b(?! (?:back|for|on|through|notification))/i, { ...command('git push'), only_if: [command('git commit')] }],
+  [
+    /^push\b(?! (?:back|for|on|through|notification|past|beyond|further|an? (?!(?:new )?(?:branch|commit|tag|fix))))/i,
+    { ...command('git push'), only_if: [command('git commit')] },
+  ],
   [/^stage\b(?! \d)/i, loosely('git add')],
   [/^rebase\b/i, loosely('git rebase')],
   [/^(?:open|create)(?: \w+){0,3} (?:PR|pull request)\b(?! description| body| title)/i, loosely('gh pr create')],

@@ -115,6 +115,8 @@ export function spanContextsOf(clause: Clause, scope: Scope, verifying: boolean)
     mood.labelled &&
     (scope.bullet || scope.place !== 'step') &&
     !(inherits && STRESSED_VERB.test(governingVerb(scope.lead)));
+  // In "- `undo`: `git revert`", the first span names a case.
+  const isKeyed = scope.bullet && /^\uFFFC[:：] ?\uFFFC/.test(clause.text);
   const onMainLine = isMainLine(scope) || (clause.firm === true && scope.general);
   const general =
     scope.general &&
@@ -139,6 +141,7 @@ export function spanContextsOf(clause: Clause, scope: Scope, verifying: boolean)
       !guarded &&
       !negated &&
       !isCase &&
+      !(at > 0 && isKeyed) &&
       !isHedged(around) &&
       !(inherits && /^[—–:(-] ?for\b/i.test(around.after));
     const value = clause.spans[at]?.value ?? '';
