@@ -9,6 +9,9 @@ test.each([
   ['claude-code', 'fork'],
   ['codex', 'subagent'],
   ['opencode', 'fork'],
+  ['gemini-cli', 'compact'],
+  ['copilot-cli', 'fork'],
+  ['pi', 'fork'],
   ['heddle', 'season'],
 ])('every prompt of a recording of %s (%s) is read again, and the store stays as it was', async (agent, scenario) => {
   const box = new Sandbox();
