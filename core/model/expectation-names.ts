@@ -64,6 +64,9 @@ export function numberRepeats(names: readonly string[]): string[] {
   });
 }
 
+/** For a sentence, in which the line tells the steps apart. */
+export const withoutRepeatNumber = (name: string): string => name.replace(/ \(\d+\)$/, '');
+
 /** A name for each of a version's expectations. No two are equal, and moving a line changes none. */
 export const expectationNames = (all: readonly Expectation[]): string[] => numberRepeats(all.map(nameOf));
 

@@ -16,6 +16,8 @@ export function accessOf({ allowed_tools, expectations }: SkillVersion): Access[
   const tools = [...allowed_tools, ...asked.filter(({ kind }) => kind === 'tool').map(({ target }) => target)];
   const commands = asked
     .filter(({ kind, action }) => kind === 'command' || kind === 'verification' || action === 'execute')
+    // An agent can look at a project with its own tools.
+    .filter(({ category }) => category !== 'inspect')
     .map(({ target }) => target);
   const all: Access[] = [
     { kind: 'shell', through: [...new Set([...tools.filter((tool) => SHELL_TOOL.test(tool)), ...commands])] },

@@ -32,12 +32,14 @@ async function usualSize(home) {
     'times',
   );
 
-  const again = Array.from({ length: ROUNDS }, () => ({
-    peer: ccusage(),
-    ...timedNode([SRI], home),
-  }));
-  report('bare sri again, nothing changed', median(again.map(({ seconds }) => seconds)), 's');
-  report('  beside that peer', median(again.map(({ seconds, peer }) => seconds / peer)), 'times', { atMost: 0.5 });
+  const repeat = (name, before, target) => {
+    const rounds = Array.from({ length: ROUNDS }, () => (before(), { peer: ccusage(), ...timedNode([SRI], home) }));
+    report(name, median(rounds.map(({ seconds }) => seconds)), 's');
+    report('  beside that peer', median(rounds.map(({ seconds, peer }) => seconds / peer)), 'times', target);
+  };
+  repeat('bare sri again, nothing changed', () => timedNode([SRI], home), { atMost: 0.5 });
+  const session = path.join(home, '.claude/projects/garden/session-1.jsonl');
+  repeat('bare sri again, after a session has grown', () => fs.appendFileSync(session, '{"type":"progress"}\n'));
   const { size } = fs.statSync(path.join(home, '.skill-runtime/data/panorama.duckdb'));
   report('store size for each event', size / scans[0].events, 'bytes', { atMost: 200 });
   return medianOf(scans, (scan) => scan.seconds);

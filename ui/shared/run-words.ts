@@ -54,6 +54,14 @@ export function uncheckedNote(run: Pick<Run, 'unchecked_reason' | 'summary'>): s
 export const isUnusedOptional = (check: Check): boolean =>
   check.strength === 'conditional' && check.evidence.length === 0 && !isDeviation(check);
 
+/** A skill may name one action on many lines. An optional step adds nothing where another check shows the same events. */
+export function withoutRepeats(checks: readonly Check[]): Check[] {
+  const isOptional = ({ strength, status }: Check): boolean => strength === 'conditional' && status === 'satisfied';
+  const keyOf = ({ target, evidence }: Check): string => [target, ...evidence].join();
+  const shown = new Set(checks.filter((check) => !isOptional(check)).map(keyOf));
+  return checks.filter((check) => !isOptional(check) || (!shown.has(keyOf(check)) && shown.add(keyOf(check))));
+}
+
 /** A step that the channels could show, and that the run has not reached. */
 export const isNotDue = ({ status, evaluable, strength }: Check): boolean =>
   status === 'not_evaluable' && evaluable && strength !== 'conditional';

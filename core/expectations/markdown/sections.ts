@@ -2,6 +2,7 @@
 import type { Root, RootContent } from 'mdast';
 import { toString } from 'mdast-util-to-string';
 import { onlyInsists } from '../prose/emphasis.js';
+import { PROCESS_VERB } from '../prose/phrases.js';
 import { type Clause, clausesOf, lineOf } from './clauses.js';
 import { skippableSteps } from './jumps.js';
 import { type Tag, tagOf } from './tags.js';
@@ -13,6 +14,7 @@ import {
   opensWithCondition,
   undecorated,
   withoutNumber,
+  withoutOpeners,
 } from '../prose/clause-mood.js';
 import {
   ASIDE_TITLE,
@@ -140,12 +142,12 @@ function isOneCase({ blocks: [first] }: Section, siblings: Section[]): boolean {
 
 function isBranch(section: Section): boolean {
   const name = nameOf(section);
-  const isOrder = isNumbered(section.title) && isImperative(name);
+  const isOrder = isNumbered(section.title) && (isImperative(name) || PROCESS_VERB.test(name));
   return (
     isGuarded(name.replace(/^(?:suggest|propose|recommend|offer)\b/i, '')) ||
     /\bonly\b/i.test(name) ||
     /^(?:step |phase )?\d+(?:\.\d+)?[a-z]\b/i.test(section.title) ||
-    (!isOrder && !explainsSteps(section) && ASIDE_TITLE.test(name)) ||
+    (!isOrder && !explainsSteps(section) && ASIDE_TITLE.test(withoutOpeners(name))) ||
     (isNumbered(section.title) &&
       section.blocks.some((block) => block.type === 'paragraph' && isWaived(toString(block))))
   );
@@ -241,6 +243,8 @@ export function placesUnder(parent: Section, place: SectionRole): SectionRole[] 
     if (place === 'topic') return 'topic';
     if (parent.depth === 0 && !isNumbered(section.title) && ordersItsList(section)) return 'procedure';
     if (isNumbered(section.title)) return stepped ? 'step' : 'topic';
+    // A step's parts that are titled `list`, `create` and so on are the cases of a subcommand.
+    if (place === 'step' && /^[a-z-]+$/.test(section.title)) return 'topic';
     if (place === 'step') return PLAIN_TITLE.test(nameOf(section)) || isImperative(section.title) ? 'step' : 'topic';
     if (isProcedure(section) && isOneCase(section, parent.sections)) return 'branch';
     // Among a section's parts, a "Full review workflow" that has no steps is one recipe of several.

@@ -150,6 +150,7 @@ function output(span: Span, context: SpanContext): Mention[] | undefined {
 function command(span: Span, context: SpanContext, bundle: Bundle): Mention[] | undefined {
   if (span.type === 'link') return undefined;
   if (span.type === 'bare' && span.value.includes('.')) return undefined;
+  const announced = ENDS_IN_RUN.test(context.before.replace(/:$/, ''));
   return commandsIn(span.value).flatMap((written, _, all) =>
     mentionsOfCommand(written, bundle, {
       line: span.line,
@@ -157,8 +158,8 @@ function command(span: Span, context: SpanContext, bundle: Bundle): Mention[] | 
         context.banned && all.length > 1 ? 'conditional' : strengthOf(context, written.certain && isMeans(context)),
       verifying: context.verifying,
       fenced: false,
-      announced: ENDS_IN_RUN.test(context.before),
-      gathers: context.gathers || !ENDS_IN_RUN.test(context.before.replace(/:$/, '')),
+      announced,
+      gathers: context.gathers || !announced,
     }),
   );
 }

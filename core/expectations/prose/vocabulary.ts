@@ -24,7 +24,7 @@ export const VERBS = `${RUN_VERBS}, ${READ_VERBS}, ${WRITE_VERBS}, ${EDIT_VERBS}
   compile, complete, compose, compute, convert, copy, count, define, delete, deploy, detect, determine, discover,
   dispatch, do, download, draft, evaluate, examine, extract, fetch, fill, finali[sz]e, find, finish, fix, format, gather,
   get, identify, implement, import, init, initiali[sz]e, inspect, install, list, locate, look, make, measure, merge,
-  package, parse, perform, populate, post, prepare, process, publish, pull, push, put, query, rebuild, refresh,
+  package, parse, perform, populate, post, prepare, process, publish, pull, push, put, query, rebase, rebuild, refresh,
   regenerate, render, resolve, retrieve, scaffold, scan, search, send, set up, spawn, stage, start, submit,
   summari[sz]e, sync, tag, understand, upload, watch, monitor, wait, switch, 使用, 获取, 分析, 提交, 推送, 构建, 填写, 派遣, 按照, 根据, 将, 把, 用`;
 

@@ -1,5 +1,5 @@
 // Derives the findings that say why a run is not ok. A new kind of finding is a new entry in RULES.
-import { actionName, isGeneric, sourceOf } from '../../model/expectation-names.js';
+import { actionName, isGeneric, sourceOf, withoutRepeatNumber } from '../../model/expectation-names.js';
 import type { FailureReason } from '../../model/facts.js';
 import { baseName } from '../../util/paths.js';
 import type { Check, Discovery, Finding, Outcome, ResourceUse } from '../../model/run.js';
@@ -98,7 +98,7 @@ const DID: Record<string, string> = { read: 'Read', run: 'Ran', use: 'Used', cal
 function banWords({ check, expectation }: EvaluatedCheck): string {
   const { target, reason, name, verb } = check;
   if (isGeneric(expectation) || expectation.precedes || expectation.follows || !DID[verb])
-    return `${sourceOf(check)} says to ${name}, and the agent ${reason}.`;
+    return `${sourceOf(check)} says to ${withoutRepeatNumber(name)}, and the agent ${reason}.`;
   if (reason === DID_IT) return `${DID[verb]} ${target}, which ${sourceOf(check)} forbids.`;
   return `${sourceOf(check)} forbids ${verb === 'write' ? 'writing ' : ''}${target}, and the agent ${reason}.`;
 }
@@ -170,7 +170,9 @@ function reviewOf({ check, expectation, result, cause }: EvaluatedCheck): [code:
   if (isPlain && result === 'not_run') return [code, `The ${verification} was not run${why}.`];
   return [
     code,
-    isPlain && PAST[verb] ? `${target} was not ${PAST[verb]}${why}.` : `${sourceOf(check)} says to ${name}: ${reason}.`,
+    isPlain && PAST[verb]
+      ? `${target} was not ${PAST[verb]}${why}.`
+      : `${sourceOf(check)} says to ${withoutRepeatNumber(name)}: ${reason}.`,
   ];
 }
 

@@ -32,6 +32,7 @@ describe('a step in words', () => {
     ['Run `{project-root}/tools/sync.sh`.', 'run ./tools/sync.sh'],
     ['Run `bash "$AGENT_PROJECT_DIR/tools/sync.sh"`.', 'run bash tools/sync.sh'],
     ['Commit it:\n\n   ```sh\n   jj commit\n   ```', 'run jj'],
+    ['Run: `pagectl merge --all`', 'run pagectl merge'],
     ['Commit the digest.', 'run git commit'],
   ])('%s', (step, name) => expect(owed(`1. ${step}`)).toEqual([name]));
 

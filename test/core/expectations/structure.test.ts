@@ -44,6 +44,8 @@ test.each([
   ['the step that a jump lands on', `1. If it is clean, go to step 3.\n2. Tidy up.\n3. ${RUN}`],
   ['a step that a jump leads back over', `1. Look.\n2. ${RUN}\n3. If it is stale, go to step 1.`],
   ['a step that must not be skipped', `1. Never skip step 2.\n2. ${RUN}`],
+  ['a step that reports errors', `## Step 1: Report errors\n\n${RUN}`],
+  ['what is due before an aside', `## Step 1\n\n**Before listing the options, get the news:**\n${FETCH}`],
 ])('required in %s', (_, body) => expect(targets(body)).toEqual(['git fetch']));
 
 test.each([
@@ -60,6 +62,7 @@ test.each([
   ['one recipe of several', `## Quick start\n\n### Short look\n\nLook.\n\n### Full sync workflow\n${FETCH}`],
   ['a list of labelled commands', `Update\n${FETCH}\nList\n${fence('ls')}`],
   ['a command that is left to the user', `## Step 1\n${fence('git fetch  # run by the user')}`],
+  ['the case of a subcommand', `## Step 1: Do it\n\n### update\n\n${RUN}\n\n### list\n\nList.`],
   ['an option', `## Step 1\n\n### Option 2: Fetch\n\n${RUN}`],
   ['a lettered step', `## Step 1\n\n### Step 1b: Fetch\n\n${RUN}`],
   ['troubleshooting', `## Troubleshooting\n\n1. ${RUN}`],

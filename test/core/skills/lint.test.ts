@@ -50,6 +50,7 @@ test('a tree is walked once, through links but not into dependencies', async () 
 
 test('shell and browser use is told from allowed tools and instructions, but not from bans', () => {
   const access = (allowed_tools, ...expectations) => accessOf({ allowed_tools, expectations });
+  expect(access([], { kind: 'command', target: 'the project', category: 'inspect' })).toEqual([]);
   const script = { kind: 'resource', target: 'scripts/a.sh', strength: 'conditional', action: 'execute' };
   expect(access(['Read', 'Bash(git:*)', 'mcp__playwright__click'], script)).toEqual([
     { kind: 'shell', through: ['Bash(git:*)', 'scripts/a.sh'] },

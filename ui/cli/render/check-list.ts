@@ -1,7 +1,7 @@
 // Formats a run's checks for `sri show`.
 import { plural } from '../../../core/util/lists.js';
 import type { Check, CheckStatus } from '../../../core/model/run.js';
-import { isUnusedOptional, isNotDue, sourceWords } from '../../shared/run-words.js';
+import { isUnusedOptional, isNotDue, sourceWords, withoutRepeats } from '../../shared/run-words.js';
 import { type Column, table } from '../table.js';
 import { color } from '../terminal.js';
 import { STATUS_LOOKS, type StatusLook } from './words.js';
@@ -36,8 +36,8 @@ const COLUMNS: Column<Check>[] = [
 ];
 
 export function checkList(checks: readonly Check[], withUnused: boolean, indent: string): string[] {
-  const shown = checks.filter((check) => withUnused || !isUnusedOptional(check));
-  const unused = checks.length - shown.length;
+  const shown = withUnused ? checks : withoutRepeats(checks).filter((check) => !isUnusedOptional(check));
+  const unused = withUnused ? 0 : checks.filter(isUnusedOptional).length;
   return [
     ...(shown.length > 0 ? [table(shown, COLUMNS, { header: false, indent })] : []),
     ...(unused > 0 ? [color.dim(`${indent}${plural(unused, 'optional step')} not seen: --evidence lists all`)] : []),

@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { EditedSkill } from '../../../support/edited-skill.js';
+import { scannedRuns } from '../../../support/in-process.js';
 import { sampleRuns } from '../../../../core/test-kit/sample-session.js';
 import { runView } from '../../../../ui/cli/render/run-view.js';
 import { UNCHECKED, check, friction, runsOf, storeRuns } from '../../../core/analysis/support.js';
@@ -90,4 +92,11 @@ test('a long timeline is shortened, but keeps its highlights', () => {
   const timeline = [...Array.from({ length: 60 }, () => entry('routine', null)), entry('ask the user', 'question')];
   const shown = runView({ ...run, timeline, parent: null, children: [] } as never);
   expect([shown.includes('routine'), shown.includes('ask the user')]).toEqual([false, true]);
+});
+
+test('a finding names a repeated step by its line, and not by its number', async () => {
+  const skill = new EditedSkill().write(['If it is dry, ask the user.', 'Run `make dig`.', 'Ask the user to look.']);
+  const [{ checks, findings }] = await scannedRuns(skill.run('make dig').box);
+  expect(checks.map(({ name }) => name)).toContain('ask the user (2)');
+  expect(findings.map(({ message }) => message)).toEqual(['SKILL.md:7 says to ask the user: not observed.']);
 });

@@ -4,7 +4,7 @@ import { plural } from '../../../../core/util/lists.js';
 import type { RunDetail } from '../../../../core/model/run-detail.js';
 import type { Check } from '../../../../core/model/run.js';
 import { stageTitle } from '../../../../core/model/vocabulary.js';
-import { isUnusedOptional, sourceWords, uncheckedWords } from '../../../shared/run-words.js';
+import { isUnusedOptional, sourceWords, uncheckedWords, withoutRepeats } from '../../../shared/run-words.js';
 import { setParams, useParams } from '../../data/address.js';
 import { capitalized } from '../../parts/format.js';
 import { Panel, Paragraph, Prose } from '../../parts/layout.js';
@@ -19,7 +19,7 @@ import { RunLines } from './run-lines.js';
 export function Checks({ run }: { run: RunDetail }): ReactNode {
   const { inspect: chosen, optional, lines } = useParams();
   const unused = run.checks.filter(isUnusedOptional).length;
-  const shown = run.checks.filter((check) => optional || !isUnusedOptional(check));
+  const shown = withoutRepeats(run.checks).filter((check) => optional || !isUnusedOptional(check));
   const columns: Column<Check>[] = [
     { title: 'Status', className: 'fit', cell: (check) => <Mark look={checkLook(check)} /> },
     {
