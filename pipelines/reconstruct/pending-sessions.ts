@@ -26,6 +26,8 @@ import { type EngineContext, reconstructFromBookmark, reconstructFully } from '.
 import { type Route, routeOf } from '../runtime/wiring.js';
 
 const CHUNK_EVENTS = 12_000;
+/** A backlog of so many events fills DuckDB's cache, which leaves less memory for each chunk. */
+const LARGE_BACKLOG = { events: 250_000, chunkEvents: 4000 };
 const NO_SKILLS: SkillHistory = { sightings: [], versions: new Map() };
 
 export interface ReconstructOptions {
@@ -49,14 +51,17 @@ function awaitedLater<Value>(promise: Promise<Value>): Promise<Value> {
   return promise;
 }
 
+const eventsIn = (sessions: readonly PendingSession[]): number => sessions.reduce((sum, { events }) => sum + events, 0);
+
 const newestRecord = (sessions: readonly PendingSession[]): number =>
   sessions.reduce((most, { last_record }) => Math.max(most, last_record), 0);
 
 function chunked(sessions: readonly PendingSession[]): PendingSession[][] {
   const chunks: PendingSession[][] = [];
+  const limit = eventsIn(sessions) > LARGE_BACKLOG.events ? LARGE_BACKLOG.chunkEvents : CHUNK_EVENTS;
   let size = Infinity;
   for (const session of sessions) {
-    if (size >= CHUNK_EVENTS) {
+    if (size >= limit) {
       chunks.push([]);
       size = 0;
     }
@@ -136,7 +141,7 @@ async function reconstructSessions(
     else whole.push(session);
   }
   if (whole.length === 0) return;
-  if (whole.reduce((sum, { events }) => sum + events, 0) > CHUNK_EVENTS) onBacklog?.();
+  if (eventsIn(whole) > CHUNK_EVENTS) onBacklog?.();
 
   const bySession = new Map(whole.map((session) => [sessionKey(session), session]));
   const reconstruct = (events: Event[], failed: Set<PendingSession>): Findings[] => {

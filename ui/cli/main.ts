@@ -11,10 +11,10 @@ process.stderr.on('error', () => undefined);
 
 const program = createProgram();
 // DuckDB's allocator would keep the peak memory of each thread of Node's pool, and keep freed pages until its next use.
-// A scan does use them again at once, and giving them back would take a tenth of its time.
+// A scan or an import does use them again soon, and giving them back at once would take a tenth of its time.
 program.hook('preAction', (_, command) => {
-  const isScan = command === program || command.name() === 'scan';
-  process.env.DUCKDB_JE_MALLOC_CONF = isScan ? 'narenas:1' : 'narenas:1,dirty_decay_ms:0,muzzy_decay_ms:0';
+  const keepMs = command === program || ['scan', 'import'].includes(command.name()) ? 100 : 0;
+  process.env.DUCKDB_JE_MALLOC_CONF = `narenas:1,dirty_decay_ms:${keepMs},muzzy_decay_ms:0`;
 });
 try {
   await program.parseAsync();
