@@ -122,7 +122,7 @@ export async function loadSkillContexts(
 async function reconstructSessions(
   pending: readonly PendingSession[],
   checkouts: readonly StoredCheckout[],
-  { store, routes, log, signal, onBacklog }: ReconstructOptions,
+  { store, routes, log, signal, onBacklog, whileReading }: ReconstructOptions,
   between?: () => Promise<unknown>,
 ): Promise<void> {
   if (pending.length === 0) return;
@@ -150,6 +150,8 @@ async function reconstructSessions(
       return [reconstructFully(contextOf(session), session, events)];
     } catch (error) {
       failed.add(session);
+      // It is tried again when the reading has ended, and reported then.
+      if (whileReading) return [];
       const { engineId } = routeOf(session.agent, routes) as Route;
       log.warn(
         `The engine ${engineId} failed on the ${session.agent} session ${session.session_id}: ${messageOf(error)}`,

@@ -5,10 +5,17 @@ export interface NumberedStep {
   text: string;
 }
 
-const SKIP_TO =
-  /\b(?:skip|go|jump|proceed|continue|move)(?: (?:directly|straight|ahead|on|right))? to (?:step|phase|stage) (\d{1,2})\b/gi;
-const SKIP =
-  /(?<!\b(?:never|not|n.t) )\bskip (?:both )?(?:step|phase|stage)s? (\d{1,2})(?:( ?[-–] ?| through | and (?:step |phase )?)(\d{1,2}))?\b/gi;
+/** "Never skip step 2" and "only go to step 4 once" make a step firmer. */
+const NOT_BANNED = String.raw`(?<!\b(?:never|not|\w{2,6}n.t|ever|circumstances?|only|tempt(?:ed|ing) to) (?:just |simply )?)`;
+const STEP = '(?:step|phase|stage)';
+const SKIP_TO = new RegExp(
+  String.raw`\b${NOT_BANNED}(?:skip|go|jump|proceed|continue|move)(?: (?:directly|straight|ahead|on|right))? to ${STEP} (\d{1,2})\b`,
+  'gi',
+);
+const SKIP = new RegExp(
+  String.raw`\b${NOT_BANNED}skip (?:both )?${STEP}s? (\d{1,2})(?:( ?[-–] ?| through | and (?:${STEP} )?)(\d{1,2}))?\b`,
+  'gi',
+);
 
 /** The numbers of the steps that can be passed over. */
 export function skippableSteps(steps: readonly NumberedStep[]): Set<number | undefined> {

@@ -43,7 +43,13 @@ test.each([
   ['what is done on activation', `## On activation\n\n1. ${RUN}\n\n## Workflow\n\n1. Write a note.`],
   ['the step that a jump lands on', `1. If it is clean, go to step 3.\n2. Tidy up.\n3. ${RUN}`],
   ['a step that a jump leads back over', `1. Look.\n2. ${RUN}\n3. If it is stale, go to step 1.`],
-  ['a step that must not be skipped', `1. Never skip step 2.\n2. ${RUN}`],
+  ...[
+    'Never skip step 2',
+    "Don't skip step 2",
+    'Do not ever skip step 2',
+    'Do not go to step 3 yet',
+    'Only proceed to step 3 later',
+  ].map((firmer) => [`a step after "${firmer}"`, `1. ${firmer}.\n2. ${RUN}\n3. Tidy up.`]),
   ['a step that reports errors', `## Step 1: Report errors\n\n${RUN}`],
   ['what is due before an aside', `## Step 1\n\n**Before listing the options, get the news:**\n${FETCH}`],
 ])('required in %s', (_, body) => expect(targets(body)).toEqual(['git fetch']));
