@@ -90,7 +90,7 @@ export async function stopService(state: string): Promise<ServiceRecord | undefi
     return service;
   }
   const deadline = Date.now() + STOP_WAIT_MS;
-  // The service removes its record as the last thing before it lets go of the store.
+  // The service removes its record once it has let go of the store.
   while (service && isAlive(service.pid) && recordedService(state)?.pid === service.pid) {
     if (Date.now() > deadline) return process.kill(service.pid, 'SIGKILL') ? service : undefined;
     await sleep(POLL_MS);

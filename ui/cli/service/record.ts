@@ -18,7 +18,10 @@ export function recordService(state: string, record: ServiceRecord): void {
   fs.renameSync(`${file}.new`, file);
 }
 
-export const forgetService = (state: string): void => fs.rmSync(fileIn(state), { force: true });
+/** Removes this process's record. The next service may have written its own by now. */
+export function forgetService(state: string): void {
+  if (recordedService(state)?.pid === process.pid) fs.rmSync(fileIn(state), { force: true });
+}
 
 /** The record outlives a service that was killed, so trust its pid only while the control socket takes connections. */
 export function recordedService(state: string): ServiceRecord | undefined {

@@ -1,10 +1,13 @@
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
+import { Store } from '../../../../core/store/store.js';
 import { BUILT_INS } from '../../../../plugins/builtins.js';
 import { loginUnit } from '../../../../ui/cli/service/at-login.js';
 import { placementFlags, placementOf } from '../../../../ui/cli/service/flags.js';
+import { recordedService } from '../../../../ui/cli/service/record.js';
 import { Sandbox } from '../../../support/sandbox.js';
 import { eventually } from '../../../support/service.js';
 
@@ -25,6 +28,16 @@ test('start, status, restart and stop manage one background service', async () =
   expect(fs.existsSync(file)).toBe(false);
   expect(await box.sri('status')).toMatchObject({ code: 3, stdout: expect.stringContaining('not running') });
 }, 120_000);
+
+test('the store is free by the time that `sri stop` sees the service gone', async () => {
+  const box = new Sandbox().lay('claude-code', 'fork');
+  await box.json('start', '--port', '0');
+  const stopping = box.sri('stop');
+  while (recordedService(box.state)) await nextTurn();
+  const store = await Store.tryOpen(box.state);
+  await store?.close();
+  expect([store !== undefined, (await stopping).code]).toEqual([true, 0]);
+});
 
 test('a restart that could not start leaves the service running', async () => {
   const box = new Sandbox();

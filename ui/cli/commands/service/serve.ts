@@ -76,7 +76,6 @@ async function run(runtime: Runtime, state: string, placement: Placement, stop: 
   } finally {
     await Promise.all([http.close(), service.stop()]);
     await control?.close();
-    forgetService(state);
   }
 }
 
@@ -95,7 +94,7 @@ export async function serve(options: GlobalOptions & Placement): Promise<void> {
   try {
     await run(owner.runtime, stateFolder(host), options, stop);
   } finally {
-    await owner.runtime.store.close();
+    await owner.runtime.store.close().finally(() => forgetService(stateFolder(host)));
   }
   serviceLog.info('stopped');
 }
