@@ -2,7 +2,6 @@
 import type { Root, RootContent } from 'mdast';
 import { toString } from 'mdast-util-to-string';
 import { onlyInsists } from '../prose/emphasis.js';
-import { PROCESS_VERB } from '../prose/phrases.js';
 import { type Clause, clausesOf, lineOf } from './clauses.js';
 import { skippableSteps } from './jumps.js';
 import { type Tag, tagOf } from './tags.js';
@@ -142,7 +141,7 @@ function isOneCase({ blocks: [first] }: Section, siblings: Section[]): boolean {
 
 function isBranch(section: Section): boolean {
   const name = nameOf(section);
-  const isOrder = isNumbered(section.title) && (isImperative(name) || PROCESS_VERB.test(name));
+  const isOrder = isNumbered(section.title) && isImperative(name);
   return (
     isGuarded(name.replace(/^(?:suggest|propose|recommend|offer)\b/i, '')) ||
     /\bonly\b/i.test(name) ||

@@ -12,7 +12,7 @@ export interface Phrase {
 }
 
 /** Verbs of orders that name no file and no command. */
-export const PROCESS_VERB = anyOf(
+const PROCESS_VERB = anyOf(
   `ask, clarify, discuss, pause, stop, obtain, request, require, seek, present, offer, give, prompt, let, say, delegate,
   activate, hand, route, continue, proceed, transition, mark, track, rebase, explore, investigate, grep, self-review, task,
   propose, show, display, explain, report, share, describe, outline, interview, have an? (?:\\w+ )?(?:sub-?)?agent`,

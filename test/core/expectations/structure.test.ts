@@ -50,7 +50,6 @@ test.each([
     'Do not go to step 3 yet',
     'Only proceed to step 3 later',
   ].map((firmer) => [`a step after "${firmer}"`, `1. ${firmer}.\n2. ${RUN}\n3. Tidy up.`]),
-  ['a step that reports errors', `## Step 1: Report errors\n\n${RUN}`],
   ['what is due before an aside', `## Step 1\n\n**Before listing the options, get the news:**\n${FETCH}`],
 ])('required in %s', (_, body) => expect(targets(body)).toEqual(['git fetch']));
 
