@@ -130,20 +130,17 @@ async function aLongTimelineStaysReadable({ page, post, ask, sees, click, focuse
 async function queriesAreTypedAndKept({ page, ask, sees, click, section }: App) {
   const editor = page.getByRole('textbox', { name: 'Query' });
   const text = async () => (await editor.locator('.cm-line').allInnerTexts()).join('\n');
-  const completes = async (typed, option) => {
-    await page.keyboard.type(typed);
-    await page.getByRole('option', { name: option }).first().waitFor();
-  };
   await section('SQL');
   await page.getByRole('region', { name: 'Schema' }).getByText('findings', { exact: true }).first().waitFor();
   await editor.press('Control+a');
-  await completes('select count(*) as n', /^n/);
+  await page.keyboard.type('select count(*) as n');
+  await page.getByRole('option', { name: /^n/ }).first().waitFor();
   await page.keyboard.press('Enter');
-  await completes('from events where occ', /^occurred_at/);
-  await eventually(async () => {
-    await editor.press('Tab');
-    expect(await text()).toBe('select count(*) as n\nfrom events where occurred_at');
-  });
+  // Tab is pressed over and over from the last letter on, so it comes before the list opens and just as it does.
+  await page.keyboard.type('from events where occ');
+  await expect
+    .poll(async () => (await page.keyboard.press('Tab'), text()), { interval: 1, timeout: 20_000 })
+    .toBe('select count(*) as n\nfrom events where occurred_at');
   await section('Runs');
   await section('SQL');
   await eventually(async () => expect(await text()).toContain('where occurred_at'));

@@ -4,6 +4,7 @@ import {
   acceptCompletion,
   autocompletion,
   closeBrackets,
+  completionStatus,
   ifNotIn,
   moveCompletionSelection,
   selectedCompletion,
@@ -60,10 +61,13 @@ const completeColumns = (views: AnswerOf<'schema'>): CompletionSource =>
     };
   });
 
-/** No completion is chosen at first, so that Enter starts a new line. Tab then takes the best one. */
+/**
+ * No completion is chosen at first, so that Enter starts a new line. Tab then takes the best one. While completions are
+ * still being worked out, Tab does nothing, because a quick typist does not mean to leave the editor.
+ */
 function acceptBest(view: EditorView): boolean {
   if (!selectedCompletion(view.state)) moveCompletionSelection(true)(view);
-  return acceptCompletion(view);
+  return acceptCompletion(view) || completionStatus(view.state) === 'pending';
 }
 
 export function setText(view: EditorView | null, text: string): void {
@@ -95,7 +99,7 @@ export function Editor({ views, onRun, editor }: EditorProps): ReactNode {
         lineNumbers(),
         bracketMatching(),
         closeBrackets(),
-        autocompletion({ icons: false, selectOnOpen: false }),
+        autocompletion({ icons: false, selectOnOpen: false, interactionDelay: 0 }),
       ],
       [THEME, syntaxHighlighting(COLOURS), EditorView.lineWrapping, tooltips({ position: 'absolute' })],
       EditorView.contentAttributes.of({ 'aria-label': 'Query' }),
