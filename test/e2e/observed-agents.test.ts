@@ -1,8 +1,7 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { asExpected } from '../support/in-process.js';
-import { Sandbox, filesUnder } from '../support/sandbox.js';
+import { Sandbox } from '../support/sandbox.js';
 import { installAgents, runIsolated } from './agents/index.mjs';
 
 beforeAll(installAgents);
@@ -14,7 +13,7 @@ test.each(['gemini-cli', 'copilot-cli', 'pi'])(
     const script = path.join(import.meta.dirname, 'agents/observed-turns.mjs');
     const { code, stdout, stderr } = await runIsolated(script, [agent], { scratch: box.home });
     expect(code, stderr).toBe(0);
-    const { installed, turns, up, doctor, down, log, uninstalled } = JSON.parse(stdout);
+    const { installed, turns, up, doctor, queued, down, log, uninstalled } = JSON.parse(stdout);
 
     const { without, ...withSri } = turns;
     expect(without).toMatchObject({ code: 0, complaints: null, unplayed: 0, requests: { length: 4 } });
@@ -41,9 +40,9 @@ test.each(['gemini-cli', 'copilot-cli', 'pi'])(
       });
     }
 
-    const queued = filesUnder(path.join(box.home, 'home/queue-copy')).map((file) => fs.readFileSync(file, 'utf8'));
-    expect(queued.join()).toContain('watering-plan');
-    expect(queued.join()).not.toContain('CANARY');
+    expect(queued).toContain('watering-plan');
+    expect(queued).toContain('turn.ended');
+    expect(queued).not.toContain('CANARY');
     box.state = path.join(box.home, 'home/.skill-runtime');
     expect(await box.placesHolding('CANARY')).toEqual([]);
   },

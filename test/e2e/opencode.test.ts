@@ -1,8 +1,7 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { asExpected } from '../support/in-process.js';
-import { Sandbox, filesUnder } from '../support/sandbox.js';
+import { Sandbox } from '../support/sandbox.js';
 import { installAgents, runIsolated } from './agents/index.mjs';
 
 beforeAll(installAgents);
@@ -12,7 +11,7 @@ test('the real OpenCode is observed through the installed plugin, with the servi
   const script = path.join(import.meta.dirname, 'agents/opencode-observed.mjs');
   const { code, stdout, stderr } = await runIsolated(script, [], { scratch: box.home });
   expect(code, stderr).toBe(0);
-  const { installed, turns, up, down, log, removed } = JSON.parse(stdout);
+  const { installed, turns, up, queued, down, log, removed } = JSON.parse(stdout);
 
   const undisturbed = { code: 0, stderr: '', unplayed: 0 };
   expect({ installed, turns, removed }).toEqual({ installed: true, turns: [undisturbed, undisturbed], removed: true });
@@ -34,9 +33,8 @@ test('the real OpenCode is observed through the installed plugin, with the servi
     verdict: 'ok',
   });
 
-  const queued = filesUnder(path.join(box.home, 'home/queue-copy')).map((file) => fs.readFileSync(file, 'utf8'));
-  expect(queued.join()).toContain('seed-order');
-  expect(queued.join()).not.toContain('CANARY');
+  expect(queued).toContain('seed-order');
+  expect(queued).not.toContain('CANARY');
   box.state = path.join(box.home, 'home/.skill-runtime');
   expect(await box.placesHolding('CANARY')).toEqual([]);
 });

@@ -1,10 +1,10 @@
 // Runs under runIsolated: one agent plays the same turn without sri, with the service up, with it down, and with sri deleted.
-import { cpSync, existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { copyFromNursery } from '../../recorder/garden.mjs';
 import { act, say } from '../../recorder/scenarios/stage.mjs';
 import { agents, startModel } from './index.mjs';
-import { sriIn, startService, until } from './sri.mjs';
+import { queuedTurn, sriIn, startService, until } from './sri.mjs';
 
 const SESSIONS = { 'gemini-cli': '.gemini/tmp', 'copilot-cli': '.copilot/session-state', pi: '.pi/agent/sessions' };
 /** What differs from one session to the next: ids, times and process numbers. */
@@ -55,10 +55,9 @@ forgetSessions();
 turns.down = await turn();
 // Without the agent's own files, the second run can come only from the queue.
 forgetSessions();
-await until(() => existsSync(join(state, 'queue/events.jsonl')), Boolean);
+const queued = await queuedTurn('watering-plan', 'forecast.sh');
 const down = await until(
   async () => {
-    cpSync(join(state, 'queue'), join(home, 'queue-copy'), { recursive: true });
     await sri('scan');
     return sri('runs');
   },
@@ -69,4 +68,4 @@ rmSync(join(state, 'bin'), { recursive: true });
 turns.deleted = await turn();
 model.close();
 const { agents: uninstalled } = await sri('uninstall', '--yes', '--agent', name);
-console.log(JSON.stringify({ installed, turns, up, doctor, down, log, uninstalled }));
+console.log(JSON.stringify({ installed, turns, up, doctor, queued, down, log, uninstalled }));

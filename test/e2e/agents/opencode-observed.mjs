@@ -1,10 +1,10 @@
 // Runs under runIsolated: the real OpenCode with the plugin that `sri install` wrote, with the service up and then down.
-import { cpSync, existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { copyFromNursery, plantProject } from '../../recorder/garden.mjs';
 import { act, say } from '../../recorder/scenarios/stage.mjs';
 import { opencode, startModel } from './index.mjs';
-import { sriIn, startService, until } from './sri.mjs';
+import { queuedTurn, sriIn, startService, until } from './sri.mjs';
 
 const home = process.env.HOME;
 const project = join(home, 'garden');
@@ -56,10 +56,10 @@ turns.push(
 model.close();
 // Without OpenCode's own store, the second run can come only from the queue, down to the last row before the exit.
 rmSync(join(home, '.local/share/opencode'), { recursive: true });
+const queued = await queuedTurn('seed-order', 'order.md');
 const down = await until(async () => {
-  cpSync(join(home, '.skill-runtime/queue'), join(home, 'queue-copy'), { recursive: true });
   await sri('scan');
   return sri('runs', '--skill', 'seed-order');
 }, ended);
 await sri('uninstall', '--yes');
-console.log(JSON.stringify({ installed, turns, up, down, log, removed: !existsSync(plugin) }));
+console.log(JSON.stringify({ installed, turns, up, queued, down, log, removed: !existsSync(plugin) }));

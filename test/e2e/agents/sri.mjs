@@ -1,5 +1,6 @@
 // Runs the built sri from a script under runIsolated.
-import { resolve } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launch } from './process.mjs';
 
@@ -20,6 +21,15 @@ export async function until(ask, ready) {
     const answer = await ask();
     if (ready(answer) || Date.now() > deadline) return answer;
   }
+}
+
+/** The text of the hook queue, once it holds a whole turn. Hooks are queued in the background, and a scan empties the queue. */
+export function queuedTurn(...names) {
+  const file = join(process.env.HOME, '.skill-runtime/queue/events.jsonl');
+  return until(
+    () => (existsSync(file) ? readFileSync(file, 'utf8') : ''),
+    (text) => [...names, 'turn.ended'].every((part) => text.includes(part)),
+  );
 }
 
 /** `stop` resolves to the service's log. */
