@@ -38,7 +38,9 @@ export class ScanLog implements ScanObserver {
   /** How much there is to read, as far as is known. */
   bytes = 0;
   runsRead: ScanObserver['runsRead'];
-  readonly #scope: RequestOptions;
+  /** The request that began the scan, and then those that wait behind it. */
+  readonly #requests: RequestOptions[];
+  #hasShownRuns = false;
   readonly #notes: Pick<ScanReport, 'searched' | 'skipped' | 'rejections'> = {
     searched: [],
     skipped: [],
@@ -48,7 +50,7 @@ export class ScanLog implements ScanObserver {
   constructor(scope: ScanScope) {
     this.changed = scope.changed;
     this.cwd = scope.cwd;
-    this.#scope = scope;
+    this.#requests = [scope];
     this.signal = scope.signal ?? new AbortController().signal;
   }
 
@@ -58,7 +60,18 @@ export class ScanLog implements ScanObserver {
 
   progress(doneBytes: number, totalBytes: number): void {
     this.bytes = Math.max(this.bytes, doneBytes, totalBytes);
-    this.#scope.progress?.(doneBytes, totalBytes);
+    for (const request of this.#requests) request.progress?.(doneBytes, totalBytes);
+  }
+
+  /** Tells a request that waits behind this scan of its progress and of its runs. */
+  async addWaiting(request: RequestOptions): Promise<void> {
+    this.#requests.push(request);
+    if (this.#hasShownRuns) await request.onRuns?.();
+  }
+
+  async showRuns(): Promise<void> {
+    this.#hasShownRuns = true;
+    await Promise.all(this.#requests.map(async ({ onRuns }) => onRuns?.()));
   }
 
   skipped(file: string, reason: string): void {

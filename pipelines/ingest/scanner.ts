@@ -35,14 +35,14 @@ export class Scanner {
   }
 
   /** Has every receiver read what is new. */
-  scan(scope: ScanScope = {}): Promise<ScanReport> {
-    const { onRuns } = scope;
+  async scan(scope: ScanScope = {}): Promise<ScanReport> {
+    if (this.#current) await this.#current.addWaiting(scope);
     return this.read(async (_, log) => {
       const waiting = this.#receivers((wired) => !follows(wired));
       const stopJudging = this.#judgeWhileReading(log);
       let showing: Promise<void> | undefined;
       // An error is kept from the receiver, which would take it for a file's, and thrown below.
-      log.runsRead = onRuns && (() => (showing ??= this.#showRuns(waiting, log, onRuns)).catch(() => undefined));
+      log.runsRead = scope.onRuns && (() => (showing ??= this.#showRuns(waiting, log)).catch(() => undefined));
       await this.#scanWith(waiting, log).finally(stopJudging);
       await showing;
     }, scope);
@@ -116,14 +116,14 @@ export class Scanner {
   }
 
   /** Does the rest of a scan for what has been read so far, while one receiver waits with files that hold no runs. */
-  async #showRuns(waiting: WiredReceiver[], log: ScanLog, onRuns: () => Promise<void> | void): Promise<void> {
+  async #showRuns(waiting: WiredReceiver[], log: ScanLog): Promise<void> {
     const { writer, scheduler } = this.#services;
     log.runsRead = undefined;
     await this.#scanWith(waiting, log);
     await writer.flush();
     await this.#followEarly(log);
     await scheduler.reconstructPending(log.signal);
-    if (!log.signal.aborted && writer.lastError === undefined) await onRuns();
+    if (!log.signal.aborted && writer.lastError === undefined) await log.showRuns();
   }
 
   /** In a long scan, has the engine work on each batch while the next one is read. Returns the function that ends this. */

@@ -49,6 +49,7 @@ export async function callService(
       if ('answer' in frame) return frame.answer;
       if ('error' in frame) throw new UserError(frame.error.message, frame.error.next_step);
       if ('progress' in frame) watcher.progress?.(...frame.progress);
+      else if ('runs_judged' in frame) await watcher.onRuns?.();
       else watcher.changes?.(frame.changes);
     }
   } catch (error) {

@@ -31,6 +31,7 @@ export interface ServiceStatus {
 
 export type Frame =
   | { progress: [done: number, total: number] }
+  | { runs_judged: true }
   | { changes: Change[] }
   | { answer: unknown }
   | { error: { message: string; next_step?: string } };

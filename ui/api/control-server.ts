@@ -77,7 +77,7 @@ async function answer(controls: Controls, body: IncomingMessage, response: Serve
       controls,
       body.url?.slice(1) ?? '',
       request,
-      { signal: gone.signal, progress, input },
+      { signal: gone.signal, progress, input, onRuns: () => void tell({ runs_judged: true }) },
       tell,
     );
     await tell({ answer: result ?? null });

@@ -1,15 +1,19 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { codexRollout } from '../../../plugins/agents/codex/rollout.js';
 import { claudeSkillSigns } from '../../../plugins/agents/claude-code/skill-signs.js';
 import { claudeTranscript } from '../../../plugins/agents/claude-code/transcript.js';
 import { codexSkillInFolder } from '../../../plugins/agents/codex/skills-layout.js';
 import { codexSkillSigns } from '../../../plugins/agents/codex/skill-signs.js';
 import { filesWithoutRuns } from '../../../plugins/receivers/sessions/runs-first.js';
+import { Service } from '../../../pipelines/service/service.js';
+import { PROTOCOL } from '../../../ui/api/control-protocol.js';
+import { listenForCommands } from '../../../ui/api/control-server.js';
 import { withRuntime } from '../../support/in-process.js';
 import { replay } from '../../support/replay.js';
 import { FIXTURES, Sandbox, filesUnder, scenariosOf } from '../../support/sandbox.js';
+import { eventually } from '../../support/service.js';
 import { Transcript } from '../../support/transcript.js';
 
 const FOLDER = '.claude/projects/p';
@@ -180,6 +184,35 @@ test('bare sri answers once, and again only if the rest changes the answer', asy
   box.write(`${FOLDER}/c.jsonl`, PADDING + skilled('c').toString().replaceAll('kill', '\\u006bill'));
   expect((await box.sri()).stdout).toMatch(/^1 skill run.*changed the answer:\n\n2 skill runs/s);
 });
+
+test.each(['before', 'after'])(
+  'bare sri, started %s a service has judged the runs of its first scan, answers before that scan ends',
+  async (when) => {
+    const box = longHistory();
+    await withRuntime(box, async ({ runtime }) => {
+      const status = () => ({ protocol: PROTOCOL }) as never;
+      const control = await listenForCommands(box.state, { service: new Service(runtime), status, stop: () => {} });
+      const scans = vi.spyOn(runtime.scanner, 'scan');
+      let command;
+      let printed = '';
+      const ask = async () => {
+        command = box.spawn();
+        command.stdout.on('data', (text) => (printed += text));
+        await eventually(() => expect(scans).toHaveBeenCalledTimes(2));
+      };
+      // The service's scan is held at its first write, or where it shows its runs.
+      const held = when === 'before' && runtime.store.write(ask);
+      const onRuns = async () => {
+        await (held || ask());
+        await eventually(() => expect(printed).toMatch(/^\d+ skill runs.*Next: /s));
+      };
+      await runtime.scanner.scan({ onRuns });
+      expect(await command.exited).toBe(0);
+      expect(printed.match(/skill runs/g)).toHaveLength(1);
+      await control.close();
+    });
+  },
+);
 
 test('a long scan judges sessions while it reads, and ends as if it had read all first', async () => {
   const box = new Sandbox();

@@ -58,7 +58,7 @@ async function scanAndSummarize(ask: Client, { json }: GlobalOptions): Promise<S
   let shown: Summary | undefined;
   const showEarly = async (): Promise<void> => {
     const early = await summaryOf(ask);
-    if (early.latest.length === 0) return;
+    if (shown || early.latest.length === 0) return;
     clearProgress();
     print(...summaryLines((shown = early)));
     note('\nStill reading the sessions that show no skill. Ctrl-C loses nothing: the next scan goes on from there.');
