@@ -1,6 +1,7 @@
 // Watches folders, never single files: a history has tens of thousands of those, and each watch costs memory.
 import fs from 'node:fs';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { MAX_DEPTH, PASSED_OVER, folderOfRoot, surveyOf } from '../../core/files/survey.js';
 
 /** The periodic scan covers what lies beyond this limit. */
@@ -26,9 +27,9 @@ const contains = (folder: string, file: string): boolean => file === folder || f
 export class FolderWatch {
   readonly #watches = new Map<string, Watch>();
   readonly #onChange: (changed: string) => void;
-  #roots: readonly string[] = [];
-  /** Roots whose subfolders are not watched. */
-  #flat = new Set<string>();
+  /** As given, so one that ends in `/*` is a folder whose subfolders are not watched. */
+  #roots: ReadonlySet<string> = new Set();
+  #folders: readonly string[] = [];
 
   constructor(onChange: (changed: string) => void) {
     this.#onChange = onChange;
@@ -36,25 +37,27 @@ export class FolderWatch {
 
   /** Returns whether the roots differ from those before. They need not exist yet. */
   watch(given: readonly string[]): boolean {
-    const roots = given.map(folderOfRoot);
-    this.#flat = new Set(roots.filter((root) => !given.includes(root)));
-    if (roots.length === this.#roots.length && roots.every((root) => this.#roots.includes(root))) return false;
+    const roots = new Set(given);
+    if (isDeepStrictEqual(roots, this.#roots)) return false;
     this.close();
-    this.#roots = roots;
-    for (const root of roots) this.#reach(root);
+    [this.#roots, this.#folders] = [roots, given.map(folderOfRoot)];
+    for (const folder of this.#folders) this.#reach(folder);
     return true;
   }
 
   /** A checksum of the names, sizes and times of all that lies below the roots. Undefined when there are no roots. */
   survey(): number | undefined {
-    const roots = this.#roots.map((root) => (this.#flat.has(root) ? `${root}/*` : root));
-    return roots.length > 0 ? surveyOf(roots).checksum : undefined;
+    return this.#roots.size > 0 ? surveyOf([...this.#roots]).checksum : undefined;
   }
 
   close(): void {
     for (const { watcher } of this.#watches.values()) watcher.close();
     this.#watches.clear();
-    this.#roots = [];
+    [this.#roots, this.#folders] = [new Set(), []];
+  }
+
+  #isFlat(folder: string): boolean {
+    return this.#roots.has(`${folder}/*`) && !this.#roots.has(folder);
   }
 
   /** Watches a root, and the nearest folder above it, which tells when the root appears or is replaced. */
@@ -74,7 +77,7 @@ export class FolderWatch {
         const identity = this.#add(folder);
         if (identity === undefined || seen.has(identity)) return [];
         seen.add(identity);
-        return this.#flat.has(folder) ? [] : subfoldersOf(folder);
+        return this.#isFlat(folder) ? [] : subfoldersOf(folder);
       });
     }
   }
@@ -99,11 +102,11 @@ export class FolderWatch {
 
   #noticed(changed: string, kind: fs.WatchEventType): void {
     if (PASSED_OVER.has(path.basename(changed))) return;
-    if (this.#roots.some((root) => contains(root, changed))) {
-      if (kind === 'rename' && !this.#flat.has(path.dirname(changed))) this.#descend(changed);
+    if (this.#folders.some((root) => contains(root, changed))) {
+      if (kind === 'rename' && !this.#isFlat(path.dirname(changed))) this.#descend(changed);
       this.#onChange(changed);
     }
-    for (const root of kind === 'rename' ? this.#roots.filter((each) => contains(changed, each)) : []) {
+    for (const root of kind === 'rename' ? this.#folders.filter((each) => contains(changed, each)) : []) {
       this.#reach(root);
       this.#onChange(root);
     }

@@ -7,7 +7,7 @@ import type { Plugin } from '../../../core/plugin/plugin.js';
 
 const LABEL = 'sri';
 /** A unit starts with an almost empty environment. These paths are passed on, with plugins' `variables`. */
-const FOLDER_VARIABLES = /^(SRI_HOME|SRI_CONFIG|XDG_(CONFIG|DATA)_HOME|[A-Z]+_CONFIG_DIR)$/;
+const FOLDER_VARIABLES = /^(SRI_HOME|SRI_CONFIG|[A-Z]+_CONFIG_DIR)$/;
 /** Both service managers set these. */
 const LOGIN_VARIABLES = /^(HOME|USER|LOGNAME|SHELL|PATH)$/;
 
