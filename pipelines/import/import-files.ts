@@ -174,7 +174,7 @@ async function dryRun(runtime: Parts, plan: Plan, scope: ScanScope): Promise<Imp
       log,
     );
     const report = await log.commit();
-    await reconstructPending({ store, routes, log: runtime.log, signal: log.signal });
+    await reconstructPending({ store, recent: writer.recent, routes, log: runtime.log, signal: log.signal });
     const new_events = await store.read((from) => runtime.store.read((other) => countMissing(from, other)));
     const skills = await store.read((db) => runsOfImport(db, id));
     return { id: null, skills, report: { ...report, new_events }, forgotten: writer.filter.forgottenEvents > 0 };

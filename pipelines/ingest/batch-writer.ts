@@ -10,6 +10,7 @@ import { type StoredCheckpoint, loadCheckpoints } from '../../core/store/write/c
 import { messageOf } from '../../core/util/errors.js';
 import type { PipelineMetrics } from '../runtime/metrics.js';
 import { CommitDelay } from './commit-delay.js';
+import { RecentEvents } from './recent-events.js';
 import { type Filtered, type Origin, SessionFilter } from './session-filter.js';
 
 const BATCH_EVENTS = 8192;
@@ -43,6 +44,7 @@ const isEmpty = (batch: Batch): boolean => sizeOf(batch) === 0;
 
 export class BatchWriter extends EventEmitter<{ stored: [] }> {
   readonly filter = new SessionFilter();
+  readonly recent = new RecentEvents();
   readonly delay = new CommitDelay();
   /** The latest failed write. A source that was opened before it has lost events, and must not checkpoint past them. */
   failure: { error: unknown } | undefined;
@@ -127,6 +129,7 @@ export class BatchWriter extends EventEmitter<{ stored: [] }> {
 
   async #load(db: Reader): Promise<void> {
     const checkpoints = await loadCheckpoints(db);
+    this.recent.clear();
     this.#durable.clear();
     for (const checkpoint of checkpoints) this.#durable.set(checkpoint.key, checkpoint);
     await this.filter.load(db);
@@ -153,6 +156,7 @@ export class BatchWriter extends EventEmitter<{ stored: [] }> {
         this.#durable.set(key, checkpoint);
         if (this.#pending.get(key) === checkpoint) this.#pending.delete(key);
       }
+      this.recent.add(batch.events.whollyNew(added));
       this.#metrics.add('store_commits', 1);
       this.#metrics.add('store_commit_seconds', (performance.now() - began) / 1000);
       for (const count of added.values()) this.#metrics.add('store_new_events', count);

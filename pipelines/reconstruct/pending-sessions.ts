@@ -21,6 +21,7 @@ import { fetchSenders } from '../../core/store/team/senders.js';
 import { readSetting, writeSetting } from '../../core/store/db/settings.js';
 import type { Store } from '../../core/store/store.js';
 import { type StoredCheckout, loadCheckouts } from '../../core/store/write/checkouts.js';
+import type { HeldEvents, RecentEvents } from '../ingest/recent-events.js';
 import { noteCheckouts } from './note-checkouts.js';
 import { type EngineContext, reconstructFromBookmark, reconstructFully } from './run-engine.js';
 import { type Route, routeOf } from '../runtime/wiring.js';
@@ -32,6 +33,7 @@ const NO_SKILLS: SkillHistory = { sightings: [], versions: new Map() };
 
 export interface ReconstructOptions {
   store: Store;
+  recent: RecentEvents;
   routes: readonly Route[];
   log: Logger;
   signal?: AbortSignal;
@@ -118,14 +120,21 @@ export async function loadSkillContexts(
   };
 }
 
+/** What was known when the pending sessions were listed. */
+interface Known {
+  checkouts: readonly StoredCheckout[];
+  held: HeldEvents;
+}
+
 /** `between` is called before each chunk is written. */
 async function reconstructSessions(
   pending: readonly PendingSession[],
-  checkouts: readonly StoredCheckout[],
-  { store, routes, log, signal, onBacklog, whileReading }: ReconstructOptions,
+  { checkouts, held }: Known,
+  { store, recent, routes, log, signal, onBacklog, whileReading }: ReconstructOptions,
   between?: () => Promise<unknown>,
 ): Promise<void> {
   if (pending.length === 0) return;
+  recent.release(pending);
   const skillContextOf = await store.read((db) => loadSkillContexts(db, routes, pending, checkouts));
 
   const contextOf = (session: SessionKey): EngineContext => {
@@ -163,8 +172,11 @@ async function reconstructSessions(
   // The store fetches the next chunk and writes the last one while this thread works on the present one.
   const chunks = chunked(whole);
   const newest = newestRecord(whole);
-  const fetch = (chunk: PendingSession[] = []): Promise<(() => Event[])[]> =>
-    store.read((db) => fetchSessions(db, chunk, newest));
+  const fetch = async (chunk: PendingSession[] = []): Promise<(() => Event[])[]> => {
+    const others = chunk.filter((session) => !held(session));
+    const fetched = others.length > 0 ? await store.read((db) => fetchSessions(db, others, newest)) : [];
+    return [...chunk.flatMap((session) => held(session) ?? []), ...fetched];
+  };
   let fetching = fetch(chunks[0]);
   let writing = Promise.resolve();
   for (const [at, chunk] of chunks.entries()) {
@@ -187,31 +199,27 @@ async function reconstructSessions(
 
 /** Resolves to the number of sessions reconstructed. Live ones go first, and between the chunks of a backlog. */
 export async function reconstructPending(options: ReconstructOptions): Promise<number> {
-  const { store, routes, storedSince, onLive } = options;
+  const { store, recent, routes, storedSince, onLive } = options;
   let mark = 0;
-  let checkouts: StoredCheckout[] = [];
-  const find = async (liveAfter?: number): Promise<PendingSession[]> => {
-    checkouts = await noteCheckouts(store, routes, liveAfter);
+  const find = async (liveAfter?: number): Promise<[PendingSession[], Known]> => {
+    const known = { checkouts: await noteCheckouts(store, routes, liveAfter), held: recent.snapshot() };
     const found = await store.read((db) => pendingSessions(db, liveAfter));
     mark = found.reduce((last, session) => Math.max(last, session.mark), mark);
     // Without its adapter, a session's findings stay as they are.
-    return found.filter(({ agent }) => routeOf(agent, routes));
+    return [found.filter(({ agent }) => routeOf(agent, routes)), known];
   };
-  const reconstructLive = async (live: PendingSession[]): Promise<void> => {
-    await reconstructSessions(live, checkouts, options);
-    if (live.length > 0) onLive?.();
+  const reconstructLive = async (sessions: PendingSession[], known: Known): Promise<void> => {
+    await reconstructSessions(sessions, known, options);
+    if (sessions.length > 0) onLive?.();
   };
-  const pending = options.whileReading ? likelyComplete(await find()) : await find();
-  const rest = pending.filter(({ live }) => !live);
-  if (rest.length === 0) await reconstructSessions(pending, checkouts, options);
+  const [found, known] = await find();
+  const pending = options.whileReading ? likelyComplete(found) : found;
+  const [live, rest] = [pending.filter((each) => each.live), pending.filter((each) => !each.live)];
+  if (rest.length === 0) await reconstructSessions(pending, known, options);
   else {
-    await reconstructLive(pending.filter(({ live }) => live));
-    await reconstructSessions(
-      rest,
-      checkouts,
-      options,
-      async () => storedSince?.() && reconstructLive(await find(mark)),
-    );
+    await reconstructLive(live, known);
+    const between = async (): Promise<unknown> => storedSince?.() && reconstructLive(...(await find(mark)));
+    await reconstructSessions(rest, known, options, between);
   }
   return pending.length;
 }

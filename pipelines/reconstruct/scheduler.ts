@@ -42,13 +42,14 @@ export class ReconstructionScheduler extends EventEmitter<{ updated: [] }> {
 
   /** Resolves to the number of sessions that were out of date. */
   reconstructPending(signal?: AbortSignal, { whileReading = false } = {}): Promise<number> {
-    const { store, wiring, log, metrics } = this.#services;
+    const { store, wiring, log, metrics, writer } = this.#services;
     const finished = this.#queue.run(async () => {
       this.#behind = false;
       const began = performance.now();
       try {
         const sessions = await reconstructPending({
           store,
+          recent: writer.recent,
           routes: wiring.routes,
           log,
           signal,

@@ -14,6 +14,8 @@ export interface PendingSession extends SessionKey {
   events: number;
   first_record: number;
   last_record: number;
+  /** No event of the session has been replaced, moved or removed since its findings were made. */
+  appended: boolean;
   /** The session has a bookmark, and has only grown since. */
   resumable: boolean;
   /** The session got events from a live channel, so someone may be waiting to see it. */
@@ -36,7 +38,7 @@ export function pendingSessions(db: Reader, liveAfter?: number): Promise<Pending
     sizes as (
       select agent, session_id, count(*) as events, min(record) as first_record, max(record) as last_record
       from normalized.events semi join pending using (agent, session_id) group by all)
-    select agent, session_id, mark, live, coalesce(events, 0)::integer as events,
+    select agent, session_id, mark, live, appended, coalesce(events, 0)::integer as events,
       coalesce(sizes.first_record, 0)::double as first_record, coalesce(sizes.last_record, 0)::double as last_record,
       appended and bookmarks.agent is not null as resumable
     from pending left join sizes using (agent, session_id) left join state.bookmarks using (agent, session_id)

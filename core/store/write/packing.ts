@@ -1,7 +1,8 @@
 // Serializes events for the store. This is the hot path of a scan, so the fields that neighbouring events share are
 // written once, and the rest as columns. Text also costs the garbage collector nothing while its batch fills, and
 // passes cheaply from one thread to another.
-import type { Event } from '../../model/event.js';
+import { type Event, sessionKey } from '../../model/event.js';
+import { groupBy } from '../../util/lists.js';
 import { packRows } from '../db/connection.js';
 
 export const SHARED = {
@@ -39,15 +40,24 @@ export interface Origin {
   mirrored?: boolean;
 }
 
+/** Neighbouring events of one session. */
+export interface PackedGroup {
+  /** The `sessionKey`. */
+  session: string;
+  length: number;
+  /** A JSON list of one `EventGroup`. */
+  text: string;
+}
+
 export interface Packed {
   length: number;
   /** Whether some may belong to a subagent that was reported as a session of its own. */
   mayAdopt: boolean;
-  /** Each is a JSON list of one `EventGroup`. */
-  groups: string[];
+  groups: PackedGroup[];
 }
 
-type EventGroup = Omit<Event, keyof typeof OWN> & Record<keyof typeof OWN, unknown[]>;
+type OwnField = Exclude<keyof typeof OWN, 'type'>;
+type EventGroup = Omit<Event, OwnField> & { [Name in OwnField]: Event[Name][] } & { type: string[] };
 
 const continues = (group: EventGroup, event: Event): boolean =>
   group.adapter === event.adapter &&
@@ -99,35 +109,67 @@ export function packEvents(events: readonly Event[], mirrored = false): Packed {
   const mayAdopt = groups.some(({ type, channel, thread_id }) =>
     mirrored ? type.includes('thread.started') : channel !== 'transcript' || thread_id !== null,
   );
-  return { length: events.length, mayAdopt, groups: groups.map((group) => packRows([group])) };
+  return {
+    length: events.length,
+    mayAdopt,
+    groups: groups.map((group) => ({ session: sessionKey(group), length: group.id.length, text: packRows([group]) })),
+  };
 }
 
-export const unpackEvents = ({ groups }: Packed): Event[] =>
-  groups.flatMap((text) => {
-    const [{ type: _, ...group }] = JSON.parse(text) as [EventGroup];
-    const columns = Object.entries(group);
-    return group.id.map(
-      (_, at) =>
-        Object.fromEntries(
-          columns.map(([name, value]) => [name, Array.isArray(value) ? value[at] : value]),
-        ) as unknown as Event,
-    );
-  });
+export function unpackGroup({ text }: PackedGroup): Event[] {
+  const [group] = JSON.parse(text) as [EventGroup];
+  return group.id.map(
+    (id, at) =>
+      ({
+        id,
+        fact: group.fact[at],
+        agent: group.agent,
+        agent_version: group.agent_version,
+        session_id: group.session_id,
+        thread_id: group.thread_id,
+        turn_id: group.turn_id[at],
+        call_id: group.call_id[at],
+        project: group.project,
+        time: group.time[at],
+        time_source: group.time_source[at],
+        position: group.position[at],
+        grade: group.grade[at],
+        channel: group.channel,
+        adapter: group.adapter,
+        adapter_version: group.adapter_version,
+        replayed: group.replayed,
+      }) as Event,
+  );
+}
+
+export const unpackEvents = ({ groups }: Packed): Event[] => groups.flatMap(unpackGroup);
 
 /** The events of one batch, as one JSON list of groups, each with its origin. */
 export class PackedEvents {
   length = 0;
   mayAdopt = false;
-  readonly #parts: string[] = [];
+  readonly #parts: [Origin, Packed][] = [];
 
-  add(origin: Origin, { length, mayAdopt, groups }: Packed): void {
-    this.length += length;
-    this.mayAdopt ||= mayAdopt;
-    const opening = packRows([origin]).slice(1, -2);
-    for (const group of groups) this.#parts.push(`${opening},${group.slice(2, -1)}`);
+  add(origin: Origin, packed: Packed): void {
+    this.length += packed.length;
+    this.mayAdopt ||= packed.mayAdopt;
+    this.#parts.push([origin, packed]);
+  }
+
+  /** The groups of this machine's sources of which every event was new, given the number of new events by source. */
+  whollyNew(added: ReadonlyMap<string, number>): PackedGroup[] {
+    const local = this.#parts.filter(([{ sender }]) => sender === undefined);
+    return [...groupBy(local, ([{ source_id }]) => source_id)].flatMap(([source, parts]) => {
+      const given = parts.reduce((sum, [, { length }]) => sum + length, 0);
+      return added.get(source) === given ? parts.flatMap(([, { groups }]) => groups) : [];
+    });
   }
 
   toString(): string {
-    return `[${this.#parts.join(',')}]`;
+    const objects = this.#parts.flatMap(([origin, { groups }]) => {
+      const opening = packRows([origin]).slice(1, -2);
+      return groups.map(({ text }) => `${opening},${text.slice(2, -1)}`);
+    });
+    return `[${objects.join(',')}]`;
   }
 }

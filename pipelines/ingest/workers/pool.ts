@@ -10,7 +10,7 @@ import { type Assignment, type Report, type Task, weightOf } from './protocol.js
 
 const READER = packageFile('dist/pipelines/ingest/workers/reader-main.js');
 /** Nearly all that a thread makes is garbage by the next line. */
-const LIMITS = { maxYoungGenerationSizeMb: 24 };
+const LIMITS = { maxYoungGenerationSizeMb: 96 };
 /** Enough to read on while the scan stores a batch, or reconstructs some sessions. */
 const ROOM = 10_000;
 
