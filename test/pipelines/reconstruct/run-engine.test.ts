@@ -91,18 +91,25 @@ test('a live event overtakes a backlog, and the backlog does not undo it', () =>
     expect(await runtime.scheduler.reconstructPending()).toBe(0);
   }));
 
-test('a session that turns out to be excluded while it is being judged leaves no findings', () =>
-  withRuntime(new Sandbox(), async ({ runtime }) => {
-    await post(runtime, ...['kept', 'gone'].map((session_id) => envelope('skill.activated', { session_id })));
-    afterFetching(runtime, async () => {
-      const feed = runtime.openIntake(runtime.wiring.routes).open(envelopeFormat, 'POST', 'resume');
-      feed.restore({ exclusions: [{ agent: 'my-agent', session_id: 'gone' }] });
-      await feed.advance();
-      await feed.commit();
-    });
-    expect(await runtime.scheduler.reconstructPending()).toBe(2);
-    for (const table of ['normalized.events', 'finding.runs', 'finding.sessions']) {
-      const left = await runtime.store.read((db) => db.all(`select distinct session_id from ${table}`));
-      expect(left, table).toEqual([{ session_id: 'kept' }]);
-    }
-  }));
+test.each(['memory', 'the store'])(
+  'a session that is excluded while it is being judged from %s leaves no findings',
+  (from) =>
+    withRuntime(new Sandbox(), async ({ runtime }) => {
+      await post(runtime, ...['kept', 'gone'].map((session_id) => envelope('skill.activated', { session_id })));
+      if (from !== 'memory') runtime.writer.recent.clear();
+      const write = runtime.store.write.bind(runtime.store);
+      // The engine's first write is that of its findings.
+      vi.spyOn(runtime.store, 'write').mockImplementationOnce(async (findings) => {
+        const feed = runtime.openIntake(runtime.wiring.routes).open(envelopeFormat, 'POST', 'resume');
+        feed.restore({ exclusions: [{ agent: 'my-agent', session_id: 'gone' }] });
+        await feed.advance();
+        await feed.commit();
+        return write(findings);
+      });
+      expect(await runtime.scheduler.reconstructPending()).toBe(2);
+      for (const table of ['normalized.events', 'finding.runs', 'finding.sessions']) {
+        const left = await runtime.store.read((db) => db.all(`select distinct session_id from ${table}`));
+        expect(left, table).toEqual([{ session_id: 'kept' }]);
+      }
+    }),
+);
