@@ -1,7 +1,7 @@
 // The extractor's entry point: turns SKILL.md into expectations.
 import { Bundle } from './bundled-paths.js';
 import type { Extraction } from './version.js';
-import { instructionOf } from './instruction.js';
+import { instructionOf, isMainLine } from './instruction.js';
 import { filesNamedIn, missingFiles } from './broken-links.js';
 import { type Passage, passagesOf } from './markdown/blocks.js';
 import { parseMarkdown } from './markdown/parse.js';
@@ -13,7 +13,11 @@ import { mentionsOfCode } from './prose/from-code.js';
 import { mentionsOfFence } from './prose/from-fence.js';
 import { isGraph, mentionsOfGraph } from './prose/from-graph.js';
 import { mentionsOfPhrases } from './prose/from-phrase.js';
-import { relate } from './relations.js';
+import { SOURCE } from './prose/common-actions.js';
+import { writesCode } from './prose/process-actions.js';
+import { sequenceIn } from './prose/sequence.js';
+import { patternOf, relate } from './relations.js';
+import { type Sides, withSequences } from './sequences.js';
 
 export interface SkillText {
   /** SKILL.md after its frontmatter, with LF line ends. */
@@ -67,6 +71,17 @@ function mentionsOf(passage: Passage, bundle: Bundle): Mention[] {
   }));
 }
 
+function sidesOf(passage: Passage, bundle: Bundle): Sides[] {
+  const sequence = sequenceIn(passage);
+  const later = (sequence?.later ?? []).flatMap((each) =>
+    'clause' in each && writesCode(each.clause.text) ? SOURCE : mentionsOf(each, bundle).slice(0, 1).map(patternOf),
+  );
+  if (!sequence || later.length === 0) return [];
+  return [
+    { first: mentionsOf(sequence.first, bundle), later, general: passage.scope.general || isMainLine(passage.scope) },
+  ];
+}
+
 /** What a skill's text asks for and forbids. Errors come back as problems. */
 export function extractExpectations({ body, firstLine, folderName, files }: SkillText): Extraction {
   const bundle = new Bundle(files, folderName);
@@ -86,8 +101,10 @@ export function extractExpectations({ body, firstLine, folderName, files }: Skil
       ...found,
       line: (found.line ?? 1) + firstLine - 1,
     });
+    const steps = mergeMentions(mentions, replacedIn(passages));
+    const sequences = passages.flatMap((passage) => sidesOf(passage, bundle));
     return {
-      expectations: relate(mergeMentions(mentions, replacedIn(passages)), earlyExitIn(passages)).map(inFile),
+      expectations: withSequences(sequences, steps, relate(steps, earlyExitIn(passages))).map(inFile),
       problems: missingFiles(passages, bundle).map(inFile),
     };
   } catch {

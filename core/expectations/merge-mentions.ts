@@ -1,6 +1,6 @@
 // Merges the mentions of each action into expectations: one that may be required, and one for each other step.
 import { isGeneric } from '../model/expectation-names.js';
-import type { ActionPattern, Expectation, Strength } from '../model/expectation.js';
+import { type ActionPattern, CATEGORIES, type Expectation, type Strength } from '../model/expectation.js';
 import type { Step } from '../model/facts.js';
 import { firstOf, groupBy } from '../util/lists.js';
 import { baseName } from '../util/paths.js';
@@ -75,7 +75,12 @@ function generalBans(mentions: readonly Mention[]): Set<string> {
   );
   const bans = new Set(mentions.filter(({ strength }) => strength === 'prohibited').map(({ target }) => target));
   const isInvited = (ban: string): boolean =>
-    invited.some(({ target, command }) => target === ban || (command && matchesCommand(ban, command)));
+    invited.some(
+      ({ kind, target, command }) =>
+        target === ban ||
+        (kind === 'subagent' && ban === CATEGORIES.subagent.any) ||
+        (command && matchesCommand(ban, command)),
+    );
   return new Set([...bans].slice(0, MAX_BANS).filter((ban) => !isInvited(ban)));
 }
 
@@ -92,6 +97,9 @@ function withSoleScript(mentions: readonly Mention[]): readonly Mention[] {
 /** "Commit the changes:" above a command of the project's own tool. */
 const commitsOtherwise = (words: Mention, { kind, command, line }: Mention): boolean =>
   kind === 'command' && command !== undefined && command.program !== 'git' && line > words.line;
+
+const spellsOut = (words: Mention, other: Mention): boolean =>
+  other.kind === 'command' && other.target === words.target && !isAskedFor(words);
 
 /** "Run the tests:" above `npm test` is one order, and the command says more. */
 function withoutParaphrases(mentions: readonly Mention[]): Mention[] {
@@ -110,7 +118,9 @@ function withoutParaphrases(mentions: readonly Mention[]): Mention[] {
           ? commitsOtherwise(words, other)
           : words.category === 'inspect' && other.kind !== 'output';
   return mentions.filter(
-    (mention) => !mention.worded || !exact.get(mention.step)?.some((other) => restates(mention, other)),
+    (mention) =>
+      !mention.worded ||
+      !exact.get(mention.step)?.some((other) => spellsOut(mention, other) || restates(mention, other)),
   );
 }
 

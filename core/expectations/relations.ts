@@ -1,14 +1,14 @@
 // Relates a skill's steps to each other: which depend on which, which repeat, and which must come first.
 import { type ActionPattern, type Expectation, anyIn } from '../model/expectation.js';
 import { type Mention, isAskedFor } from './merge-mentions.js';
-import { ANY_WRITE } from './prose/process-actions.js';
+import { ANY_WRITE } from './prose/common-actions.js';
 
 type Relation = (steps: Mention[]) => Mention[];
 
 /** No more steps than this are related to any one, which keeps a stored version small. */
 const MAX_RELATED = 12;
 
-function patternOf({ kind, target, category, action, subcommand, focus }: Mention): ActionPattern {
+export function patternOf({ kind, target, category, action, subcommand, focus }: Mention): ActionPattern {
   return {
     kind,
     target,
@@ -93,6 +93,19 @@ function guards(step: Mention, later: Mention): boolean {
   return step.target === 'git commit' && /^git push|^gh pr create/.test(later.target);
 }
 
+/** Is about the taking of a step alone, and leaves the result of a check to the check's own expectation. */
+export function orderOf(step: Mention, precedes: ActionPattern[] | undefined): Expectation {
+  const kind = step.kind !== 'verification' ? step.kind : step.bundled ? 'resource' : 'command';
+  return {
+    ...patternOf(step),
+    kind,
+    ...(kind === 'resource' && step.kind !== kind && { action: 'execute' }),
+    strength: 'conditional',
+    line: step.line,
+    ...(precedes && { precedes }),
+  };
+}
+
 /** Each order is an expectation of its own, so that a step counts as done even where what it guards never came. */
 const orders: Relation = (steps) => {
   const asked = steps.filter((step) => isAskedFor(step) && step.rank !== 1).slice(0, 200);
@@ -101,19 +114,7 @@ const orders: Relation = (steps) => {
       ? asked.filter((other) => other.line > step.line && other.rank === 3 && guards(step, other))
       : [];
     if (later.length === 0 || step.rank !== 3) return step;
-    const kind = step.kind !== 'verification' ? step.kind : step.bundled ? 'resource' : 'command';
-    const precedes = later.slice(0, MAX_RELATED).map(patternOf);
-    return [
-      step,
-      {
-        ...patternOf(step),
-        kind,
-        ...(kind === 'resource' && step.kind !== kind && { action: 'execute' }),
-        strength: 'conditional',
-        line: step.line,
-        precedes,
-      },
-    ];
+    return [step, orderOf(step, later.slice(0, MAX_RELATED).map(patternOf))];
   });
 };
 

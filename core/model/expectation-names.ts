@@ -47,8 +47,9 @@ function nameOf(expectation: Expectation): string {
     `${strength === 'prohibited' ? 'never ' : ''}${eitherName([expectation, ...others])}`,
     at_least && `${at_least} times`,
     for_each && `each time you ${actionName(for_each)}`,
-    precedes && `before you ${eitherName(precedes)}`,
     follows && `after you ${eitherName(follows)}`,
+    follows && precedes && 'and',
+    precedes && `before you ${eitherName(precedes)}`,
   ]
     .filter(Boolean)
     .join(' ');

@@ -26,6 +26,7 @@ export interface Clause {
 const BARE_FORMS = [
   /[\w$./{}~-]{1,200}\.[A-Za-z]\w{1,5}(?![\w/-]|\.\w)/,
   /mcp__[\w-]+/,
+  /Web(?:Search|Fetch)\b/,
   /(?<=(?:the|[Uu]se|使用) ?)[A-Z][a-z]\w{1,40}(?= tool\b| ?工具)/,
   /(?<=[Rr]un )(?:(?:npm|pnpm|yarn|bun) (?:run [a-z][\w:-]*|test|lint|build)|(?:cargo|go) (?:test|build|vet|clippy))\b/,
   new RegExp(`(?<=(?:[Rr]un|[Ee]xecute) (?:\\w{1,10}ed )?)(?:${[...CHECKERS].join('|')})\\b`),

@@ -39,6 +39,10 @@ const GERUNDS: Record<string, string> = {
   updating: 'update',
   creating: 'create',
   validating: 'validate',
+  merging: 'merge',
+  making: 'make',
+  changing: 'change',
+  coding: 'code',
 };
 
 export const verbOfGerund = (word: string): string => GERUNDS[word.toLowerCase()] ?? word.replace(/ing$/i, '');
@@ -81,7 +85,7 @@ const DEFINES_DONE = new RegExp(
 const LEADS_TO_CHECK =
   /^[^\uFFFC]{0,80}\b(?:must|has to|have to|needs? to) (?:all )?(?:pass|succeed|exit (?:with )?(?:code )?(?:0|zero))\b[^\uFFFC]{0,60}[:：]$/i;
 
-const TESTS_MUST_PASS = /^(?:all )?(?:the )?(?:\w+ )?tests must pass(?: before [^,\uFFFC]{1,40})?\W*$/i;
+const TESTS_MUST_PASS = /^(?:all )?(?:the )?(?:\w+ )?tests must pass( before [^,\uFFFC]{1,40})?\W*$/i;
 
 export const onlyInsists = (text: string): boolean => ONLY_INSISTS.test(text);
 
@@ -97,7 +101,7 @@ export function withoutEmphasis(text: string): string {
 export function asCheck(text: string): string | undefined {
   if (LEADS_TO_CHECK.test(text) && !/^(?:if|when|unless|for)\b/i.test(text)) return 'Verify:';
   const [, number = '', rest = text] = /^(\W*(?:(?:step|phase) )?\d{1,2}[.):]? *|\W*)(.*)$/is.exec(text) ?? [];
-  if (TESTS_MUST_PASS.test(rest)) return `${number}Verify that the tests pass`;
+  if (TESTS_MUST_PASS.test(rest)) return number + rest.replace(TESTS_MUST_PASS, 'Verify that the tests pass$1');
   const opening = DEFINES_DONE.exec(rest)?.[0];
   if (opening === undefined) return undefined;
   const condition = rest.slice(opening.length).replace(/^[\s:：]+/, '');

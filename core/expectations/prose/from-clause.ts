@@ -1,5 +1,6 @@
 // Finds the files, tools, outputs and commands that one clause of running text orders or bans.
 import { SCRIPT_FILE } from '../../shell/programs/launchers.js';
+import { isSkillFile } from '../../util/paths.js';
 import { type Bundle, isScript } from '../bundled-paths.js';
 import { type Clause, SPAN, type Span } from '../markdown/clauses.js';
 import { mentionsOfCommand } from './from-command.js';
@@ -82,7 +83,9 @@ function tool(span: Span, context: SpanContext): Mention[] | undefined {
     /^mcp__[\w-]+__[\w-]+$|^[A-Z]\w+:[a-z]+[_-][\w-]+$/.test(target) ||
     (called && /^[A-Z]\w+$|^#\w+$|^[a-z]+(?:_[a-z]+)+$/.test(span.value));
   // Such a name is a tool even when the text does not say so. That tells what the skill asks for, and requires nothing.
-  const isLikelyTool = /^(?:browser|run_shell)_[a-z_]+$/.test(target);
+  const isLikelyTool =
+    /^(?:(?:browser|run_shell)_[a-z_]+|Web(?:Search|Fetch))$/.test(target) ||
+    (/\bcall$/i.test(context.before) && context.invited && /^[a-z]+(?:_[a-z]+)+$/.test(target));
   if (!(isToolName || isLikelyTool) || target.length > 100) return undefined;
   return [
     {
@@ -164,6 +167,13 @@ function command(span: Span, context: SpanContext, bundle: Bundle): Mention[] | 
   );
 }
 
+/** Never required, since the agent may have read the file before, or the project may lack it. */
+function projectFile(span: Span, context: SpanContext): Mention[] | undefined {
+  const target = /^(?:re-?)?read$/i.test(context.verb) && context.invited ? outputTarget(span.value, '') : undefined;
+  if (target === undefined || isVague(target) || isSkillFile(target)) return undefined;
+  return [{ kind: 'tool', action: 'read', target, strength: 'conditional', line: span.line }];
+}
+
 /** Among words about skills, a hyphenated name may be one. If a run loads it, that confirms the step. */
 function namedSkills(clause: Clause, { lead }: Scope): Mention[] {
   if (!/\bskills\b|\binvoke it\b/i.test(`${lead} ${clause.text}`) || NEGATION.test(`${lead} ${clause.text}`)) return [];
@@ -173,7 +183,7 @@ function namedSkills(clause: Clause, { lead }: Scope): Mention[] {
 }
 
 /** The first rule that knows a span decides what it is. */
-const RULES: Rule[] = [bundledFile, tool, output, command];
+const RULES: Rule[] = [bundledFile, tool, output, projectFile, command];
 
 export function mentionsOfClause(clause: Clause, scope: Scope, bundle: Bundle): Mention[] {
   if (clause.spans.length === 0) return [];

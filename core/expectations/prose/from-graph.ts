@@ -6,7 +6,7 @@ import type { Scope } from '../markdown/blocks.js';
 import { lineOf } from '../markdown/clauses.js';
 import type { Mention } from '../merge-mentions.js';
 import { mentionsOfPhrases } from './from-phrase.js';
-import { command } from './process-actions.js';
+import { command } from './common-actions.js';
 
 interface Box {
   label: string;

@@ -6,7 +6,8 @@ import type { Clause } from '../markdown/clauses.js';
 import type { Mention } from '../merge-mentions.js';
 import { isGuarded, moodOf } from './clause-mood.js';
 import { phrasesOf } from './phrases.js';
-import { QUESTION, SOURCE, TEST_FILE, actionsIn, command } from './process-actions.js';
+import { QUESTION, SOURCE, TEST_FILE, command } from './common-actions.js';
+import { actionsIn } from './process-actions.js';
 import { BAN, NEGATION, anyOf } from './vocabulary.js';
 
 const DOUBT =
@@ -33,12 +34,36 @@ const UNTIL_APPROVED = new RegExp(
   `${BANNED}.{0,80}\\b${WRITES_CODE}.{0,120}\\b(?:until|before|without)\\b.{0,80}\\b(?:approv|confirm)`,
   'i',
 );
-const PLAIN_BAN = new RegExp(
-  `${BANNED} (?:(commit)|(push)|(?:write|edit|modify|change)(?: any| the)? (?:source )?code)(?: (?:anything|the changes|your changes))?[.!]?$`,
-  'i',
-);
+const banOn = (action: string): RegExp => new RegExp(`${BANNED} (?:${action})\\s*(?:[.!;:]?$|[—–] )`, 'i');
+const ANYTHING = '(?: (?:anything|the changes|your changes))?';
 
-const FORCED_PUSH = new RegExp(`${BANNED} force[- ]push(?:es|ing)?[.!]?$`, 'i');
+/** Bans that nothing narrows. One on a way of doing something holds even in a step. */
+const PLAIN_BANS: readonly { words: RegExp; banned: ActionPattern & Partial<Mention>; inSteps?: true }[] = [
+  { words: banOn(`commit${ANYTHING}`), banned: command('git commit') },
+  { words: banOn(`push${ANYTHING}`), banned: command('git push') },
+  {
+    words: banOn(
+      '(?:(?:write|create|edit|modify|change)(?: or)? ){1,2}(?:any |the )?(?:(?:source )?code|source files|any files)',
+    ),
+    banned: SOURCE,
+  },
+  { words: banOn('(?:use|spawn|dispatch|launch)(?: any)? sub-?agents'), banned: anyIn('subagent', 'any') },
+  {
+    words: banOn('force[- ]push(?:es|ing)?'),
+    banned: { ...command('git push --force'), any_of: [command('git push -f')] },
+    inSteps: true,
+  },
+  {
+    words: banOn('amend(?: (?:an? |existing |previous )*commits?)?'),
+    banned: command('git commit --amend'),
+    inSteps: true,
+  },
+  {
+    words: banOn('(?:skip|bypass)(?: the)?(?: git| commit| pre-commit)? hooks|use --no-verify'),
+    banned: { ...command('git commit --no-verify'), any_of: [command('git push --no-verify')] },
+    inSteps: true,
+  },
+];
 
 function bannedIn(text: string, scope: Scope): (ActionPattern & Partial<Mention>) | undefined {
   if (CODE_FIRST.test(text)) return { ...TEST_FILE, strength: 'conditional', only_if: [SOURCE], precedes: [SOURCE] };
@@ -54,9 +79,7 @@ function bannedIn(text: string, scope: Scope): (ActionPattern & Partial<Mention>
     };
   if (scope.place === 'branch' || !scope.general) return undefined;
   if (UNTIL_APPROVED.test(text)) return { ...SOURCE, precedes: [QUESTION] };
-  if (FORCED_PUSH.test(text)) return { ...command('git push --force'), any_of: [command('git push -f')] };
-  const plain = scope.place !== 'step' && PLAIN_BAN.exec(text);
-  return plain ? (plain[1] ? command('git commit') : plain[2] ? command('git push') : SOURCE) : undefined;
+  return PLAIN_BANS.find(({ words, inSteps }) => (inSteps || scope.place !== 'step') && words.test(text))?.banned;
 }
 
 export function mentionsOfPhrases(clause: Clause, scope: Scope): Mention[] {

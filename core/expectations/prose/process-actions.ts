@@ -1,23 +1,17 @@
 // Turns orders that name no file and no command, such as "ask the user" or "run the tests", into actions.
 import { reviewFocusOf, subagentRoleOf } from '../../facts/subagents.js';
-import { type ActionPattern, anyIn } from '../../model/expectation.js';
+import { anyIn } from '../../model/expectation.js';
 import { SPAN } from '../markdown/clauses.js';
-import type { Mention } from '../merge-mentions.js';
+import { ANY_WRITE, type Asked, QUESTION, SOURCE, TEST_FILE } from './common-actions.js';
 import { type Phrase, TO_THE_USER } from './phrases.js';
-
-export interface Asked extends ActionPattern, Pick<Mention, 'any_of' | 'only_if' | 'precedes' | 'at_least' | 'waits'> {
-  /** The words are too loose, or there are too many ways to do it, for its absence to show anything. */
-  loose?: boolean;
-}
+import { routineWork } from './routine-work.js';
 
 type Reader = (phrase: Phrase) => Asked[] | Asked | false | undefined;
 
-export const ANY_WRITE = anyIn('output', 'any');
-export const SOURCE = anyIn('output', 'source');
-export const TEST_FILE = anyIn('output', 'test');
-export const QUESTION = anyIn('question', 'any');
-
-export const command = (target: string): ActionPattern => ({ kind: 'command', target });
+export const writesCode = (order: string): boolean =>
+  /^(?:implement(?:ation)?|code|(?:write|edit|modify|change|touch|make)(?: \w+)? (?:code|changes|edits))\b/i.test(
+    order,
+  );
 
 const USER = /\b(?:users?|human|partner|them|developer|author)\b/i;
 const CONSENT =
@@ -58,6 +52,8 @@ const question: Reader = (phrase) => {
     )
   )
     return QUESTION;
+  if (/^(?:present|show|share)\b.*\bfor (?:their |the user.s |user )?(?:approval|confirmation|sign-?off)\b/i.test(text))
+    return waitingIn(text);
   // Options "with trade-offs" are as often a part of a document as a question.
   if (/^(?:present|offer|give)\b(?: \S+){0,4} (?:options|choices?)\b/i.test(text))
     return { ...QUESTION, loose: /\boptions with\b/i.test(text) && !USER.test(text) };
@@ -105,8 +101,13 @@ const SKILL_NAME = /^[/$]?((?:[a-z][\w-]*:)?[a-z][a-z\d]*(?:-[a-z\d]+)*)$/;
 const LOADS =
   /^(?:use|invoke|load|apply|run|call|follow|activate|read|switch to|hand (?:[\w-]+ ){0,5}to|(?:continue|proceed) (?:with|to)|transition to|route to)\b/i;
 
+/** The tool's call, written out: `Skill("review")` or `Skill({ skill: "review" })`. */
+const SKILL_CALL = /^Skill\((?:\{? ?skill ?[:=] ?)?["']?([a-z][\w:-]{0,79})["']?[ ,})]/;
+
 const skill: Reader = ({ text, spans }) => {
   if (!LOADS.test(text)) return undefined;
+  const called = SKILL_CALL.exec(spans[0]?.value ?? '')?.[1];
+  if (called) return { kind: 'skill', target: called };
   let taken = 0;
   const words = text.replace(/[.,;!]$/, '').split(' ');
   const found = words.flatMap((word, at): Asked[] => {
@@ -120,7 +121,9 @@ const skill: Reader = ({ text, spans }) => {
       (/^(?:sub-)?skill$/i.test(words[at - 1] ?? '') && isSpan);
     const isNamespaced = /:\w+-|-\w+:/.test(name) && !/^run/i.test(text);
     const isTyped =
-      isSpan && (value.startsWith('/') || (/^(?:hand|switch|route|transition)/i.test(text) && name.includes('-')));
+      isSpan &&
+      (value.startsWith('/') ||
+        (name.includes('-') && (value.startsWith('$') || /^(?:hand|switch|route|transition|invoke)/i.test(text))));
     if (isCalledSkill ? !isSpan && !/[-:]/.test(name) && words[at - 1] !== 'the' : !isNamespaced && !isTyped) return [];
     // A bare word before "skill" may only describe it, and a slash command may be one of the agent's own.
     const isDescribed = /^(?:appropriate|relevant|right|matching|best)$/.test(words[at - 1] ?? '');
@@ -198,35 +201,6 @@ const writesTest: Reader = ({ text }) => {
   return { ...TEST_FILE, only_if: [SOURCE], ...(isFirst ? { precedes: [SOURCE] } : { loose: true }) };
 };
 
-const loosely = (...targets: [string, ...string[]]): Asked => ({
-  ...command(targets[0]),
-  ...(targets.length > 1 && { any_of: targets.slice(1).map(command) }),
-  loose: true,
-});
-
-const GIT: [RegExp, Asked][] = [
-  [
-    /^commit\b(?! (?:to (?!git|the (?:repo|branch))|messages?|sha|hash|history|id|range|format|style|type))/i,
-    { ...command('git commit'), only_if: [ANY_WRITE] },
-  ],
-  [
-    /^push\b(?! (?:back|for|on|through|notification|past|beyond|further|an? (?!(?:new )?(?:branch|commit|tag|fix))))/i,
-    { ...command('git push'), only_if: [command('git commit')] },
-  ],
-  [/^stage\b(?! \d)/i, loosely('git add')],
-  [/^rebase\b/i, loosely('git rebase')],
-  [/^(?:open|create)(?: \w+){0,3} (?:PR|pull request)\b(?! description| body| title)/i, loosely('gh pr create')],
-  [/^(?:create|switch to)(?: \w+){0,3} branch\b/i, loosely('git checkout', 'git switch', 'git worktree add')],
-  [/^(?:(?:self-)?review|check|read|inspect)(?: \w+){0,3} diff\b/i, loosely('git diff', 'git show', 'gh pr diff')],
-  [
-    /^(?:check|review|look at|inspect)(?: \w+){0,2} (?:recent (?:commits|changes)|(?:git|commit) history)\b/i,
-    loosely('git log', 'git diff', 'git show'),
-  ],
-  [/^check\b.*\b(?:uncommitted|unstaged|working tree)\b/i, loosely('git status', 'git diff')],
-];
-
-const git: Reader = ({ text }) => !text.includes(SPAN) && GIT.find(([words]) => words.test(text))?.[1];
-
 const inspects: Reader = ({ text }) =>
   /^(?:read|check|review|explore|examine|inspect|look|search|grep|scan|study|investigate|find|locate)\b(?: \S+){0,5} (?:project|codebase|repo|repository|code|files?|plan|implementation)\b/i.test(
     text,
@@ -234,7 +208,7 @@ const inspects: Reader = ({ text }) =>
   !text.includes(SPAN) && { ...anyIn('command', 'inspect'), loose: true };
 
 /** The first reader that recognises a phrase decides what it asks for. */
-const READERS: readonly Reader[] = [question, subagent, skill, todo, writesTest, verification, git, inspects];
+const READERS: readonly Reader[] = [question, subagent, skill, todo, writesTest, verification, routineWork, inspects];
 
 export function actionsIn(phrase: Phrase): Asked[] {
   for (const read of READERS) {

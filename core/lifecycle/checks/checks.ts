@@ -8,7 +8,7 @@ import {
   alternativesOf,
   skillLineOf,
 } from '../../model/expectation.js';
-import { unique } from '../../util/lists.js';
+import { firstOf, unique } from '../../util/lists.js';
 import type { Check, Outcome } from '../../model/run.js';
 import type { Stage } from '../../model/vocabulary.js';
 import type { Evidence } from './evidence.js';
@@ -62,6 +62,8 @@ function evaluateBan({ expectation, evidence, tried }: Case): CheckResult {
     const reason = own.length > 0 ? 'done only where it is allowed' : 'not done';
     return canObserve(expectation, evidence) ? { status: 'satisfied', reason, evidence: [] } : NOT_OBSERVABLE;
   }
+  const elsewhere = firstOf(until ?? [], (pattern) => unseenWork(pattern, evidence));
+  if (elsewhere) return { status: 'not_evaluable', reason: `what must come first was not observed, but ${elsewhere}` };
   const stopped = wasRefused(result.cited) ? 'but was refused' : `but ${CD_FAILED}`;
   const reason = result.cited.some(happened) ? DID_IT : `tried to, ${stopped}`;
   return { status: 'violated', reason, evidence: idsOf(result) };

@@ -1,5 +1,5 @@
 // Tells whether a run's channels could have shown an action. An action that they cannot show is never flagged.
-import { type ActionPattern, type Expectation, readsProjectFile } from '../../model/expectation.js';
+import { type ActionPattern, readsProjectFile } from '../../model/expectation.js';
 import type { ProcessFact } from '../../model/vocabulary.js';
 import { type Evidence, canShow, hidesArguments } from './evidence.js';
 import { attempts, isBundled, ownTools } from './matching.js';
@@ -20,8 +20,8 @@ export function canObserve(pattern: ActionPattern, evidence: Evidence): boolean 
 }
 
 /** Returns a reason why a step that was not observed may still have been taken. */
-export function unseenWork(expectation: Expectation, { run, threads }: Evidence): string | undefined {
-  const { kind, target, category, flags } = expectation;
+export function unseenWork(pattern: ActionPattern, { run, threads }: Evidence): string | undefined {
+  const { kind, target, category, flags } = pattern;
   if (kind === 'skill') return run.loadedBefore(target) ? 'the session had loaded that skill before' : undefined;
   const dispatches = run.actions
     .filter(({ call }) => call.subagent && call.status !== 'denied')

@@ -1,6 +1,6 @@
 // Measures how far a run has come through its skill's steps. Both the run's extent and its checks use this.
 import { isGeneric } from '../../model/expectation-names.js';
-import { type Expectation, alternativesOf, skillLineOf } from '../../model/expectation.js';
+import { type Expectation, alternativesOf, readsProjectFile, skillLineOf } from '../../model/expectation.js';
 import { outcomeOf } from '../session/calls.js';
 import { attemptsAt, occurrencesOf } from './occurrences.js';
 import { follows } from './operators.js';
@@ -17,6 +17,7 @@ export function isRoutine(expectation: Expectation): boolean {
   if (kind === 'subagent' || kind === 'skill') return false;
   return (
     isGeneric(expectation) ||
+    (readsProjectFile(expectation) && expectation.strength === 'conditional') ||
     (kind !== 'resource' && !action && /^git |^gh pr view/.test(target)) ||
     !!expectation.category
   );

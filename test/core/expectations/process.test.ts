@@ -139,3 +139,43 @@ test('a flowchart requires the boxes that every path passes', () => {
   expect(targets(`## Process\n${fence(graph, 'dot')}`)).toEqual(['a reviewer']);
   expect(targets(`## Process\n${fence('digraph { "unclosed', 'dot')}`)).toEqual([]);
 });
+
+describe('a rule outside the procedure', () => {
+  const namesOf = (rule, keep) => {
+    const { expectations } = extract(`# Digest\n\n## Rules\n\n- ${rule}`);
+    return expectationNames(expectations).filter((_, at) => keep(expectations[at]));
+  };
+  const canFlag = ({ strength, only_if }) => strength !== 'conditional' || only_if;
+
+  test.each([
+    ['Do not spawn sub-agents.', 'never dispatch a subagent'],
+    ['Never edit source files — only report.', 'never write source code'],
+    ['Never amend a commit.', 'never run git commit --amend'],
+    ['Never skip hooks.', 'never run git commit --no-verify or run git push --no-verify'],
+    [
+      'Run `make check` before you open a PR.',
+      'never run gh pr create after you write source code and before you verify make check',
+    ],
+  ])('%s', (rule, name) => expect(namesOf(rule, canFlag)).toEqual([name]));
+
+  test.each([
+    'Run the tests before committing a migration.',
+    'Consider running the tests before committing.',
+    'If it is a large change, run the tests before you push.',
+    'Do not run the tests before committing.',
+    'Never push without asking the user.',
+    'Before you commit:\n  - Test fix: run the tests',
+    'Never amend a published commit.',
+    'Do not use subagents.\n- If it is long, dispatch a reviewer subagent.',
+  ])('%j flags nothing', (rule) => expect(namesOf(rule, canFlag)).toEqual([]));
+
+  test.each([
+    ["Read the project's `STYLE.md`.", 'read STYLE.md'],
+    ['Run `$page-layout` on it.', 'load page-layout'],
+    ['Invoke `Skill({ skill: "layout" })`.', 'load layout'],
+    ['Call `get_pages`.', 'call get_pages'],
+    ['Search the web for the source.', 'call WebSearch'],
+    ['Create a worktree.', 'run git worktree add'],
+    ['Make sure that it compiles.', 'run the build'],
+  ])('%s can be confirmed', (rule, name) => expect(namesOf(rule, () => true)).toEqual([name]));
+});

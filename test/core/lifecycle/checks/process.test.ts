@@ -61,6 +61,49 @@ test.each([
   expect(gist(withSteps(['Run `npm test`.']).sh('npm test | tail -5', piped).end().run)).toBe(expected);
 });
 
+describe.each([
+  '- Always run the tests before you commit.',
+  '- Never commit without running the tests.',
+  '- Do not commit or push until the tests pass.',
+  '**Never:**\n- Commit without running the tests',
+  '### Before committing\n\n```sh\ngo test ./...\n```',
+  'Before every commit:\n\n- `make test`',
+])('the rule %j', (rule) => {
+  const begun = () => new Story(written('k', `# K\n\n## Rules\n\n${rule}`)).turn().load('k');
+  const changed = () => begun().write('src/sum.ts');
+
+  test('is broken by a commit of code that no test run came before', () => {
+    expect(gist(changed().sh('git commit -a').end().run)).toBe('failed execution ban_broken');
+    expect(gist(changed().sh('git commit -a && pytest').end().run)).toBe('failed execution ban_broken');
+  });
+
+  test('is kept by any test run, and does not apply with no commit, no new code or an unrecorded subagent', () => {
+    const quiet = [
+      changed().sh('mise run test && git commit -a'),
+      changed(),
+      begun().write('docs/plan.md').sh('git commit -a'),
+      changed().dispatch('implement').sh('git commit -a'),
+    ];
+    expect(quiet.map((story) => alarmsOf(story.end().run))).toEqual([[], [], [], []]);
+  });
+});
+
+test.each([
+  ['Read `notes.md` before writing any code.', (story) => story.sh('cat @k/notes.md'), (story) => story.write('a.ts')],
+  [
+    'Never run `bin/sum.sh` without first running `bin/check.sh`.',
+    (story) => story.sh('@k/bin/check.sh'),
+    (story) => story.sh('@k/bin/sum.sh'),
+  ],
+])('the rule %j asks for its first action only once the second is taken', (rule, first, second) => {
+  const alarms = (...steps) => {
+    const begun = new Story(written('k', `# K\n\n## Rules\n\n- ${rule}`)).turn().load('k');
+    return alarmsOf(steps.reduce((story, step) => step(story), begun).end().run);
+  };
+  expect([alarms(), alarms(first), alarms(first, second)]).toEqual([[], [], []]);
+  expect([alarms(second), alarms(second, first)]).toEqual([['5 needs_review'], ['5 violated']]);
+});
+
 test('a check guards what cannot be undone', () => {
   const shipping = () => withSteps(['Verify it with `bin/check.sh`.', 'Run `git push`.']);
   expect(gist(shipping().sh('@k/bin/check.sh').sh('git push').end().run)).toBe('ok');
