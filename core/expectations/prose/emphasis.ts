@@ -87,6 +87,9 @@ const LEADS_TO_CHECK =
 
 const TESTS_MUST_PASS = /^(?:all )?(?:the )?(?:\w+ )?tests must pass( before [^,\uFFFC]{1,40})?\W*$/i;
 
+/** "Start by reading X" is "Read X". */
+const STARTS_BY = /^(\W*(?:always |first )?)(?:start|begin|finish) by (\w{2,}ing)\b/i;
+
 export const onlyInsists = (text: string): boolean => ONLY_INSISTS.test(text);
 
 export function withoutEmphasis(text: string): string {
@@ -94,7 +97,8 @@ export function withoutEmphasis(text: string): string {
     (rest, [pattern, plain]) => rest.replace(pattern, (_, verb: string) => plain(verb)),
     text,
   );
-  return INTENSIFIERS.reduce((rest, pattern) => rest.replace(pattern, ''), ordered).replace(/^[\s,]+/, '');
+  const direct = ordered.replace(STARTS_BY, (_, opening: string, verb: string) => opening + verbOfGerund(verb));
+  return INTENSIFIERS.reduce((rest, pattern) => rest.replace(pattern, ''), direct).replace(/^[\s,]+/, '');
 }
 
 /** "You are not done until X passes" as "Verify that X passes". Undefined for a clause that does not define being done. */

@@ -30,6 +30,9 @@ const ENDS_IN_RUN = anyOf(RUN_VERBS, 'end');
 const WRITES = anyOf(WRITE_VERBS);
 const EDITS = anyOf(EDIT_VERBS);
 const PLACES = anyOf('put, copy', 'whole');
+/** These verbs are as often nouns, so they count only at the start, and with the file as their destination. */
+const RECORDS =
+  /^\W*(?:document|log|dump|draft) (?:the|your|all|an?|each|every|it|them)\b[^\uFFFC,]{0,60} (?:in|to|into)$/i;
 const MATERIAL = /^(?:assets|examples?|references?)\/(?!.*\.md$)|^assets\/|template/i;
 const POINTS = anyOf('see, refer to, documented, described, defined, details?, more, reference, 参见, 详见, 参考');
 const BY_MEANS_OF = anyOf(
@@ -102,6 +105,7 @@ const DESTINATION =
   /(?:\b(?:to|into|as|at|in|under|named|called|file|path)(?: the| a| an)?(?: new)?(?: file)?|[:：到至为入])$/i;
 
 function isWritten({ verb, before }: SpanContext): boolean {
+  if (RECORDS.test(before)) return true;
   if (PLACES.test(verb))
     return /\b(?:to|into|as)$/i.test(before) || (/^put$/i.test(verb) && /\b(?:in|at)$/i.test(before));
   if (!WRITES.test(verb) && !EDITS.test(verb)) return false;

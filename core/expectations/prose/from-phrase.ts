@@ -2,7 +2,7 @@
 import { type ActionPattern, anyIn } from '../../model/expectation.js';
 import { instructionOf } from '../instruction.js';
 import type { Scope } from '../markdown/blocks.js';
-import type { Clause } from '../markdown/clauses.js';
+import { type Clause, SPAN } from '../markdown/clauses.js';
 import type { Mention } from '../merge-mentions.js';
 import { isGuarded, moodOf } from './clause-mood.js';
 import { phrasesOf } from './phrases.js';
@@ -82,7 +82,19 @@ function bannedIn(text: string, scope: Scope): (ActionPattern & Partial<Mention>
   return PLAIN_BANS.find(({ words, inSteps }) => (inSteps || scope.place !== 'step') && words.test(text))?.banned;
 }
 
-export function mentionsOfPhrases(clause: Clause, scope: Scope): Mention[] {
+const EXAMPLES =
+  / ?(?:\((?:e\.g\.,? |such as )?|,? (?:e\.g\.,?|such as) )\uFFFC(?:,? (?:or )?\uFFFC)*(?:,? etc\.?)?\)?(?=[.:]?$)/i;
+
+/** In "Run the tests, e.g. `npm test`", the example leaves the order whole. */
+function withoutExamples(clause: Clause): Clause {
+  const text = /^\W*(?:re-?)?run\b[^\uFFFC]*\b(?:tests?|suite|linters?)\b/i.test(clause.text)
+    ? clause.text.replace(EXAMPLES, '')
+    : clause.text;
+  return { ...clause, text, spans: clause.spans.slice(0, text.split(SPAN).length - 1) };
+}
+
+export function mentionsOfPhrases(given: Clause, scope: Scope): Mention[] {
+  const clause = withoutExamples(given);
   const { text, line } = clause;
   const mood = moodOf(text);
   const listedAsBan = !mood.ban && moodOf(scope.lead).ban && scope.bullet;

@@ -15,7 +15,8 @@ export interface Phrase {
 const PROCESS_VERB = anyOf(
   `ask, clarify, discuss, pause, stop, obtain, request, require, seek, present, offer, give, prompt, let, say, delegate,
   activate, hand, route, continue, proceed, transition, mark, track, rebase, explore, investigate, grep, self-review, task,
-  propose, show, display, explain, report, share, describe, outline, interview, have an? (?:\\w+ )?(?:sub-?)?agent`,
+  propose, show, display, explain, report, share, describe, outline, interview, reproduce, spin up, kick off, fan out,
+  have an? (?:\\w+ )?(?:sub-?)?agent`,
   'start',
 );
 const BOUNDARY =

@@ -18,6 +18,16 @@ const CONSENT =
   /\b(?:answers?|approv\w+|confirm\w*|feedback|repl(?:y|ies)|choice|choose|decision|consent|permission|sign-?off|go-ahead)\b/i;
 const QUESTION_TOOL = /AskUserQuestion|request_user_input|\bask_(?:user|question)\b|\bquestion tool\b/;
 
+/** "Get approval", "present it for approval", "proceed after the user approves". */
+const NAMES_CONSENT = new RegExp(
+  [
+    '^(?:get|obtain|request|require|seek)\\b.*\\b(?:approval|confirmation|permission|consent|sign-?off|clarification|feedback from the user)\\b',
+    '^(?:present|show|share)\\b.*\\bfor (?:their |the user.s |user )?(?:approval|confirmation|sign-?off)\\b',
+    '^(?:proceed|continue)(?: only)? (?:after|once) the user (?:has )?(?:approv|confirm)',
+  ].join('|'),
+  'i',
+);
+
 const spelled = ({ text, spans }: Phrase): string => `${text} ${spans.map(({ value }) => value).join(' ')}`;
 
 const waitingIn = (text: string): Asked => ({
@@ -29,9 +39,8 @@ const question: Reader = (phrase) => {
   const { text, rest } = phrase;
   if (/^(?:wait|pause|stop)\b.*\b(?:for|until)\b/i.test(text))
     return (CONSENT.test(text) || USER.test(text)) && !/\b(?:agents?|CI|reviewers?)\b/.test(text) && waitingIn(text);
-  if (/^(?:get|obtain|request|require|seek)\b/i.test(text))
-    return /\b(?:approval|confirmation|permission|consent|sign-?off|clarification)\b/i.test(text) && waitingIn(text);
-  if (/^ask\b(?! (?:yourself|(?:the|a|each) (?:\w+ )?(?:sub-?)?agent))/i.test(text)) {
+  if (NAMES_CONSENT.test(text)) return waitingIn(text);
+  if (/^ask\b(?! (?:yourself|(?:the|an?|each) (?:\S+ )?(?:sub-?)?agent))/i.test(text)) {
     // The user may have given what the agent is to ask for, and a bare "Ask:" is as often a question to oneself.
     const gathers =
       /^ask (?:(?:the )?\w+ )?(?:for|to (?:provide|paste|share|specify))\b/i.test(text) && !CONSENT.test(text);
@@ -52,8 +61,6 @@ const question: Reader = (phrase) => {
     )
   )
     return QUESTION;
-  if (/^(?:present|show|share)\b.*\bfor (?:their |the user.s |user )?(?:approval|confirmation|sign-?off)\b/i.test(text))
-    return waitingIn(text);
   // Options "with trade-offs" are as often a part of a document as a question.
   if (/^(?:present|offer|give)\b(?: \S+){0,4} (?:options|choices?)\b/i.test(text))
     return { ...QUESTION, loose: /\boptions with\b/i.test(text) && !USER.test(text) };
@@ -67,7 +74,7 @@ const question: Reader = (phrase) => {
 
 const NUMBERS = ['two', 'three', 'four', 'five', 'six', 'seven', 'eight'];
 const DISPATCH =
-  /^(?:(?:dispatch|spawn|launch|have|request(?: \S+){1,4} from|(?:start|use|run|invoke|delegate|send|call)(?! (?:the|an|your|this) agent\b(?! tool)))\b((?: \S+){0,7}?) (?:sub-?)?agents?(?![\w'’/-]| (?:list|name|file|definition|config\w*|folder|director(?:y|ie))s?\b)|(?:dispatch|spawn)((?: \S+){0,5}? \w+ers?)\b|use (?:the )?(?:task|agent) tool\b(.*)|task (\S+-\S+?)\()/i;
+  /^(?:(?:dispatch|spawn|launch|spin up|kick off|fan out|have|request(?: \S+){1,4} from|(?:start|use|run|invoke|delegate|hand(?= .* to )|ask|send|call)(?! (?:the|an|your|this) agent\b(?! tool)))\b((?: \S+){0,7}?) (?:sub-?)?agents?(?![\w'’/-]| (?:list|name|file|definition|config\w*|folder|director(?:y|ie))s?\b)|(?:dispatch|spawn|spin up)((?: \S+){0,5}? \w+ers?)\b|use (?:the )?(?:task|agent) tool\b(.*)|task (\S+-\S+?)\()/i;
 /** In "use this to design an agent" and "run the tests of each agent", no agent is dispatched. */
 const NOT_ITS_OBJECT = /\b(?:of|from|by|for|that|which|to (?:design|build|create|write|define|configure|test|all))\b/i;
 const AGENT_TYPE = /^(?:[a-z][\w-]*:){0,2}[a-z]+(?:-[a-z\d]+)+$/;
@@ -99,7 +106,7 @@ const subagent: Reader = ({ text, spans }) => {
 
 const SKILL_NAME = /^[/$]?((?:[a-z][\w-]*:)?[a-z][a-z\d]*(?:-[a-z\d]+)*)$/;
 const LOADS =
-  /^(?:use|invoke|load|apply|run|call|follow|activate|read|switch to|hand (?:[\w-]+ ){0,5}to|(?:continue|proceed) (?:with|to)|transition to|route to)\b/i;
+  /^(?:use|invoke|load|apply|run|call|follow|activate|read|switch to|hand (?:[\w-]+ ){0,5}to|(?:continue|proceed|finish) (?:with|to)|transition to|route to)\b/i;
 
 /** The tool's call, written out: `Skill("review")` or `Skill({ skill: "review" })`. */
 const SKILL_CALL = /^Skill\((?:\{? ?skill ?[:=] ?)?["']?([a-z][\w:-]{0,79})["']?[ ,})]/;
@@ -169,7 +176,7 @@ const verification: Reader = ({ text }) => {
   if (/^(?:watch|see|verify|confirm|make sure|ensure|run)\b.*\b(?:it|they|them|tests?)\b(?: \w+)? fails?\b/i.test(text))
     return { ...tests, fails: true, only_if: [TEST_FILE] };
   const runs =
-    /^(?:(?:re-?run|run|execute)\b(?: \S+){1,6}|(?:lint|type-?check)(?: (?:the|your|all)(?: \w+){1,2})?\W*)$/i.test(
+    /^(?:(?:re-?run|run|execute)\b(?: \S+){1,6}|(?:lint|type[- ]?check)(?: (?:the|your|all)(?: \w+){1,2})?\W*)$/i.test(
       head.trim(),
     );
   const passes = /^(?:verify|confirm|ensure|make sure|check|watch)\b.*\b(?:pass(?:es)?|succeeds?|green|clean)\b/i.test(

@@ -12,7 +12,7 @@ const loosely = (...targets: [string, ...string[]]): Asked => ({
 
 const ORDERS: [RegExp, Asked][] = [
   [
-    /^commit\b(?! (?:to (?!git|the (?:repo|branch))|messages?|sha|hash|history|id|range|format|style|type))/i,
+    /^(?:(?:make|create) (?:an?|one|the)(?: \w+)? )?commit\b(?! (?:to (?!git|the (?:repo|branch))|messages?|sha|hash|history|id|range|format|style|type))/i,
     { ...command('git commit'), only_if: [ANY_WRITE] },
   ],
   [
@@ -21,7 +21,7 @@ const ORDERS: [RegExp, Asked][] = [
   ],
   [/^stage\b(?! \d)/i, loosely('git add')],
   [/^rebase\b/i, loosely('git rebase')],
-  [/^(?:open|create)(?: \w+){0,3} (?:PR|pull request)\b(?! description| body| title)/i, loosely('gh pr create')],
+  [/^(?:open|create|submit)(?: \w+){0,3} (?:PR|pull request)\b(?! description| body| title)/i, loosely('gh pr create')],
   [/^merge(?: the| a)?(?: (?:PR|pull request)\b|\W*$)/i, loosely('gh pr merge')],
   [/^merge\b.*\b(?:branch|main|master)\b/i, loosely('git merge', 'gh pr merge')],
   [/^(?:fetch|pull)(?: \w+){0,4} (?:latest|origin|upstream|remote)\b/i, loosely('git fetch', 'git pull')],
@@ -34,6 +34,8 @@ const ORDERS: [RegExp, Asked][] = [
     loosely('git log', 'git diff', 'git show'),
   ],
   [/^check\b.*\b(?:uncommitted|unstaged|working tree)\b/i, loosely('git status', 'git diff')],
+  [/^(?:check|verify|confirm|watch|wait)\b(?: \w+){0,3} CI\b/i, loosely('gh pr checks', 'gh run')],
+  [/^(?:re)?build the (?:project|app|code)\W*$/i, { ...anyIn('verification', 'build'), loose: true }],
   [/^reproduce\b.*\btest\b/i, { ...TEST_FILE, loose: true }],
   [
     /^(?:verify|ensure|make sure|confirm|check)\b.*\b(?:compiles|builds)\b/i,

@@ -17,7 +17,7 @@ export const WRITE_VERBS = `write, save, create, generate, produce, output, expo
   写入, 保存, 创建, 生成, 输出`;
 export const EDIT_VERBS = 'update, edit, modify, add, remove, bump, insert, prepend, 更新, 修改';
 export const VERIFY_VERBS =
-  'verify, validate, confirm, ensure, make sure, check, test, lint, type-?check, 验证, 校验, 检查, 确认';
+  'verify, validate, confirm, ensure, make sure, check, test, lint, type[- ]?check, 验证, 校验, 检查, 确认';
 
 export const VERBS = `${RUN_VERBS}, ${READ_VERBS}, ${WRITE_VERBS}, ${EDIT_VERBS}, ${VERIFY_VERBS}, use, analy[sz]e, apply,
   assemble, assess, audit, begin, build, bundle, calculate, capture, classify, clean, clone, collect, commit, compare,

@@ -34,6 +34,17 @@ describe('a step in words', () => {
     ['Commit it:\n\n   ```sh\n   jj commit\n   ```', 'run jj'],
     ['Run: `pagectl merge --all`', 'run pagectl merge'],
     ['Commit the digest.', 'run git commit'],
+    ['Create a commit.', 'run git commit'],
+    ['Ask the `fact-checker` agent to read it.', 'dispatch fact-checker'],
+    ['Hand the draft to a reviewer subagent.', 'dispatch a reviewer'],
+    ['Spin up a reviewer.', 'dispatch a reviewer'],
+    ['Present the draft for approval.', 'ask the user'],
+    ['Only proceed after the user approves.', 'ask the user'],
+    ['Start by reading `references/tone.md`.', 'read references/tone.md'],
+    ['Run the tests (`npm test` or `pytest`).', 'run the tests'],
+    ["Run the project's linter, e.g. `eslint .`.", 'run the linter'],
+    ['Type check the project.', 'run the type check'],
+    ['Document your findings in `notes/found.md`.', 'write notes/found.md'],
   ])('%s', (step, name) => expect(owed(`1. ${step}`)).toEqual([name]));
 
   test.each([
@@ -44,6 +55,9 @@ describe('a step in words', () => {
     'Push back on vague requests.',
     'Ask: "Is this the root cause?"',
     'Start the agent server.',
+    'Log files are in `logs/run.txt`.',
+    'Run a script, e.g. `scripts/count.py`.',
+    'Create a commit message.',
     'Push a design past its limits.',
     'Send the stop message to all agents.',
     'Mark the tasks complete in `plan.md`.',
