@@ -8,6 +8,7 @@ import { parseMarkdown } from './markdown/parse.js';
 import { asTyped } from './markdown/typed-text.js';
 import { type Mention, isAskedFor, mergeMentions } from './merge-mentions.js';
 import { isEarlyExit, replacedName } from './prose/clause-mood.js';
+import { mentionsOfCalls } from './prose/from-calls.js';
 import { mentionsOfClause } from './prose/from-clause.js';
 import { mentionsOfCode } from './prose/from-code.js';
 import { mentionsOfFence } from './prose/from-fence.js';
@@ -43,7 +44,7 @@ function actionsOf(passage: Passage, bundle: Bundle): Mention[] {
     const { fence } = passage;
     return isGraph(fence)
       ? mentionsOfGraph(fence, scope)
-      : [...mentionsOfFence(fence, scope, bundle), ...mentionsOfCode(fence, bundle)];
+      : [...mentionsOfFence(fence, scope, bundle), ...mentionsOfCode(fence, bundle), ...mentionsOfCalls(fence, scope)];
   }
   const named = mentionsOfClause(passage.clause, scope, bundle);
   const worded = mentionsOfPhrases(passage.clause, scope);

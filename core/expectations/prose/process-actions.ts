@@ -3,6 +3,7 @@ import { reviewFocusOf, subagentRoleOf } from '../../facts/subagents.js';
 import { anyIn } from '../../model/expectation.js';
 import { SPAN } from '../markdown/clauses.js';
 import { ANY_WRITE, type Asked, QUESTION, SOURCE, TEST_FILE } from './common-actions.js';
+import { skillCalledIn } from './from-calls.js';
 import { type Phrase, TO_THE_USER } from './phrases.js';
 import { routineWork } from './routine-work.js';
 
@@ -108,12 +109,9 @@ const SKILL_NAME = /^[/$]?((?:[a-z][\w-]*:)?[a-z][a-z\d]*(?:-[a-z\d]+)*)$/;
 const LOADS =
   /^(?:use|invoke|load|apply|run|call|follow|activate|read|switch to|hand (?:[\w-]+ ){0,5}to|(?:continue|proceed|finish) (?:with|to)|transition to|route to)\b/i;
 
-/** The tool's call, written out: `Skill("review")` or `Skill({ skill: "review" })`. */
-const SKILL_CALL = /^Skill\((?:\{? ?skill ?[:=] ?)?["']?([a-z][\w:-]{0,79})["']?[ ,})]/;
-
 const skill: Reader = ({ text, spans }) => {
   if (!LOADS.test(text)) return undefined;
-  const called = SKILL_CALL.exec(spans[0]?.value ?? '')?.[1];
+  const called = skillCalledIn(spans[0]?.value ?? '');
   if (called) return { kind: 'skill', target: called };
   let taken = 0;
   const words = text.replace(/[.,;!]$/, '').split(' ');

@@ -193,3 +193,27 @@ describe('a rule outside the procedure', () => {
     ['Make sure that it compiles.', 'run the build'],
   ])('%s can be confirmed', (rule, name) => expect(namesOf(rule, () => true)).toEqual([name]));
 });
+
+describe('a tool call that is written out in a fence', () => {
+  const namesIn = (code, language = '') =>
+    expectationNames(extract(`## Step 1: Look it over\n${fence(code, language)}`).expectations);
+
+  test.each([
+    ['Task(subagent_type="code-reviewer", prompt="Look")', 'dispatch a reviewer'],
+    ['const found = await Agent({\n  subagent_type: "general-purpose",\n})', 'dispatch a subagent'],
+    ['Skill({\n  skill: "site:layout"\n})', 'load site:layout'],
+  ])('%j is owed in a step, unless the code branches', (code, name) => {
+    expect(owed(`## Step 1: Look it over\n${fence(code, '')}`)).toEqual([name]);
+    expect(owed(`## Step 1: Look it over\n${fence(`if long:\n  ${code}`, '')}`)).toEqual([]);
+    expect(owed(`## Examples\n${fence(code, '')}`)).toEqual([]);
+  });
+
+  test('of another tool can only be confirmed', () => {
+    const code = 'AskUserQuestion({ questions })\nTodoWrite { todos: [] }\nmcp__wiki__search({ query })';
+    expect(namesIn(code, 'js')).toEqual(['ask the user', 'update the to-do list', 'call mcp__wiki__search']);
+    expect(owed(`## Step 1: Look it over\n${fence(code, 'js')}`)).toEqual([]);
+  });
+
+  test("is not a library's class of the same name", () =>
+    expect(namesIn('task = Task(description="Write", agent=writer)\nSkill(name)', 'python')).toEqual([]));
+});
