@@ -88,11 +88,11 @@ export interface Intake {
   checkpoint(format: Format<unknown>, uri: string): Checkpoint | undefined;
   open(format: Format<unknown>, uri: string, continuity: Continuity): Feed;
   /**
-   * Reads on so many other threads the files that can be read there, and resolves to the rest. If the files are still
-   * being chosen, the threads start meanwhile.
+   * Reads on so many other threads the files that can be read there, and resolves to the rest. Files that are still
+   * being chosen may be given a few at a time.
    */
   readAside?(
-    files: readonly LineFile[] | Promise<readonly LineFile[]>,
+    files: readonly LineFile[] | AsyncIterable<readonly LineFile[]>,
     threads: number,
     signal: AbortSignal,
   ): Promise<LineFile[]>;

@@ -21,7 +21,7 @@ import { SourceFeed } from './feed.js';
 import { type ResumePoint, checkpointKey, resumePointOf, rulesOf, stateToResume } from './resume-point.js';
 import type { ScannedSource } from './scan-report.js';
 import { SourceWriter } from './source-writer.js';
-import { type Delegated, readOnWorkers } from './workers/pool.js';
+import { type Delegated, WorkerPool } from './workers/pool.js';
 
 export interface IntakeServices {
   store: Store;
@@ -68,15 +68,19 @@ export class RoutedIntake implements Intake {
   }
 
   async readAside(
-    files: readonly LineFile[] | Promise<readonly LineFile[]>,
+    files: readonly LineFile[] | AsyncIterable<readonly LineFile[]>,
     threads: number,
     signal: AbortSignal,
   ): Promise<LineFile[]> {
-    if (!this.#routes.some(({ workerConfig }) => workerConfig)) return [...(await files)];
     const left: LineFile[] = [];
-    const delegating = Promise.resolve(files).then((chosen) => this.#delegate(chosen, left));
-    const untaken = await readOnWorkers(delegating, threads, signal);
-    return [...left, ...untaken];
+    const usable = this.#routes.some(({ workerConfig }) => workerConfig) ? threads : 0;
+    const pool = new WorkerPool(usable, signal);
+    try {
+      for await (const some of Symbol.asyncIterator in files ? files : [files]) pool.add(this.#delegate(some, left));
+    } finally {
+      for (const file of await pool.finish()) left.push(file);
+    }
+    return left;
   }
 
   /** Adds to `left` the files that no worker can read. */

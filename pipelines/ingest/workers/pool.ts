@@ -6,7 +6,7 @@ import { packageFile } from '../../../core/util/package-files.js';
 import type { LineFile } from '../../../core/plugin/receiver.js';
 import { readErrorOf } from '../../../core/files/json-lines.js';
 import type { SourceWriter } from '../source-writer.js';
-import { type Assignment, type Report, type Task, weightOf } from './protocol.js';
+import { type Assignment, type MoreTasks, type Report, type Task, weightOf } from './protocol.js';
 
 const READER = packageFile('dist/pipelines/ingest/workers/reader-main.js');
 /** Nearly all that a thread makes is garbage by the next line. */
@@ -44,42 +44,53 @@ async function apply({ bytes, rejections, opened, batch, end: last }: Report, fi
   }
 }
 
-async function follow(assignment: Assignment, choosing: Promise<Progress[]>, signal: AbortSignal): Promise<void> {
-  const { room } = assignment;
-  // The flags of this process, such as a debugger's, are not for the thread.
-  const worker = new Worker(READER, { workerData: assignment, execArgv: [], resourceLimits: LIMITS });
-  const reports = on(worker, 'message', { close: ['exit'] }) as AsyncIterable<[Report]>;
-  try {
-    const files = await choosing;
-    worker.postMessage(files.map(({ task }): Task => task));
-    for await (const [report] of reports) {
-      if (signal.aborted) return;
-      await apply(report, files[report.task] as Progress);
-      if (report.batch) Atomics.add(room, 0, weightOf(report.batch));
-      Atomics.notify(room, 0);
-    }
-  } finally {
-    await worker.terminate();
-  }
-}
+export class WorkerPool {
+  readonly #files: Progress[] = [];
+  readonly #workers: Worker[] = [];
+  readonly #next = shared(0);
+  readonly #signal: AbortSignal;
+  readonly #outcomes: Promise<PromiseSettledResult<void>[]>;
 
-/** Resolves to the files that no thread took. One that a failed thread had begun says so, and awaits the next scan. */
-export async function readOnWorkers(
-  delegating: Promise<readonly Delegated[]>,
-  threads: number,
-  signal: AbortSignal,
-): Promise<LineFile[]> {
-  const choosing = delegating.then((delegated) => delegated.map((each): Progress => ({ ...each })));
-  const next = shared(0);
-  // Each thread has room of its own, since one that is stopped never gives back what it held.
-  const outcomes = await Promise.allSettled(
-    Array.from({ length: threads }, () => follow({ next, room: shared(ROOM / threads) }, choosing, signal)),
-  );
-  const files = await choosing;
-  const left = files.splice(Atomics.load(next, 0)).map(({ source }) => source);
-  if (signal.aborted) return left;
-  const failed = outcomes.find((outcome) => outcome.status === 'rejected');
-  const error = `a reading thread ended early${failed ? `: ${causeOf(failed.reason)}` : ''}`;
-  for (const file of files) if (!file.ended) await end(file, error);
-  return left;
+  constructor(threads: number, signal: AbortSignal) {
+    this.#signal = signal;
+    // Each thread has room of its own, since one that is stopped never gives back what it held.
+    this.#outcomes = Promise.allSettled(Array.from({ length: threads }, () => this.#follow(shared(ROOM / threads))));
+  }
+
+  add(delegated: readonly Delegated[]): void {
+    for (const each of delegated) this.#files.push({ ...each });
+    this.#send(delegated.map(({ task }) => task));
+  }
+
+  /** Resolves to the files that no thread took. One that a failed thread had begun says so, and awaits the next scan. */
+  async finish(): Promise<LineFile[]> {
+    this.#send(null);
+    const failed = (await this.#outcomes).find((outcome) => outcome.status === 'rejected');
+    const left = this.#files.splice(Atomics.load(this.#next, 0)).map(({ source }) => source);
+    if (this.#signal.aborted) return left;
+    const error = `a reading thread ended early${failed ? `: ${causeOf(failed.reason)}` : ''}`;
+    for (const file of this.#files) if (!file.ended) await end(file, error);
+    return left;
+  }
+
+  #send(tasks: MoreTasks): void {
+    for (const worker of this.#workers) worker.postMessage(tasks);
+  }
+
+  async #follow(room: Int32Array): Promise<void> {
+    const workerData: Assignment = { next: this.#next, room };
+    // The flags of this process, such as a debugger's, are not for the thread.
+    const worker = new Worker(READER, { workerData, execArgv: [], resourceLimits: LIMITS });
+    this.#workers.push(worker);
+    try {
+      for await (const [report] of on(worker, 'message', { close: ['exit'] }) as AsyncIterable<[Report]>) {
+        if (this.#signal.aborted) return;
+        await apply(report, this.#files[report.task] as Progress);
+        if (report.batch) Atomics.add(room, 0, weightOf(report.batch));
+        Atomics.notify(room, 0);
+      }
+    } finally {
+      await worker.terminate();
+    }
+  }
 }

@@ -27,7 +27,10 @@ export interface Task {
   resumePoint: ResumePoint;
 }
 
-/** What a worker starts with. Its tasks follow as one message. */
+/** Every worker is sent all the tasks, a few at a time, and null when there are no more. */
+export type MoreTasks = Task[] | null;
+
+/** What a worker starts with. */
 export interface Assignment {
   /** The first task that no worker has taken. Like `room`, it is one number in shared memory. */
   next: Int32Array;

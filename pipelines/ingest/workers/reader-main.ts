@@ -1,16 +1,15 @@
 // The entry point of a worker. It reads one file after another through a feed, and sends the scan what is to be stored.
-import { once } from 'node:events';
+import { on } from 'node:events';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import type { Format } from '../../../core/plugin/adapter.js';
 import { packEvents } from '../../../core/store/write/packing.js';
 import { type LineIntake, readErrorOf, readJsonLines } from '../../../core/files/json-lines.js';
 import { type Sink, SourceFeed } from '../feed.js';
 import { stateToResume } from '../resume-point.js';
-import { type Assignment, type WorkerConfig, type Report, type Task, weightOf } from './protocol.js';
+import { type Assignment, type MoreTasks, type Report, type Task, weightOf } from './protocol.js';
 import { type WorkerComponents, createComponents } from './worker-config.js';
 
 const { next, room } = workerData as Assignment;
-const [tasks] = (await once(parentPort as MessagePort, 'message')) as [Task[]];
 
 function waitForRoom(): void {
   for (let left; (left = Atomics.load(room, 0)) < 0; ) Atomics.wait(room, 0, left);
@@ -54,9 +53,20 @@ async function read(number: number, task: Task, { adapter, redaction, hashPrompt
   }
 }
 
-const made = new Map<WorkerConfig, WorkerComponents>();
-for (let number; (number = Atomics.add(next, 0, 1)) < tasks.length; ) {
-  const task = tasks[number] as Task;
-  if (!made.has(task.config)) made.set(task.config, await createComponents(task.config));
-  await read(number, task, made.get(task.config) as WorkerComponents);
+/** Yields each task that this worker is the first to claim, with its number. */
+async function* claimedTasks(): AsyncGenerator<[number, Task]> {
+  const tasks: Task[] = [];
+  for await (const [more] of on(parentPort as MessagePort, 'message') as AsyncIterable<[MoreTasks]>) {
+    if (!more) return;
+    for (const task of more) tasks.push(task);
+    for (let number; (number = Atomics.load(next, 0)) < tasks.length; )
+      if (Atomics.compareExchange(next, 0, number, number + 1) === number) yield [number, tasks[number] as Task];
+  }
+}
+
+const made = new Map<string, WorkerComponents>();
+for await (const [number, task] of claimedTasks()) {
+  const { id } = task.config.adapter;
+  if (!made.has(id)) made.set(id, await createComponents(task.config));
+  await read(number, task, made.get(id) as WorkerComponents);
 }

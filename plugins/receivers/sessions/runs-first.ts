@@ -1,4 +1,4 @@
-// Tells, by a search of their bytes, which session files can wait until the runs have been shown.
+// Tells, by a search of their bytes, which session files have to be read before the runs can be shown.
 import { fileChunks, isCompressed } from '../../../core/files/chunks.js';
 import type { FoundFile } from '../../../core/files/walk.js';
 import type { SessionFolder, SkillSigns } from '../../../core/plugin/agent.js';
@@ -48,32 +48,50 @@ async function sessionsOf({ file, stat, folder }: SessionFile): Promise<string[]
   return [];
 }
 
+/** Returns a function that gives the files that share a session with one, at any remove. It gives each file only once. */
+async function sessionMates(
+  files: readonly SessionFile[],
+  signal: AbortSignal,
+): Promise<(file: SessionFile) => SessionFile[]> {
+  const untaken = new Map<SessionFile, string[]>();
+  for (const each of files)
+    untaken.set(each, each.folder.skillSigns && !signal.aborted ? await sessionsOf(each).catch(() => []) : []);
+  const members = groupBy(
+    [...untaken].flatMap(([file, sessions]) => sessions.map((session) => ({ file, session }))),
+    ({ session }) => session,
+  );
+  return (first) => {
+    const reached = new Set(untaken.has(first) ? [first] : []);
+    // The set grows as it is walked, which reaches the subagents of subagents.
+    for (const each of reached) {
+      for (const session of untaken.get(each) ?? []) {
+        for (const { file } of members.get(session) ?? []) reached.add(file);
+        members.delete(session);
+      }
+      untaken.delete(each);
+    }
+    return [...reached];
+  };
+}
+
 /**
- * The due files in whose sessions no skill was used. A subagent's file may hold the steps of its parent's run, so the
- * files of one session stay together, and one that was read earlier may have begun a run.
+ * Yields, session by session and in the order given, the due files in whose sessions a skill may have been used. A
+ * subagent's file may hold the steps of its parent's run, so the files of one session stay together, and one that was
+ * read earlier may have begun a run.
  */
-export async function filesWithoutRuns<File extends SessionFile>(
+export async function* filesWithRuns<File extends SessionFile>(
   due: readonly File[],
   readEarlier: readonly SessionFile[],
   signal: AbortSignal,
-): Promise<Set<File>> {
-  const without = new Set<SessionFile>();
-  // The full reading reports a file that cannot be read.
-  for (const each of due) {
+): AsyncGenerator<File[]> {
+  const matesOf = await sessionMates([...due, ...readEarlier], signal);
+  const left = new Set<SessionFile>(due);
+  const take = (file: SessionFile): File[] => matesOf(file).filter((mate): mate is File => left.delete(mate));
+  yield readEarlier.flatMap(take);
+  for (const each of left) {
+    if (signal.aborted) return;
     const signs = each.folder.skillSigns;
-    if (signs && !signal.aborted && !(await mayHoldSkill(each, signs).catch(() => true))) without.add(each);
+    // The full reading reports a file that cannot be read.
+    if (!signs || (await mayHoldSkill(each, signs).catch(() => true))) yield take(each);
   }
-  const sessions = new Map<SessionFile, string[]>();
-  for (const each of without.size > 0 ? [...due, ...readEarlier] : [])
-    if (each.folder.skillSigns && !signal.aborted) sessions.set(each, await sessionsOf(each).catch(() => []));
-  const members = groupBy(
-    [...without].flatMap((file) => sessions.get(file)?.map((session) => ({ file, session })) ?? []),
-    ({ session }) => session,
-  );
-  const first = [...sessions.keys()].filter((each) => !without.has(each));
-  // The list grows as it is walked, which reaches the subagents of subagents.
-  for (const each of first)
-    for (const { file } of sessions.get(each)?.flatMap((session) => members.get(session) ?? []) ?? [])
-      if (without.delete(file)) first.push(file);
-  return new Set(due.filter((each) => without.has(each)));
 }

@@ -7,7 +7,7 @@ import { isCompressed } from '../../../core/files/chunks.js';
 import { cursorOf, isUpToDate } from '../../../core/files/cursor.js';
 import { readErrorOf, readJsonLines } from '../../../core/files/json-lines.js';
 import { filesBelow } from '../../../core/files/walk.js';
-import { type SessionFile, filesWithoutRuns } from './runs-first.js';
+import { type SessionFile, filesWithRuns } from './runs-first.js';
 
 /** Starting a thread takes as long as reading about half of this. */
 const LARGE_SCAN_BYTES = 32e6;
@@ -91,17 +91,14 @@ async function readHere(files: readonly Reading[], intake: Intake, signal: Abort
   }
 }
 
-/** Puts the files in the order of reading, each with the callbacks that report its progress. */
-function readingsOf(due: readonly Due[], later: ReadonlySet<Due>, observer: ScanObserver): Reading[] {
+/** Returns a function that gives a file the callbacks that report its progress. `afterEnd` is awaited once it is read. */
+function reporting(
+  due: readonly Due[],
+  observer: ScanObserver,
+): (each: Due, afterEnd?: () => Promise<void> | undefined) => Reading {
   const total = bytesOf(due);
   let done = 0;
-  let awaited = due.length - later.size;
-  let showingRuns: Promise<void> | undefined;
-  const ordered =
-    later.size > 0
-      ? due.toSorted((a, b) => Number(later.has(a)) - Number(later.has(b)) || b.stat.mtimeMs - a.stat.mtimeMs)
-      : due;
-  return ordered.map((each): Reading => {
+  return (each, afterEnd) => {
     const { file, folder } = each;
     let unread = each.bytes;
     const onBytes = (read: number): void => {
@@ -112,40 +109,76 @@ function readingsOf(due: readonly Due[], later: ReadonlySet<Due>, observer: Scan
     const onEnd = async (readError: string | undefined): Promise<void> => {
       done += unread;
       if (readError !== undefined) observer.skipped(file, readError);
-      if (later.size > 0 && !later.has(each) && --awaited === 0) showingRuns = observer.runsRead?.();
-      // The files of other threads wait too, or the answer would wait for what they store.
-      await showingRuns;
+      await afterEnd?.();
     };
     const onRejected = (line: number, reason: string): void => observer.rejected(file, line, reason);
     return { ...each, format: folder.format, onBytes, onRejected, onEnd };
-  });
+  };
+}
+
+/** Yields the files in the order of reading. Those that may hold runs come first, each as soon as it is found. */
+async function* inReadingOrder(
+  due: readonly Due[],
+  upToDate: readonly SessionFile[],
+  observer: ScanObserver,
+): AsyncGenerator<Reading[]> {
+  const { signal, runsRead } = observer;
+  const readingOf = reporting(due, observer);
+  if (!runsRead) return yield due.map((each) => readingOf(each));
+  const rest = new Set(due.toSorted((a, b) => b.stat.mtimeMs - a.stat.mtimeMs));
+  // The runs wait for the search, and for each file that it finds.
+  let awaited = 1;
+  let showingRuns: Promise<void> | undefined;
+  const countDown = (): Promise<void> | undefined => {
+    if (--awaited === 0 && rest.size > 0) showingRuns = runsRead();
+    return showingRuns;
+  };
+  for await (const found of filesWithRuns([...rest], upToDate, signal)) {
+    for (const each of found) rest.delete(each);
+    awaited += found.length;
+    yield found.map((each) => readingOf(each, countDown));
+  }
+  await countDown();
+  // The files of other threads wait too, or the answer would wait for what they store.
+  yield [...rest].map((each) => readingOf(each, () => showingRuns));
 }
 
 export async function scanSessions(intake: Intake, observer: ScanObserver, threads: number): Promise<void> {
-  const { signal, runsRead } = observer;
+  const { signal } = observer;
   const { due, upToDate } = await findFiles(intake, observer);
   const dueLines = due.filter(isJsonLines);
-  if (bytesOf(dueLines) < LARGE_SCAN_BYTES) return readHere(readingsOf(due, new Set(), observer), intake, signal);
-
-  observer.progress(0, bytesOf(due));
-  /** Reads the files that have a reader of their own, and resolves to the others. */
-  const chooseLines = async (): Promise<Reading[]> => {
-    const later = runsRead ? await filesWithoutRuns(due, upToDate, signal) : new Set<Due>();
-    const files = readingsOf(due, later, observer);
-    if (later.size === due.length) await runsRead?.();
-    await readHere(
-      files.filter((each) => !isJsonLines(each)),
+  if (bytesOf(dueLines) < LARGE_SCAN_BYTES) {
+    const readingOf = reporting(due, observer);
+    return readHere(
+      due.map((each) => readingOf(each)),
       intake,
       signal,
     );
-    return files.filter(isJsonLines);
-  };
-  const choosing = chooseLines();
-  const untaken = threads > 0 && (await intake.readAside?.(choosing, Math.min(threads, dueLines.length), signal));
-  const lines = await choosing;
-  const left = new Set(untaken || lines);
+  }
+
+  observer.progress(0, bytesOf(due));
+  const ordered = inReadingOrder(due, upToDate, observer);
+  if (threads === 0 || !intake.readAside) {
+    for await (const files of ordered) await readHere(files, intake, signal);
+    return;
+  }
+  const offered: Reading[] = [];
+  /** Reads the files that have a reader of their own, and passes on the others. */
+  async function* lineFiles(): AsyncGenerator<Reading[]> {
+    for await (const files of ordered) {
+      const lines = files.filter(isJsonLines);
+      for (const each of lines) offered.push(each);
+      yield lines;
+      await readHere(
+        files.filter((each) => !isJsonLines(each)),
+        intake,
+        signal,
+      );
+    }
+  }
+  const untaken = new Set(await intake.readAside(lineFiles(), Math.min(threads, dueLines.length), signal));
   await readHere(
-    lines.filter((each) => left.has(each)),
+    offered.filter((each) => untaken.has(each)),
     intake,
     signal,
   );

@@ -6,7 +6,7 @@ import { claudeSkillSigns } from '../../../plugins/agents/claude-code/skill-sign
 import { claudeTranscript } from '../../../plugins/agents/claude-code/transcript.js';
 import { codexSkillInFolder } from '../../../plugins/agents/codex/skills-layout.js';
 import { codexSkillSigns } from '../../../plugins/agents/codex/skill-signs.js';
-import { filesWithoutRuns } from '../../../plugins/receivers/sessions/runs-first.js';
+import { filesWithRuns } from '../../../plugins/receivers/sessions/runs-first.js';
 import { Service } from '../../../pipelines/service/service.js';
 import { PROTOCOL } from '../../../ui/api/control-protocol.js';
 import { listenForCommands } from '../../../ui/api/control-server.js';
@@ -30,8 +30,11 @@ const sessionFiles = (agent, scenario) =>
 
 async function putOff(skillSigns, files, readEarlier: string[] = []) {
   const found = (file) => ({ file, stat: fs.statSync(file), folder: { skillSigns } }) as never;
-  const later = await filesWithoutRuns(files.map(found), readEarlier.map(found), new AbortController().signal);
-  return [...later].map(({ file }) => file);
+  const first: string[] = [];
+  for await (const some of filesWithRuns(files.map(found), readEarlier.map(found), new AbortController().signal))
+    first.push(...some.map(({ file }) => file));
+  expect(new Set(first).size).toBe(first.length);
+  return files.filter((file) => !first.includes(file));
 }
 
 test.each(AGENTS)(
@@ -161,6 +164,26 @@ test('no thread reads on while the runs are shown', async () => {
     // A thread may finish the file that it is in.
     expect(after - before).toBeLessThanOrEqual(plain('one').rows.length);
     expect(records()).toBeGreaterThan(after);
+  });
+});
+
+test.each([1, 2])('with %i threads, a file is read while the next is still being chosen', async (threads) => {
+  const box = new Sandbox();
+  await withRuntime(box, async ({ ask, runtime }) => {
+    const ended: unknown[] = [];
+    async function* oneByOne() {
+      for (const [at, id] of ['a', 'b', 'c'].entries()) {
+        const file = box.write(`${id}.jsonl`, skilled(id).toString());
+        yield [];
+        yield [{ file, format: claudeTranscript, onEnd: (error) => void ended.push(error) }];
+        await eventually(() => expect(ended).toHaveLength(at + 1));
+      }
+    }
+    await runtime.scanner.read(async (intake, { signal }) =>
+      expect(await intake.readAside?.(oneByOne(), threads, signal)).toEqual([]),
+    );
+    expect(ended).toEqual([undefined, undefined, undefined]);
+    expect(await ask('runs', {})).toHaveLength(3);
   });
 });
 

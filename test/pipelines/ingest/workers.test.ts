@@ -3,7 +3,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Worker } from 'node:worker_threads';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { readOnWorkers } from '../../../pipelines/ingest/workers/pool.js';
+import { WorkerPool } from '../../../pipelines/ingest/workers/pool.js';
 import { withRuntime } from '../../support/in-process.js';
 import { Sandbox, filesUnder } from '../../support/sandbox.js';
 import { Transcript } from '../../support/transcript.js';
@@ -214,7 +214,9 @@ test('a stop ends every thread, however far ahead of the scan one of them is', a
       open: () => ({ write: file === ahead ? stall : async () => {} }),
     }));
     const started = watchThreads();
-    await readOnWorkers(Promise.resolve(files), 2, stop.signal);
+    const pool = new WorkerPool(2, stop.signal);
+    pool.add(files);
+    await pool.finish();
     expect(started.map(({ threadId }) => threadId)).toEqual([-1, -1]);
   });
 });
