@@ -2,20 +2,16 @@
 import path from 'node:path';
 import { messageOf } from '../../../core/util/errors.js';
 import type { SessionFolder } from '../../../core/plugin/agent.js';
-import type { Intake, LineFile, ScanObserver } from '../../../core/plugin/receiver.js';
+import type { Intake, ScanObserver } from '../../../core/plugin/receiver.js';
 import { isCompressed } from '../../../core/files/chunks.js';
 import { cursorOf, isUpToDate } from '../../../core/files/cursor.js';
 import { readErrorOf, readJsonLines } from '../../../core/files/json-lines.js';
 import { filesBelow } from '../../../core/files/walk.js';
-import { type SessionFile, filesWithRuns } from './runs-first.js';
+import { type Due, type Reading, bytesOf, inReadingOrder } from './reading-order.js';
+import type { SessionFile } from './runs-first.js';
 
 /** Starting a thread takes as long as reading about half of this. */
 const LARGE_SCAN_BYTES = 32e6;
-
-interface Due extends SessionFile {
-  /** Still to be read. */
-  bytes: number;
-}
 
 /** One agent's error stops no other agent. */
 export async function sessionFolders(
@@ -72,10 +68,7 @@ async function findFiles(intake: Intake, observer: ScanObserver): Promise<{ due:
   return { due, upToDate };
 }
 
-type Reading = Due & LineFile;
-
 const isJsonLines = ({ folder }: Due): boolean => folder.read === undefined;
-const bytesOf = (files: readonly Due[]): number => files.reduce((sum, { bytes }) => sum + bytes, 0);
 
 async function readHere(files: readonly Reading[], intake: Intake, signal: AbortSignal): Promise<void> {
   for (const { file, folder, format, onBytes, onRejected, onEnd } of files) {
@@ -91,74 +84,14 @@ async function readHere(files: readonly Reading[], intake: Intake, signal: Abort
   }
 }
 
-/** Returns a function that gives a file the callbacks that report its progress. `afterEnd` is awaited once it is read. */
-function reporting(
-  due: readonly Due[],
-  observer: ScanObserver,
-): (each: Due, afterEnd?: () => Promise<void> | undefined) => Reading {
-  const total = bytesOf(due);
-  let done = 0;
-  return (each, afterEnd) => {
-    const { file, folder } = each;
-    let unread = each.bytes;
-    const onBytes = (read: number): void => {
-      done += Math.min(read, unread);
-      unread -= Math.min(read, unread);
-      observer.progress(done, total);
-    };
-    const onEnd = async (readError: string | undefined): Promise<void> => {
-      done += unread;
-      if (readError !== undefined) observer.skipped(file, readError);
-      await afterEnd?.();
-    };
-    const onRejected = (line: number, reason: string): void => observer.rejected(file, line, reason);
-    return { ...each, format: folder.format, onBytes, onRejected, onEnd };
-  };
-}
-
-/** Yields the files in the order of reading. Those that may hold runs come first, each as soon as it is found. */
-async function* inReadingOrder(
-  due: readonly Due[],
-  upToDate: readonly SessionFile[],
-  observer: ScanObserver,
-): AsyncGenerator<Reading[]> {
-  const { signal, runsRead } = observer;
-  const readingOf = reporting(due, observer);
-  if (!runsRead) return yield due.map((each) => readingOf(each));
-  const rest = new Set(due.toSorted((a, b) => b.stat.mtimeMs - a.stat.mtimeMs));
-  // The runs wait for the search, and for each file that it finds.
-  let awaited = 1;
-  let showingRuns: Promise<void> | undefined;
-  const countDown = (): Promise<void> | undefined => {
-    if (--awaited === 0 && rest.size > 0) showingRuns = runsRead();
-    return showingRuns;
-  };
-  for await (const found of filesWithRuns([...rest], upToDate, signal)) {
-    for (const each of found) rest.delete(each);
-    awaited += found.length;
-    yield found.map((each) => readingOf(each, countDown));
-  }
-  await countDown();
-  // The files of other threads wait too, or the answer would wait for what they store.
-  yield [...rest].map((each) => readingOf(each, () => showingRuns));
-}
-
 export async function scanSessions(intake: Intake, observer: ScanObserver, threads: number): Promise<void> {
   const { signal } = observer;
   const { due, upToDate } = await findFiles(intake, observer);
   const dueLines = due.filter(isJsonLines);
-  if (bytesOf(dueLines) < LARGE_SCAN_BYTES) {
-    const readingOf = reporting(due, observer);
-    return readHere(
-      due.map((each) => readingOf(each)),
-      intake,
-      signal,
-    );
-  }
-
-  observer.progress(0, bytesOf(due));
-  const ordered = inReadingOrder(due, upToDate, observer);
-  if (threads === 0 || !intake.readAside) {
+  const isLarge = bytesOf(dueLines) >= LARGE_SCAN_BYTES;
+  if (isLarge) observer.progress(0, bytesOf(due));
+  const ordered = inReadingOrder(due, upToDate, observer, isLarge ? observer.runsRead : undefined);
+  if (!isLarge || threads === 0 || !intake.readAside) {
     for await (const files of ordered) await readHere(files, intake, signal);
     return;
   }
