@@ -3,8 +3,8 @@ import { type Event, type SessionKey, sessionKey } from '../../core/model/event.
 import type { PendingSession } from '../../core/store/write/findings.js';
 import { type PackedGroup, unpackGroup } from '../../core/store/write/packing.js';
 
-/** About 12 MB of text. */
-const MAX_EVENTS = 40_000;
+/** Three batches of a scan, or about 8 MB of text. */
+const MAX_EVENTS = 30_000;
 
 interface Held {
   groups: readonly PackedGroup[];
@@ -15,21 +15,21 @@ interface Held {
 export type HeldEvents = (session: PendingSession) => (() => Event[]) | undefined;
 
 export class RecentEvents {
-  /** The session that got its first event longest ago comes first. */
   readonly #sessions = new Map<string, Held>();
   #length = 0;
+  /** The engine is not keeping up, as during an import, so nothing is held until it comes back. */
+  #overflowed = false;
 
   /** Takes only events that were stored as they are. */
   add(groups: readonly PackedGroup[]): void {
+    if (this.#overflowed) return;
     for (const group of groups) {
       const held = this.#sessions.get(group.session) ?? { groups: [], length: 0 };
       this.#sessions.set(group.session, { groups: [...held.groups, group], length: held.length + group.length });
       this.#length += group.length;
     }
-    for (const key of this.#sessions.keys()) {
-      if (this.#length <= MAX_EVENTS) break;
-      this.#remove(key);
-    }
+    this.#overflowed = this.#length > MAX_EVENTS;
+    if (this.#overflowed) this.clear();
   }
 
   /**
@@ -37,6 +37,7 @@ export class RecentEvents {
    * only grown, and the counts are equal, the store then has no other event of it.
    */
   snapshot(): HeldEvents {
+    this.#overflowed = false;
     const sessions = new Map(this.#sessions);
     return (session) => {
       const held = sessions.get(sessionKey(session));
@@ -45,16 +46,14 @@ export class RecentEvents {
   }
 
   release(sessions: readonly SessionKey[]): void {
-    for (const session of sessions) this.#remove(sessionKey(session));
+    for (const key of sessions.map(sessionKey)) {
+      this.#length -= this.#sessions.get(key)?.length ?? 0;
+      this.#sessions.delete(key);
+    }
   }
 
   clear(): void {
     this.#sessions.clear();
     this.#length = 0;
-  }
-
-  #remove(key: string): void {
-    this.#length -= this.#sessions.get(key)?.length ?? 0;
-    this.#sessions.delete(key);
   }
 }

@@ -10,7 +10,7 @@ import { type Assignment, type MoreTasks, type Report, type Task, weightOf } fro
 
 const READER = packageFile('dist/pipelines/ingest/workers/reader-main.js');
 /** Nearly all that a thread makes is garbage by the next line. */
-const LIMITS = { maxYoungGenerationSizeMb: 96 };
+const LIMITS = { maxYoungGenerationSizeMb: 48 };
 /** Enough to read on while the scan stores a batch, or reconstructs some sessions. */
 const ROOM = 10_000;
 

@@ -53,7 +53,7 @@ test('the engine is given what the store holds, whether files are new, longer, r
   });
 });
 
-test('a session is held only if all its events are, and the oldest sessions give way to new ones', () => {
+test('a session is held only if all its events are, and none is while the engine does not keep up', () => {
   const recent = new RecentEvents();
   const add = (session_id, length) =>
     recent.add(packEvents(Array.from({ length }, () => ({ agent: 'a', session_id, fact: {} }) as never)).groups);
@@ -62,6 +62,9 @@ test('a session is held only if all its events are, and the oldest sessions give
   add('old', 2);
   add('old', 1);
   expect([heldOf('old', 3), heldOf('old', 4), heldOf('old', 3, false)]).toEqual([3, undefined, undefined]);
-  add('new', 39_999);
-  expect([heldOf('old', 3), heldOf('new', 39_999)]).toEqual([undefined, 39_999]);
+  add('long', 30_000);
+  add('next', 1);
+  expect([heldOf('old', 3), heldOf('next', 1)]).toEqual([undefined, undefined]);
+  add('later', 1);
+  expect(heldOf('later', 1)).toBe(1);
 });
