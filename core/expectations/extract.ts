@@ -16,9 +16,9 @@ import { isGraph, mentionsOfGraph } from './prose/from-graph.js';
 import { mentionsOfPhrases } from './prose/from-phrase.js';
 import { SOURCE } from './prose/common-actions.js';
 import { writesCode } from './prose/process-actions.js';
-import { sequenceIn } from './prose/sequence.js';
+import { precedenceIn } from './prose/precedence.js';
 import { patternOf, relate } from './relations.js';
-import { type Sides, withSequences } from './sequences.js';
+import { type Sides, withPrecedenceRules } from './precedence-rules.js';
 
 export interface SkillText {
   /** SKILL.md after its frontmatter, with LF line ends. */
@@ -73,13 +73,13 @@ function mentionsOf(passage: Passage, bundle: Bundle): Mention[] {
 }
 
 function sidesOf(passage: Passage, bundle: Bundle): Sides[] {
-  const sequence = sequenceIn(passage);
-  const later = (sequence?.later ?? []).flatMap((each) =>
+  const precedence = precedenceIn(passage);
+  const later = (precedence?.later ?? []).flatMap((each) =>
     'clause' in each && writesCode(each.clause.text) ? SOURCE : mentionsOf(each, bundle).slice(0, 1).map(patternOf),
   );
-  if (!sequence || later.length === 0) return [];
+  if (!precedence || later.length === 0) return [];
   return [
-    { first: mentionsOf(sequence.first, bundle), later, general: passage.scope.general || isMainLine(passage.scope) },
+    { first: mentionsOf(precedence.first, bundle), later, general: passage.scope.general || isMainLine(passage.scope) },
   ];
 }
 
@@ -103,9 +103,9 @@ export function extractExpectations({ body, firstLine, folderName, files }: Skil
       line: (found.line ?? 1) + firstLine - 1,
     });
     const steps = mergeMentions(mentions, replacedIn(passages));
-    const sequences = passages.flatMap((passage) => sidesOf(passage, bundle));
+    const precedences = passages.flatMap((passage) => sidesOf(passage, bundle));
     return {
-      expectations: withSequences(sequences, steps, relate(steps, earlyExitIn(passages))).map(inFile),
+      expectations: withPrecedenceRules(precedences, steps, relate(steps, earlyExitIn(passages))).map(inFile),
       problems: missingFiles(passages, bundle).map(inFile),
     };
   } catch {

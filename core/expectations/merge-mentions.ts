@@ -98,6 +98,7 @@ function withSoleScript(mentions: readonly Mention[]): readonly Mention[] {
 const commitsOtherwise = (words: Mention, { kind, command, line }: Mention): boolean =>
   kind === 'command' && command !== undefined && command.program !== 'git' && line > words.line;
 
+/** "Create a worktree" above `git worktree add`. */
 const spellsOut = (words: Mention, other: Mention): boolean =>
   other.kind === 'command' && other.target === words.target && !isAskedFor(words);
 

@@ -14,7 +14,7 @@ const CALL_LINES = 8;
 const SUBAGENT_TYPE = /\bsubagent_type["']? ?[:=] ?["']?([\w:-]*)/;
 const SKILL_CALL = /^\s*Skill\(\s*(?:\{?\s*skill ?[:=] ?)?["']([a-z][\w:-]{0,79})["']/;
 /** In code that branches or loops, no call is sure to be made. */
-const CONTROL_FLOW = /^\W*(?:if|else|for|while|switch|case|or|optional\w*)\b/im;
+const CONTROL_FLOW = /^[^\w\n]*(?:if|else|for|while|switch|case|or|optional\w*)\b/im;
 
 /** The skill that `Skill("review")` or `Skill({ skill: "review" })` loads. */
 export const skillCalledIn = (text: string): string | undefined => SKILL_CALL.exec(text)?.[1];

@@ -34,7 +34,9 @@ const UNTIL_APPROVED = new RegExp(
   `${BANNED}.{0,80}\\b${WRITES_CODE}.{0,120}\\b(?:until|before|without)\\b.{0,80}\\b(?:approv|confirm)`,
   'i',
 );
-const banOn = (action: string): RegExp => new RegExp(`${BANNED} (?:${action})\\s*(?:[.!;:]?$|[—–] )`, 'i');
+/** A reason may follow a dash, but no exception. */
+const END_OF_BAN = '\\s*(?:[.!;]?$|[—–] (?!.*\\b(?:unless|until|except|if|when|yet|without|before|after)\\b))';
+const banOn = (action: string): RegExp => new RegExp(`${BANNED} (?:${action})${END_OF_BAN}`, 'i');
 const ANYTHING = '(?: (?:anything|the changes|your changes))?';
 
 /** Bans that nothing narrows. One on a way of doing something holds even in a step. */

@@ -180,6 +180,8 @@ describe('a rule outside the procedure', () => {
     'Never push without asking the user.',
     'Before you commit:\n  - Test fix: run the tests',
     'Never amend a published commit.',
+    'Do not commit — unless the user asks.',
+    'Never commit:\n  - secrets',
     'Do not use subagents.\n- If it is long, dispatch a reviewer subagent.',
   ])('%j flags nothing', (rule) => expect(namesOf(rule, canFlag)).toEqual([]));
 

@@ -5,7 +5,7 @@ import { SOURCE } from './prose/common-actions.js';
 import { orderOf, patternOf } from './relations.js';
 import { actionKey } from './yaml/compare.js';
 
-/** The actions that the two sides of a sequence name. */
+/** The actions that the two sides of a precedence name. */
 export interface Sides {
   first: Mention[];
   later: ActionPattern[];
@@ -13,7 +13,7 @@ export interface Sides {
   general: boolean;
 }
 
-const MAX_SEQUENCES = 20;
+const MAX_RULES = 20;
 
 const publishesWork = ({ target }: ActionPattern): boolean => /^(?:git (?:commit|push)|gh pr)\b/.test(target);
 
@@ -44,7 +44,11 @@ function expectationOf(first: Mention, { later, general }: Sides, isStep: boolea
 }
 
 /** `steps` are the skill's merged mentions, and `known` the expectations that were made of them. */
-export function withSequences(all: readonly Sides[], steps: readonly Mention[], known: Expectation[]): Expectation[] {
+export function withPrecedenceRules(
+  all: readonly Sides[],
+  steps: readonly Mention[],
+  known: Expectation[],
+): Expectation[] {
   const asked = new Set(steps.filter(isAskedFor).map(keyOf));
   const orderKey = (each: Expectation): string => {
     const pair = [[each], each.precedes?.slice(0, 1) ?? []].flat().map(actionKey);
@@ -52,7 +56,7 @@ export function withSequences(all: readonly Sides[], steps: readonly Mention[], 
   };
   const seen = new Set(known.filter(({ precedes }) => precedes).map(orderKey));
   const added: Expectation[] = [];
-  for (const sides of all.slice(0, MAX_SEQUENCES)) {
+  for (const sides of all.slice(0, MAX_RULES)) {
     for (const mention of sides.first.filter((each) => isAskedFor(each) && !each.dispensable && !each.by_script)) {
       const expectation = expectationOf(mention, sides, asked.has(keyOf(mention)));
       if (!expectation || seen.has(orderKey(expectation))) continue;

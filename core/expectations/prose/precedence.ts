@@ -6,7 +6,7 @@ import { verbOfGerund } from './emphasis.js';
 import { BAN, NEGATION, anyOf } from './vocabulary.js';
 
 /** Each side is put as a plain order on the main line, so that it is read as any step is. */
-export interface Sequence {
+export interface Precedence {
   first: Passage;
   /** The actions that have to wait. */
   later: Passage[];
@@ -54,7 +54,7 @@ function sidesOf(clause: Clause, pattern: RegExp): { first: Clause | undefined; 
   return later && { first: first && partOf(clause, first), later: partOf(clause, later) };
 }
 
-function inClause(given: Clause, scope: Scope): Sequence | undefined {
+function inClause(given: Clause, scope: Scope): Precedence | undefined {
   const listedAsBan = scope.bullet && moodOf(scope.lead).ban && !moodOf(given.text).ban;
   const clause = { ...given, text: `${listedAsBan ? 'never ' : ''}${withoutNumber(given.text)}` };
   const banned = sidesOf(clause, LATER_BANNED);
@@ -68,7 +68,7 @@ function inClause(given: Clause, scope: Scope): Sequence | undefined {
 }
 
 /** What stands under "Before you commit:" or "Run these before pushing:". */
-function underLead(passage: Passage): Sequence | undefined {
+function underLead(passage: Passage): Precedence | undefined {
   const { scope } = passage;
   const namesCase = 'clause' in passage && scope.bullet && /[:：]./.test(passage.clause.text);
   if (namesCase || NEGATION.test(scope.lead) || isGuarded(scope.lead)) return undefined;
@@ -86,7 +86,7 @@ function underLead(passage: Passage): Sequence | undefined {
 }
 
 /** Undefined where the order has a condition. */
-export function sequenceIn(passage: Passage): Sequence | undefined {
+export function precedenceIn(passage: Passage): Precedence | undefined {
   const { scope } = passage;
   if (scope.place === 'branch') return undefined;
   return ('clause' in passage ? inClause(passage.clause, scope) : undefined) ?? underLead(passage);
