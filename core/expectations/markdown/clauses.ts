@@ -6,6 +6,8 @@ import { CHECKERS } from '../prose/programs.js';
 /** Takes the place of a span in a clause's text, so that no rule of wording reads the words inside it. */
 export const SPAN = '\uFFFC';
 
+export const spansIn = (text: string): number => text.split(SPAN).length - 1;
+
 /** Inline code, a link to a local file, or a path, tool or check written without backticks. */
 export interface Span {
   type: 'code' | 'link' | 'bare';
@@ -60,7 +62,7 @@ export function clausesOf(block: Nodes): Clause[] {
     .flatMap((piece) => piece.replace(/\s+/g, ' ').trim().match(LONGEST_CLAUSE) ?? [])
     .filter((text) => !onlyInsists(text))
     .map((text) => {
-      const own = spans.slice(taken, (taken += text.split(SPAN).length - 1));
+      const own = spans.slice(taken, (taken += spansIn(text)));
       const check = asCheck(text);
       const start = lineAt(text);
       return {

@@ -1,5 +1,5 @@
 // Reads the mood of one clause: whether it orders, bans or hedges, and with which verb.
-import { type Clause, SPAN } from '../markdown/clauses.js';
+import { type Clause, SPAN, spansIn } from '../markdown/clauses.js';
 import { BAN, GUARD, PRECONDITION, QUESTION, VERBS, VERIFICATION, WAIVER, anyOf } from './vocabulary.js';
 
 const VERB_FIRST = anyOf(VERBS, 'start');
@@ -118,7 +118,7 @@ export function isEarlyExit(text: string, lead: string): boolean {
 export function replacedName({ text, spans }: Clause): string | undefined {
   const found = /\b(?:instead of|in place of) (\uFFFC|[\w-]+)/i.exec(text);
   if (!found || !opensWithCondition(text)) return undefined;
-  const name = found[1] === SPAN ? spans[text.slice(0, found.index).split(SPAN).length - 1]?.value : found[1];
+  const name = found[1] === SPAN ? spans[spansIn(text.slice(0, found.index))]?.value : found[1];
   return name?.toLowerCase();
 }
 
@@ -144,6 +144,10 @@ export function moodOf(clause: string): Mood {
     entry: rest.startsWith(SPAN) && !/^. (?:is|are|has|will|does|\w+s)\b/.test(rest),
   };
 }
+
+/** Whether a bullet is a ban only by its lead-in, as under "Never:". */
+export const isListedAsBan = (text: string, { bullet, lead }: { bullet: boolean; lead: string }): boolean =>
+  bullet && moodOf(lead).ban && !moodOf(text).ban;
 
 /** The words on each side of one span of a clause. */
 export interface Surroundings {

@@ -2,9 +2,9 @@
 import { type ActionPattern, anyIn } from '../../model/expectation.js';
 import { instructionOf } from '../instruction.js';
 import type { Scope } from '../markdown/blocks.js';
-import { type Clause, SPAN } from '../markdown/clauses.js';
+import { type Clause, spansIn } from '../markdown/clauses.js';
 import type { Mention } from '../merge-mentions.js';
-import { isGuarded, moodOf } from './clause-mood.js';
+import { isGuarded, isListedAsBan, moodOf } from './clause-mood.js';
 import { phrasesOf } from './phrases.js';
 import { QUESTION, SOURCE, TEST_FILE, command } from './common-actions.js';
 import { actionsIn } from './process-actions.js';
@@ -92,14 +92,14 @@ function withoutExamples(clause: Clause): Clause {
   const text = /^\W*(?:re-?)?run\b[^\uFFFC]*\b(?:tests?|suite|linters?)\b/i.test(clause.text)
     ? clause.text.replace(EXAMPLES, '')
     : clause.text;
-  return { ...clause, text, spans: clause.spans.slice(0, text.split(SPAN).length - 1) };
+  return { ...clause, text, spans: clause.spans.slice(0, spansIn(text)) };
 }
 
 export function mentionsOfPhrases(given: Clause, scope: Scope): Mention[] {
   const clause = withoutExamples(given);
   const { text, line } = clause;
   const mood = moodOf(text);
-  const listedAsBan = !mood.ban && moodOf(scope.lead).ban && scope.bullet;
+  const listedAsBan = isListedAsBan(text, scope);
   const banned = bannedIn(listedAsBan ? `never ${text}` : text, scope);
   if (banned)
     return [

@@ -1,5 +1,5 @@
 // Cuts a clause into its orders: "Fix it, run the tests and commit" has three.
-import { type Clause, SPAN, type Span } from '../markdown/clauses.js';
+import { type Clause, SPAN, type Span, spansIn } from '../markdown/clauses.js';
 import { isBan, isImperative, withoutNumber, withoutOpeners } from './clause-mood.js';
 import { verbOfGerund } from './emphasis.js';
 import { NEGATION, anyOf } from './vocabulary.js';
@@ -24,8 +24,6 @@ const BOUNDARY =
 /** Whether a piece sets the scene for an order, and is not a statement that the order would belong to. */
 const INTRODUCES = /^(?:if|when|whenever|unless|otherwise|for|before|after|once|on|in|at|to|until|while)\b/i;
 const TAKES_A_LIST = /^(?:re-?run|run|execute)\b/i;
-
-const spansIn = (text: string): number => text.split(SPAN).length - 1;
 
 /** What stands for a quoted question that is plainly put to the user. */
 export const TO_THE_USER = '"you?"';

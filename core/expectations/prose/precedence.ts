@@ -1,7 +1,7 @@
 // Reads an order that the text itself puts on two actions: "run A before B", "before B: A", "never B without A".
 import type { Passage, Scope } from '../markdown/blocks.js';
-import { type Clause, SPAN } from '../markdown/clauses.js';
-import { isGuarded, isImperative, moodOf, withoutNumber, withoutOpeners } from './clause-mood.js';
+import { type Clause, SPAN, spansIn } from '../markdown/clauses.js';
+import { isGuarded, isImperative, isListedAsBan, withoutNumber, withoutOpeners } from './clause-mood.js';
 import { verbOfGerund } from './emphasis.js';
 import { BAN, NEGATION, anyOf } from './vocabulary.js';
 
@@ -22,8 +22,6 @@ const LATER_BANNED = new RegExp(
 /** Any other object narrows the action to some of its occurrences, as in "before committing a migration". */
 const UNNARROWED =
   /^\w+(?: (?:an?|the|any|your|all|it|them|anything|new|draft|changes?|edits|code|work|PRs?|pull requests?|tests|\uFFFC))*$/i;
-
-const spansIn = (text: string): number => text.split(SPAN).length - 1;
 
 function partOf({ text, spans, line }: Clause, [from, to]: [number, number]): Clause {
   const skipped = spansIn(text.slice(0, from));
@@ -55,7 +53,7 @@ function sidesOf(clause: Clause, pattern: RegExp): { first: Clause | undefined; 
 }
 
 function inClause(given: Clause, scope: Scope): Precedence | undefined {
-  const listedAsBan = scope.bullet && moodOf(scope.lead).ban && !moodOf(given.text).ban;
+  const listedAsBan = isListedAsBan(given.text, scope);
   const clause = { ...given, text: `${listedAsBan ? 'never ' : ''}${withoutNumber(given.text)}` };
   const banned = sidesOf(clause, LATER_BANNED);
   const sides = banned ?? sidesOf(clause, LATER_FIRST) ?? sidesOf(clause, LATER_LAST);

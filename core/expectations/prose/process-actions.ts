@@ -1,7 +1,7 @@
 // Turns orders that name no file and no command, such as "ask the user" or "run the tests", into actions.
 import { reviewFocusOf, subagentRoleOf } from '../../facts/subagents.js';
 import { anyIn } from '../../model/expectation.js';
-import { SPAN } from '../markdown/clauses.js';
+import { SPAN, spansIn } from '../markdown/clauses.js';
 import { ANY_WRITE, type Asked, QUESTION, SOURCE, TEST_FILE } from './common-actions.js';
 import { skillCalledIn } from './from-calls.js';
 import { type Phrase, TO_THE_USER } from './phrases.js';
@@ -89,7 +89,7 @@ const subagent: Reader = ({ text, spans }) => {
     .find((group) => group !== undefined)
     ?.trim();
   if (words === undefined || NOT_ITS_OBJECT.test(match?.[1] ?? '')) return undefined;
-  const names = [...spans.slice(0, words.split(SPAN).length - 1).map(({ value }) => value), ...words.split(' ')];
+  const names = [...spans.slice(0, spansIn(words)).map(({ value }) => value), ...words.split(' ')];
   const type = names.find((name) => AGENT_TYPE.test(name) && !NOT_A_TYPE.test(name) && name.length <= 80);
   const named = subagentRoleOf(`${words} ${type ?? ''}`);
   const role = named === 'other' ? subagentRoleOf(/agents? (?:to )?(\w+)/i.exec(text)?.[1] ?? '') : named;
@@ -117,7 +117,7 @@ const skill: Reader = ({ text, spans }) => {
   const words = text.replace(/[.,;!]$/, '').split(' ');
   const found = words.flatMap((word, at): Asked[] => {
     const isSpan = word.includes(SPAN);
-    const value = isSpan ? (spans[(taken += word.split(SPAN).length - 1) - 1]?.value.split(' ')[0] ?? '') : word;
+    const value = isSpan ? (spans[(taken += spansIn(word)) - 1]?.value.split(' ')[0] ?? '') : word;
     const name = SKILL_NAME.exec(value)?.[1];
     if (name === undefined || name.length > 80 || /^(?:(?:sub-?)?agent|type)/.test(words[at + 1] ?? '')) return [];
     const isCalledSkill =
