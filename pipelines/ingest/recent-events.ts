@@ -2,6 +2,7 @@
 import { type Event, type SessionKey, sessionKey } from '../../core/model/event.js';
 import type { PendingSession } from '../../core/store/write/findings.js';
 import { type PackedGroup, unpackGroup } from '../../core/store/write/packing.js';
+import { groupBy } from '../../core/util/lists.js';
 
 /** Three batches of a scan, or about 8 MB of text. */
 const MAX_EVENTS = 30_000;
@@ -23,10 +24,11 @@ export class RecentEvents {
   /** Takes only events that were stored as they are. */
   add(groups: readonly PackedGroup[]): void {
     if (this.#overflowed) return;
-    for (const group of groups) {
-      const held = this.#sessions.get(group.session) ?? { groups: [], length: 0 };
-      this.#sessions.set(group.session, { groups: [...held.groups, group], length: held.length + group.length });
-      this.#length += group.length;
+    for (const [session, own] of groupBy(groups, (group) => group.session)) {
+      const held = this.#sessions.get(session) ?? { groups: [], length: 0 };
+      const added = own.reduce((sum, { length }) => sum + length, 0);
+      this.#sessions.set(session, { groups: [...held.groups, ...own], length: held.length + added });
+      this.#length += added;
     }
     this.#overflowed = this.#length > MAX_EVENTS;
     if (this.#overflowed) this.clear();
