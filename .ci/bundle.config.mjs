@@ -32,7 +32,7 @@ const INLINED = [
   'unbash',
   'yaml',
   'zod',
-  /^(mdast|micromark|unist)/,
+  /^(markdown-it|entities|linkify-it|mdurl|punycode\.js|uc\.micro|mdast-util-to-string)\b/,
 ];
 
 /** An entry is loaded whole, and core/index holds all of zod. The agents get a copy, from which unused exports are dropped. */

@@ -109,7 +109,7 @@ export function extractExpectations({ body, firstLine, folderName, files }: Skil
       problems: missingFiles(passages, bundle).map(inFile),
     };
   } catch {
-    // Nesting deep enough is refused by the parser, or overflows the stack.
+    // Nesting deep enough is refused by the parser.
     const message = 'SKILL.md is too deeply nested to be read for expectations. Flatten its lists and quotes.';
     return {
       expectations: [],

@@ -6,7 +6,7 @@ import type { SkillProblem } from '../model/skill.js';
  * Raised whenever the same text may give other expectations, so that stored versions are extracted again. Raise the
  * versions of the agents' session formats with it, for the skills that are known only from sessions.
  */
-export const EXTRACTOR_VERSION = 8;
+export const EXTRACTOR_VERSION = 9;
 
 export const DECLARED_FILE = 'expectations.yaml';
 

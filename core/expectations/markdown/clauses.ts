@@ -102,12 +102,15 @@ function flatten(node: Nodes, spans: Span[]): string {
   }
   if (!('children' in node)) return '';
   let text = '';
+  // Slicing the growing text itself would copy it each time.
+  let ending = '';
   let atLineStart = false;
   for (const child of node.children) {
     // The agent's harness runs a command written as !`date`, and puts its output in its place.
-    const piece = child.type === 'inlineCode' && /(?:^|\s)!$/.test(text.slice(-2)) ? '' : flatten(child, spans);
+    const piece = child.type === 'inlineCode' && /(?:^|\s)!$/.test(ending) ? '' : flatten(child, spans);
     // Authors start a new thought with a bold label on a line of its own, without a blank line.
     text += child.type === 'strong' && atLineStart ? `\v${piece}` : piece;
+    ending = (ending + piece).slice(-2);
     atLineStart = piece.endsWith('\n');
   }
   return text;

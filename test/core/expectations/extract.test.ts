@@ -1,5 +1,4 @@
 import fc from 'fast-check';
-import { fromMarkdown } from 'mdast-util-from-markdown';
 import { expect, test } from 'vitest';
 import { extractExpectations } from '../../../core/expectations/extract.js';
 import { parseMarkdown } from '../../../core/expectations/markdown/parse.js';
@@ -44,11 +43,21 @@ test.each([
   fence('[a](gone.md)', 'markdown'),
 ])('no file is missed in %j', (body) => expect(extract(body).problems).toEqual([]));
 
-test('a long body parses as it would in one piece', () => {
-  const part = `## Part\n\nSome *text*\nwrapped.\n\n1. One\n   - inner\n2. Two\n${fence('make\n\n# note\nmake test')}\n> quote\n\n`;
-  const outline = (tree) => tree.children.map(({ type, position }) => [type, position.start.line, position.end.line]);
-  const body = part.repeat(150) + fence('line\n\n'.repeat(5000)) + part.repeat(5);
-  expect(outline(parseMarkdown(body))).toEqual(outline(fromMarkdown(body)));
+test('every piece of code has its own line, whatever wraps or nests before it', () => {
+  const parts = [
+    'Some *text\nthat wraps* and `here`.',
+    'A `wrapped\nspan`, then `here`.',
+    'A [wrapped\nlink](a.md\n"title") and <b\nid="a"> then `here`.',
+    'A hard  \nbreak\\\nand ![an\nimage](a.png) `here`.',
+    '1. One\n   - inner `here`\n\n     > quoted\n     > `here`',
+    '| a | b |\n| - | - |\n| `here` | c |\n| d | `here` |',
+    'A title\n`here`\n=====',
+    `${fence('make\n\nmake test')}\n## \`here\``,
+  ];
+  const body = `${parts.join('\n\n')}\n\n`.repeat(100);
+  const linesOf = (node) => (node.value === 'here' ? node.position.start.line : (node.children ?? []).flatMap(linesOf));
+  const written = body.split('\n').flatMap((line, at) => (line.includes('`here`') ? at + 1 : []));
+  expect(linesOf(parseMarkdown(body))).toEqual(written);
 });
 
 test('any text gives lines inside it, one expectation for a target, and no exception', () => {
