@@ -1,4 +1,5 @@
 // Tells a test from source code and from a document, by the path alone.
+import { memoized } from '../util/memoized.js';
 import { baseName } from '../util/paths.js';
 import type { FileKind } from './vocabulary.js';
 
@@ -18,9 +19,9 @@ const SETTINGS =
 export const isTestName = (fileName: string): boolean => CODE.test(fileName) && TEST_NAME.test(fileName);
 
 /** Give the path relative to its project where that is known: the folders above a project say nothing of its files. */
-export function fileKindOf(path: string): FileKind {
+export const fileKindOf = memoized((path): FileKind => {
   if (TEST_DATA.test(path)) return 'test';
   if (SETTINGS.test(baseName(path))) return 'other';
   if (!CODE.test(path)) return DOCUMENT.test(path) ? 'document' : 'other';
   return TEST_NAME.test(baseName(path)) || TEST_FOLDER.test(path) ? 'test' : 'source';
-}
+});

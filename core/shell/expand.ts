@@ -1,5 +1,6 @@
 // Expands a word of the syntax tree into the arguments that the program received, as far as the line shows them.
 import type { ParameterExpansionPart, ParsedScript, Word, WordPart } from 'unbash';
+import { allOf } from '../util/lists.js';
 import { baseName, folderOf, isWindowsPath, UNKNOWN_FOLDER } from '../util/paths.js';
 import { isRooted, UNKNOWN, withSlashes } from './operand.js';
 import type { Scope } from './scope.js';
@@ -130,10 +131,10 @@ function fieldsOf(word: Word, expander: Expander): string[] {
   let texts = [''];
   for (const part of word.parts) {
     const choices = part.type === 'BraceExpansion' ? alternatives(part.text) : [expandPart(part, expander, true)];
-    texts = texts.flatMap((text) => choices.map((choice) => text + choice)).slice(0, MAX_FIELDS);
+    texts = allOf(texts, (text) => choices.map((choice) => text + choice)).slice(0, MAX_FIELDS);
   }
   const quoted = /['"]/.test(word.text);
-  return texts.flatMap((text) => text.split(BREAK, MAX_FIELDS)).filter((field) => quoted || field !== '');
+  return allOf(texts, (text) => text.split(BREAK, MAX_FIELDS)).filter((field) => quoted || field !== '');
 }
 
 export function expandWord(word: Word, expander: Expander): string[] {

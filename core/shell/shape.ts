@@ -1,4 +1,5 @@
 // Compares a step with the command that a skill names, and shows it.
+import { memoized } from '../util/memoized.js';
 import type { Step } from '../model/facts.js';
 import { baseName, withoutUnknownStart } from '../util/paths.js';
 import { setOf } from './options.js';
@@ -6,20 +7,8 @@ import { hashedWord } from './words-and-flags.js';
 import { parseCommand } from './parse-command.js';
 import { ALIASES, familyOf, SINGLE_DASH_PROGRAMS } from './programs/known-programs.js';
 
-const MAX_CACHED_TARGETS = 5000;
 const SCRIPT_RUNNERS = setOf('npm pnpm yarn bun mise');
 const PLACEHOLDER = /<[\w .|/-]+>/g;
-
-const targets = new Map<string, Step | undefined>();
-
-/** A target is read as any command line is, so both sides hide the same words. Of `uv run pytest`, `pytest` counts. */
-function shapeOf(target: string): Step | undefined {
-  if (!targets.has(target)) {
-    if (targets.size >= MAX_CACHED_TARGETS) targets.clear();
-    targets.set(target, parseCommand(target.replace(PLACEHOLDER, '$_'), undefined, 'bash').at(-1));
-  }
-  return targets.get(target);
-}
 
 function comparableWords(program: string, { words = [] }: Step): string[] {
   const plain = words.map((word, index) => (index === 0 ? (ALIASES.get(`${program}/${word}`) ?? word) : word));
@@ -38,12 +27,30 @@ function comparableFlags(program: string, { flags = [], words = [] }: Step): str
     .map((flag) => ALIASES.get(`${program}/${words[0]}/${flag}`) ?? ALIASES.get(`${program}/${flag}`) ?? flag);
 }
 
-function sameCommand(wanted: Step, step: Step): boolean {
-  if (wanted.script !== undefined) return `/${step.script}`.endsWith(`/${withoutUnknownStart(wanted.script)}`);
-  if (wanted.program === undefined) return false;
-  const names = [step.program, step.script && baseName(step.script)];
-  return names.some((name) => name !== undefined && familyOf(name) === familyOf(wanted.program ?? ''));
-}
+const programOf = ({ script, program }: Step): string => familyOf(baseName(script ?? program ?? ''));
+
+/** A target is read as any command line is, so both sides hide the same words. Of `uv run pytest`, `pytest` counts. */
+const matcherOf = memoized((target): ((step: Step) => boolean) => {
+  const wanted = parseCommand(target.replace(PLACEHOLDER, '$_'), undefined, 'bash').at(-1);
+  if (!wanted || (wanted.script ?? wanted.program) === undefined) return () => false;
+  const program = programOf(wanted);
+  const ending = wanted.script === undefined ? undefined : `/${withoutUnknownStart(wanted.script)}`;
+  const isNamed = (name: string | undefined): boolean => name !== undefined && familyOf(name) === program;
+  const [wantedWords, wantedFlags] = [comparableWords(program, wanted), comparableFlags(program, wanted)];
+  const wantsBareRun = wanted.words?.length === 1 && wanted.words[0] === 'run';
+  return (step) => {
+    const { script } = step;
+    const isSameCommand = ending
+      ? script !== undefined && `/${script}`.endsWith(ending)
+      : isNamed(step.program) || isNamed(script && baseName(script));
+    if (!isSameCommand) return false;
+    const words = comparableWords(program, step);
+    const hasWords =
+      (wantsBareRun && step.words?.[0] === 'run') ||
+      wantedWords.every((word, index) => sameWord(program, word, words[index]));
+    return hasWords && wantedFlags.every((flag) => comparableFlags(program, step).includes(flag));
+  };
+});
 
 /**
  * True when the step is the command that `target` names, perhaps with more words and flags. File operands are not
@@ -51,20 +58,7 @@ function sameCommand(wanted: Step, step: Step): boolean {
  *
  * @example matchesCommand('rm -rf', { program: 'rm', flags: ['-f', '-r'] }); // true
  */
-export function matchesCommand(target: string, step: Step): boolean {
-  const wanted = shapeOf(target);
-  if (!wanted || !sameCommand(wanted, step)) return false;
-  const program = familyOf(baseName(wanted.script ?? wanted.program ?? ''));
-  const words = comparableWords(program, step);
-  const flags = comparableFlags(program, step);
-  const isBareRun = wanted.words?.length === 1 && wanted.words[0] === 'run' && step.words?.[0] === 'run';
-  return (
-    (isBareRun || comparableWords(program, wanted).every((word, index) => sameWord(program, word, words[index]))) &&
-    comparableFlags(program, wanted).every((flag) => flags.includes(flag))
-  );
-}
-
-const programOf = ({ script, program }: Step): string => familyOf(baseName(script ?? program ?? ''));
+export const matchesCommand = (target: string, step: Step): boolean => matcherOf(target)(step);
 
 export const hasSubcommand = (step: Step, word: string): boolean => sameWord(programOf(step), word, step.words?.[0]);
 

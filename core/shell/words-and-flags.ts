@@ -1,4 +1,5 @@
 // Reduces a command to its words and flags: enough to recognise it, too little to reveal what it was given.
+import { memoized } from '../util/memoized.js';
 import { shortHash } from '../model/ids.js';
 import { isOption, leadingOptions, NO_NAMES } from './options.js';
 import {
@@ -15,7 +16,9 @@ import { isCommonTaskName } from './programs/task-names.js';
 const MAX_WORDS = 3;
 const LOWER_CASE_WORD = /^[a-z][a-z0-9:_-]{0,30}$/;
 
-export const hashedWord = (program: string, word: string): string => `#${shortHash(`${program} ${word}`, 3)}`;
+const hashed = memoized((text) => `#${shortHash(text, 3)}`);
+
+export const hashedWord = (program: string, word: string): string => hashed(`${program} ${word}`);
 
 export function wordsOf(program: string, args: readonly string[]): string[] {
   const globals = GLOBAL_OPTIONS.get(program);

@@ -26,6 +26,16 @@ export function firstOf<Item, Value>(
   return undefined;
 }
 
+/** As `flatMap`, which V8 runs many times more slowly. It is for code that runs for every event. */
+export function allOf<Item, Value>(
+  items: readonly Item[],
+  valuesOf: (item: Item, at: number) => readonly Value[] | undefined,
+): Value[] {
+  const all: Value[] = [];
+  items.forEach((item, at) => valuesOf(item, at)?.forEach((value) => all.push(value)));
+  return all;
+}
+
 /** Returns a function that gives one copy of each text. */
 export function interning(): <Text extends string | null>(text: Text) => Text {
   const known = new Map<string | null, string | null>();

@@ -1,4 +1,5 @@
 // Reads the mood of one clause: whether it orders, bans or hedges, and with which verb.
+import { memoized } from '../../util/memoized.js';
 import { type Clause, SPAN, spansIn } from '../markdown/clauses.js';
 import { BAN, GUARD, PRECONDITION, QUESTION, VERBS, VERIFICATION, WAIVER, anyOf } from './vocabulary.js';
 
@@ -31,13 +32,16 @@ export const undecorated = (text: string): string => text.replace(DECORATION, ''
 
 export const isNumbered = (title: string): boolean => STEP_NUMBER.test(undecorated(title));
 
-export const withoutNumber = (title: string): string => undecorated(undecorated(title).replace(STEP_NUMBER, ''));
+export const withoutNumber = memoized((title) => undecorated(undecorated(title).replace(STEP_NUMBER, '')));
 
-export function withoutOpeners(text: string): string {
+export const withoutOpeners = memoized((text): string => {
   let rest = undecorated(text);
-  for (let round = 0; round < 4; round++) rest = undecorated(rest.replace(OPENER, '').replace(FILLER, ''));
+  for (let round = 0, last; round < 4 && rest !== last; round++) {
+    last = rest;
+    rest = undecorated(rest.replace(OPENER, '').replace(FILLER, ''));
+  }
   return rest;
-}
+});
 
 /** No list holds every verb. A first word that takes an object is one too: "Weigh the parcel". */
 function opensWithVerb(text: string): boolean {
@@ -80,8 +84,10 @@ const ON_FAILURE =
 /** In "run X to get the total for each region", the loop is the script's own. */
 const LOOP_IN_PURPOSE = /(\uFFFC,? (?:to|which) [^\uFFFC,]{1,60})\bfor (?:each|every)\b/gi;
 
-export const isGuarded = (text: string): boolean =>
-  hasGuard(withoutAsides(text).replace(ON_FAILURE, '').replace(LOOP_IN_PURPOSE, '$1')) || namesBranch(text);
+export const isGuarded = memoized(
+  (text): boolean =>
+    hasGuard(withoutAsides(text).replace(ON_FAILURE, '').replace(LOOP_IN_PURPOSE, '$1')) || namesBranch(text),
+);
 
 /** The condition comes first, so it reaches over the sentences that follow. */
 export const opensWithCondition = (text: string): boolean =>
@@ -131,7 +137,7 @@ export interface Mood {
   entry: boolean;
 }
 
-export function moodOf(clause: string): Mood {
+export const moodOf = memoized((clause): Mood => {
   const text = withoutNumber(clause);
   const label = LABEL.exec(text);
   const rest = label ? text.slice(label[0].length) : text;
@@ -143,7 +149,7 @@ export function moodOf(clause: string): Mood {
     labelled: label !== null && !isImperative(name) && !isBan(name) && !NEUTRAL_LABEL.test(name),
     entry: rest.startsWith(SPAN) && !/^. (?:is|are|has|will|does|\w+s)\b/.test(rest),
   };
-}
+});
 
 /** Whether a bullet is a ban only by its lead-in, as under "Never:". */
 export const isListedAsBan = (text: string, { bullet, lead }: { bullet: boolean; lead: string }): boolean =>

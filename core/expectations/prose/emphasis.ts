@@ -1,4 +1,5 @@
 // Removes emphasis from a clause, since it uses the words of conditions and bans ("even if", "never skip").
+import { memoized } from '../../util/memoized.js';
 
 const STEP = '(?:this|it|these|that|any)(?: (?:\\w+ )?(?:steps?|phases?|stages?|checks?|parts?|sections?|files?))?';
 const NEVER =
@@ -92,14 +93,14 @@ const STARTS_BY = /^(\W*(?:always |first )?)(?:start|begin|finish) by (\w{2,}ing
 
 export const onlyInsists = (text: string): boolean => ONLY_INSISTS.test(text);
 
-export function withoutEmphasis(text: string): string {
+export const withoutEmphasis = memoized((text): string => {
   const ordered = DOUBLE_NEGATIONS.reduce(
     (rest, [pattern, plain]) => rest.replace(pattern, (_, verb: string) => plain(verb)),
     text,
   );
   const direct = ordered.replace(STARTS_BY, (_, opening: string, verb: string) => opening + verbOfGerund(verb));
   return INTENSIFIERS.reduce((rest, pattern) => rest.replace(pattern, ''), direct).replace(/^[\s,]+/, '');
-}
+});
 
 /** "You are not done until X passes" as "Verify that X passes". Undefined for a clause that does not define being done. */
 export function asCheck(text: string): string | undefined {

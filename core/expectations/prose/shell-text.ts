@@ -1,5 +1,6 @@
 // Finds the simple commands in shell text that is written for people: with prompts, placeholders and optional parts.
 import { type Command, type SyntaxNode, parse } from 'unbash';
+import { allOf } from '../../util/lists.js';
 
 export interface WrittenCommand {
   words: string[];
@@ -26,7 +27,7 @@ function asShell(text: string): string {
 
 export function commandsIn(text: string): WrittenCommand[] {
   const source = asShell(text);
-  const lineAt = source.split('\n').flatMap((line, at) => Array<number>(line.length + 1).fill(at));
+  const lineAt = allOf(source.split('\n'), (line, at) => Array<number>(line.length + 1).fill(at));
   const found: WrittenCommand[] = [];
 
   const visit = (node: SyntaxNode | undefined, certain: boolean, piped = false): void => {

@@ -1,6 +1,7 @@
 // Summarises each line of SKILL.md, so that it can be found again after an edit although the text is not kept.
 import { crc32 } from 'node:zlib';
 import { shortHash } from '../../model/ids.js';
+import { memoized } from '../../util/memoized.js';
 
 const MAX_LINES = 5000;
 const MAX_HASHES = 16;
@@ -18,12 +19,12 @@ const hashesOf = (words: readonly string[]): string =>
     .slice(0, MAX_HASHES)
     .join('');
 
-function summaryOf(line: string): string {
+const summaryOf = memoized((line): string => {
   const text = line.replace(LIST_NUMBER, '').toLowerCase();
   const spans = [...text.matchAll(CODE_SPAN)].map(([, code = '']) => code.trim());
   const words = hashesOf((text.replace(CODE_SPAN, ' ').match(WORD) ?? []).filter((word) => !COMMON.has(word)));
   return spans.length > 0 ? `${words}.${hashesOf(spans)}` : words;
-}
+});
 
 /** One summary for each line, joined by commas. List numbers, emphasis and letter case do not change it. */
 export const lineWordsOf = (text: string): string =>

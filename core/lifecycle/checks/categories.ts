@@ -26,9 +26,10 @@ const inspects = ({ call, step }: Action): boolean =>
   call.subagent?.role === 'explore';
 
 function hasFileOfKind(paths: readonly string[] | undefined, category: Category, project: string | null): boolean {
+  if (!paths) return false;
   const isKind = (kind: FileKind): boolean =>
     category === 'any' || kind === category || (category === 'change' && kind !== 'document');
-  return (paths ?? [])
+  return paths
     .map((path) => projectPath(path, project))
     .some((path) => !SCRATCH.test(path) && isKind(fileKindOf(path)));
 }

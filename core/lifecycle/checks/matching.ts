@@ -1,4 +1,5 @@
 // Tells whether one step of a call is the action that an expectation names.
+import { memoized } from '../../util/memoized.js';
 import { isGeneric } from '../../model/expectation-names.js';
 import type { Step } from '../../model/facts.js';
 import { below, isAbsolute, isSkillFile, withoutUnknownStart } from '../../util/paths.js';
@@ -27,9 +28,10 @@ export interface FileUse {
   how: 'read' | 'executed' | 'imported' | 'given';
 }
 
+const outputGlobOf = memoized((target) => `**/${target.replace(/^(\.|~)?\//, '').replace(/\/$/, '/**')}`);
+
 /** Skills name outputs from the project's root or by their last part alone, so the end of the path decides. */
-export const isOutput = (target: string, path: string): boolean =>
-  matchesGlob(`**/${target.replace(/^(\.|~)?\//, '').replace(/\/$/, '/**')}`, path);
+export const isOutput = (target: string, path: string): boolean => matchesGlob(outputGlobOf(target), path);
 
 export function insideSkill(definition: Definition, path: string): string | undefined {
   for (const folder of definition.folders) {
@@ -95,17 +97,20 @@ export function filesUsed(definition: Definition, { call, step }: Action, loosel
   ];
 }
 
-const normalizeToolName = (name: string): string =>
+const normalizeToolName = memoized((name) =>
   name
     .toLowerCase()
     .replace(/^(#|mcp__)/, '')
-    .replace(/[^a-z0-9]+/g, '_');
+    .replace(/[^a-z0-9]+/g, '_'),
+);
+
+const wantedToolName = memoized((target) => normalizeToolName(target.split(/:|__/).at(-1) ?? target));
 
 /** Skills write `Server:tool` where agents report `mcp__server__tool`, and users name their servers as they like. */
 function isTool(target: string, tool: string, traits: AgentTraits): boolean {
   if (ownTools(target, traits)?.includes(tool)) return true;
-  const [wanted, called] = [normalizeToolName(target.split(/:|__/).at(-1) ?? target), normalizeToolName(tool)];
-  return called === wanted || (/__|:|\./.test(tool) && called.endsWith(`_${wanted}`));
+  const [wanted, called] = [wantedToolName(target), normalizeToolName(tool)];
+  return called === wanted || (called.endsWith(`_${wanted}`) && /__|:|\./.test(tool));
 }
 
 export function ownTools(target: string, traits: AgentTraits): readonly string[] | undefined {

@@ -39,10 +39,11 @@ function eventsMatching(pattern: ActionPattern, run: RunDraft): OrderedEvent[] {
 
 /** Every attempt at any of the patterns, the refused ones too, in order. */
 export function attemptsAt(patterns: readonly ActionPattern[], run: RunDraft): Occurrence[] {
-  const all = patterns.flatMap((pattern) => [
-    ...stepsMatching(pattern, run),
-    ...eventsMatching(pattern, run).map((event) => ({ order: event.order, event, pattern })),
-  ]);
+  const all: Occurrence[] = [];
+  for (const pattern of patterns) {
+    for (const found of stepsMatching(pattern, run)) all.push(found);
+    for (const event of eventsMatching(pattern, run)) all.push({ order: event.order, event, pattern });
+  }
   return all.sort((a, b) => a.order - b.order).filter(({ order }, at) => order !== all[at - 1]?.order);
 }
 

@@ -1,5 +1,5 @@
 // Walks a session turn by turn, and gives each run its turns, steps, questions and children.
-import { groupBy } from '../../util/lists.js';
+import { allOf, groupBy } from '../../util/lists.js';
 import { isLoaded, loadsOf } from './activations.js';
 import { type Claims, type ActionInTurn, assign, claimsOn } from './claims.js';
 import { type NextTurn, decide, isOpen, waitAt } from './extent.js';
@@ -20,15 +20,14 @@ const STEP_SCALE = 1000;
 const MOST_ASIDES = 3;
 
 function actionsOf(turns: readonly Turn[], concerned: (action: Action) => Candidates<RunDraft>): ActionInTurn[] {
-  return turns
-    .flatMap((turn) => turn.calls.map((call) => ({ call, turn })))
-    .sort((a, b) => a.call.first.order - b.call.first.order)
-    .flatMap(({ call, turn }) =>
-      (call.steps.length > 0 ? call.steps : NO_STEPS).map((step, at) => {
-        const order = call.first.order + at / STEP_SCALE;
-        return { call, step, turn, order, concerns: concerned({ call, step, order }) };
-      }),
-    );
+  const calls = allOf(turns, (turn) => turn.calls.map((call) => ({ call, turn })));
+  calls.sort((a, b) => a.call.first.order - b.call.first.order);
+  return allOf(calls, ({ call, turn }) =>
+    (call.steps.length > 0 ? call.steps : NO_STEPS).map((step, at) => {
+      const order = call.first.order + at / STEP_SCALE;
+      return { call, step, turn, order, concerns: concerned({ call, step, order }) };
+    }),
+  );
 }
 
 const loadEventOf = (run: RunDraft): OrderedEvent => loadsOf(run.activation)[0]?.events[0] as OrderedEvent;

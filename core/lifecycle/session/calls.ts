@@ -1,6 +1,6 @@
 // Merges the channels' reports of each tool call, and derives the outcome of each of its steps.
 import type { FactOf, SkillCopy, Step, Subagent } from '../../model/facts.js';
-import { firstOf, groupBy } from '../../util/lists.js';
+import { allOf, firstOf, groupBy } from '../../util/lists.js';
 import { CALL_STATUSES, type CallStatus } from '../../model/vocabulary.js';
 import { isReportedUnentered, isReportedUnreadable } from '../../shell/missing-files.js';
 import { type OrderedEvent, channelRank, ofType } from './order.js';
@@ -65,7 +65,7 @@ function mergeCall(id: string, events: CallEvent[]): Call {
     completed: ends.at(-1),
     status,
     exitCode: firstOf(ends, (end) => (end.fact.status === status ? end.fact.exit_code : undefined)) ?? null,
-    unreadable: ends.flatMap((end) => end.fact.unreadable ?? []),
+    unreadable: allOf(ends, (end) => end.fact.unreadable),
     fingerprint: firstOf(ends, (end) => end.fact.fingerprint),
     copy: firstOf(ends, (end) => end.fact.copy),
     childThread: firstOf(ends, (end) => end.fact.child_thread_id),
@@ -76,7 +76,7 @@ function mergeCall(id: string, events: CallEvent[]): Call {
     question: events.some(({ fact }) => fact.question),
     todo: events.some(({ fact }) => fact.todo === 'completed') ? 'completed' : firstOf(events, ({ fact }) => fact.todo),
     refused: status === 'denied' && ends.some(({ fact }) => fact.refused),
-    summaries: ends.flatMap(({ fact }) => fact.summaries ?? []),
+    summaries: allOf(ends, (end) => end.fact.summaries),
   };
 }
 

@@ -1,4 +1,5 @@
 // Finds the files that a program's arguments name, and whether it prints, writes or only uses them.
+import { allOf } from '../../util/lists.js';
 import { baseName } from '../../util/paths.js';
 import { isPlainPath } from '../operand.js';
 import { type Arguments, hasAny, isOption, setOf, setsOf, splitArguments, tableOf, valueOf } from '../options.js';
@@ -91,7 +92,7 @@ export const hasFileOperands = (program: string): boolean => READERS.has(program
 
 /** The arguments of any program that are plainly files. What follows a flag may be its value, so it is left out. */
 export function plainFiles(args: readonly string[], outputsOnly = false): string[] {
-  return args.flatMap((argument, index) => {
+  return allOf(args, (argument, index) => {
     const before = args[index - 1] ?? '';
     const output = OUTPUT_OPTIONS.has(before) ? argument : /^--out(?:put)?=(.*)/.exec(argument)?.[1];
     if (output !== undefined) return !isOption(output) && isPlainPath(output) ? [output] : [];

@@ -1,4 +1,5 @@
 // What is known of particular programs. A word is stored in the clear only if it is listed here.
+import { memoized } from '../../util/memoized.js';
 import { setOf, setsOf } from '../options.js';
 
 const PACKAGE_SCRIPTS = 'test build lint start dev format typecheck check clean e2e coverage deploy release';
@@ -144,9 +145,10 @@ export const ALIASES: ReadonlyMap<string, string> = new Map(
 );
 
 /** One name for the versions and spellings of a program: `python3.12` is `python`. */
-export const familyOf = (program: string): string =>
+export const familyOf = memoized((program: string): string =>
   program
     .toLowerCase()
     .replace(/\.(exe|cmd)$/, '')
     .replace(/^(python|pip|pypy|node)(js|[\d.]+)$/, '$1')
-    .replace(/^g(sed|awk)$/, '$1');
+    .replace(/^g(sed|awk)$/, '$1'),
+);

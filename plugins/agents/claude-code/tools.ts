@@ -85,7 +85,11 @@ export const requestedSkill = (input: Fields): string | undefined =>
 
 /** The text of a message or of a tool's result, block by block. */
 export const textsOf = (content: unknown): string[] =>
-  typeof content === 'string' ? [content] : list(content).flatMap((block) => text(fields(block).text) ?? []);
+  typeof content === 'string'
+    ? [content]
+    : list(content)
+        .map((block) => text(fields(block).text))
+        .filter((each) => each !== undefined);
 
 const REFUSAL =
   /^(Error: )?(The user doesn't want to|Claude requested permissions|Permission (to use|for this)|This (Bash )?command (requires|contains)|PreToolUse:\S+ hook|Hook PreToolUse)/;
