@@ -35,7 +35,8 @@ export {
 } from './plugin/hook-format.js';
 
 // Reading session files that are not JSON Lines.
-export { wholeFile, parseLine, UnreadableFile, orUnreadable, type LineReading } from './files/json-lines.js';
+export { wholeFile, UnreadableFile, orUnreadable, type LineReading } from './files/json-lines.js';
+export { parseLine } from './files/line-feeder.js';
 export { stampOf, isUpToDate } from './files/cursor.js';
 export { partOf } from './plugin/receiver.js';
 export { codeOf, causeOf } from './util/errors.js';

@@ -1,15 +1,13 @@
 // Feeds a file of JSON Lines to an adapter, from where the last reading stopped.
 import fs from 'node:fs';
 import { RedactorFailure, causeOf, codeOf, isRejection } from '../util/errors.js';
-import { jsonLimitError, parseJson } from '../util/json-limits.js';
-import { type Format, LINE_START_BYTES } from '../plugin/adapter.js';
+import type { Format } from '../plugin/adapter.js';
 import type { FileReading } from '../plugin/agent.js';
-import type { Continuity, Feed, Intake } from '../plugin/receiver.js';
+import type { Continuity, Intake } from '../plugin/receiver.js';
 import { fileChunks, isCompressed } from './chunks.js';
 import { type FileCursor, continuityOf, cursorOf, sampleOf, stampOf } from './cursor.js';
+import { type FeedingOptions, type LineFeed, LineFeeder, isBlank, parseLine } from './line-feeder.js';
 import { LineSplitter, MAX_LINE_BYTES, type OnLine, TOO_LONG } from './lines.js';
-
-const decoder = new TextDecoder();
 
 /** The error is the file's, not the store's, so other files can still be read. */
 export class UnreadableFile extends Error {}
@@ -23,44 +21,14 @@ export function readErrorOf(error: unknown, format: Format<unknown>): string {
 
 /** The part of an `Intake` that reading lines needs. */
 export interface LineIntake extends Pick<Intake, 'checkpoint'> {
-  open(
-    format: Format<unknown>,
-    uri: string,
-    continuity: Continuity,
-  ): Pick<Feed, 'resumed' | 'push' | 'skips' | 'count' | 'advance'>;
+  open(format: Format<unknown>, uri: string, continuity: Continuity): LineFeed;
 }
 
 /** The options and callbacks of one reading of a file. */
-export interface LineReading extends FileReading {
+export interface LineReading extends FileReading, Pick<FeedingOptions, 'linesAtOnce'> {
   /** Read it all, although part was read before. A last line that is not whole is then rejected, not waited for. */
   whole?: boolean;
 }
-
-/** Undefined for a line that is not JSON, or is past a limit. */
-export const parseLine = (line: Buffer): unknown => parseJson(decoder.decode(line));
-
-const LONG_LINE_BYTES = 2048;
-
-/** Quotes inside a JSON string are escaped, so a mark with a bare quote in it can only match structure. */
-function withoutStrings(line: Buffer, [before, after, ...earlier]: readonly Buffer[]): Buffer[] | undefined {
-  if (!before || !after) return undefined;
-  // The longer mark is the quicker to rule out.
-  const start = line.lastIndexOf(before);
-  if (start < 0) return undefined;
-  const head = line.subarray(0, start + before.length);
-  const end = line.lastIndexOf(after);
-  return end < head.length ? undefined : [...(withoutStrings(head, earlier) ?? [head]), line.subarray(end)];
-}
-
-function parseWithout(line: Buffer, unread: readonly Buffer[][]): unknown {
-  for (const marks of line.length < LONG_LINE_BYTES ? [] : unread) {
-    const parts = withoutStrings(line, marks);
-    if (parts) return parseLine(Buffer.concat(parts)) ?? parseLine(line);
-  }
-  return parseLine(line);
-}
-
-const isBlank = (line: Buffer): boolean => line.length < LINE_START_BYTES && decoder.decode(line).trim() === '';
 
 /** A file that is one JSON value is held to the limit of a line. */
 export function wholeFile(file: string): Buffer {
@@ -98,27 +66,14 @@ export async function readJsonLines(
   const from: Omit<FileCursor, 'sample'> = feed.resumed && last ? last : { offset: 0, lines: 0 };
   const splitter = new LineSplitter(from.offset);
   const time = Math.floor(stat.mtimeMs);
-  const unread = (format.unread ?? []).map((marks) => marks.map((mark) => Buffer.from(mark)));
+  const feeder = new LineFeeder(feed, format, reading);
   let { lines, unterminated } = from;
 
-  const count = (outcome: Parameters<Feed['count']>[0], reason?: string): string | undefined => {
-    feed.count(outcome);
-    return reason;
-  };
-  const take = (line: Buffer | undefined, position: number): string | undefined => {
-    if (!line) return count('rejected', TOO_LONG);
-    if (feed.skips(line.toString('latin1', 0, LINE_START_BYTES))) return count('skipped');
-    const record = parseWithout(line, unread);
-    if (record !== undefined) return feed.push(record, { position, time, time_source: 'file' });
-    return isBlank(line) ? count('blank') : count('rejected', jsonLimitError(line));
-  };
   const onLine: OnLine = (line, position) => {
     const isLineEnd = unterminated && line && isBlank(line);
     if (!unterminated) lines++;
     unterminated = undefined;
-    if (isLineEnd) return;
-    const reason = take(line, position);
-    if (reason !== undefined) reading.onRejected?.(lines, reason);
+    if (!isLineEnd) feeder.add(line, lines, { position, time, time_source: 'file' });
   };
   const cursor = (stamp?: string): FileCursor => {
     const offset = isCompressed(file) ? stat.size : splitter.offset;
@@ -130,6 +85,7 @@ export async function readJsonLines(
     if (unsaved) await feed.advance(cursor());
     if (reading.signal?.aborted) return;
     splitter.push(chunk, onLine);
+    feeder.flush();
     reading.onBytes?.(chunk.length);
     unsaved = true;
   }
@@ -142,5 +98,6 @@ export async function readJsonLines(
   }
   const end = cursor(stampOf(stat));
   if (reading.whole) splitter.end(onLine);
+  feeder.flush();
   await feed.advance(end);
 }

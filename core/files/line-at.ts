@@ -1,7 +1,8 @@
 // Goes back to one record of a file that was read before.
 import fs from 'node:fs';
 import { fileChunks } from './chunks.js';
-import { parseLine, wholeFile } from './json-lines.js';
+import { wholeFile } from './json-lines.js';
+import { parseLine } from './line-feeder.js';
 import { LineSplitter } from './lines.js';
 
 export interface FoundRecord {

@@ -3,7 +3,8 @@ import { type Fields, isFields } from '../../core/util/json.js';
 import { jsonLimitError } from '../../core/util/json-limits.js';
 import type { Adapter, Format } from '../../core/plugin/adapter.js';
 import type { ImportContext, ImportInput, Importer, StreamImporter } from '../../core/plugin/importer.js';
-import { parseLine, readJsonLines } from '../../core/files/json-lines.js';
+import { readJsonLines } from '../../core/files/json-lines.js';
+import { parseLine } from '../../core/files/line-feeder.js';
 import { LineSplitter, type OnLine, TOO_LONG } from '../../core/files/lines.js';
 
 const SAMPLE_LINES = 200;

@@ -13,8 +13,9 @@ import { CommitDelay } from './commit-delay.js';
 import { RecentEvents } from './recent-events.js';
 import { type Filtered, type Origin, SessionFilter } from './session-filter.js';
 
-const BATCH_EVENTS = 8192;
-const BUSY_BATCH_EVENTS = 4 * BATCH_EVENTS;
+/** Much of what a batch costs does not depend on its size, but a live event waits for the batch that is being stored. */
+const BATCH_EVENTS = { alone: 12_288, besideLive: 8192 };
+const BUSY_BATCH_EVENTS = 32_768;
 /** Half of the requests that the service holds at once, so that gathering never fills it. */
 const MAX_WAITING = 64;
 
@@ -50,6 +51,7 @@ export class BatchWriter extends EventEmitter<{ stored: [] }> {
   failure: { error: unknown } | undefined;
   /** The message of that failure, until a write succeeds. */
   lastError: string | undefined;
+  takesLiveEvents = false;
   readonly #store: Store;
   readonly #metrics: PipelineMetrics;
   readonly #durable = new Map<string, StoredCheckpoint>();
@@ -113,7 +115,8 @@ export class BatchWriter extends EventEmitter<{ stored: [] }> {
 
   /** Starts to store a full batch. It waits only while the one before is still being stored. */
   async flushIfFull(): Promise<void> {
-    const limit = this.delay.gatherMs > 0 ? BUSY_BATCH_EVENTS : BATCH_EVENTS;
+    const limit =
+      this.delay.gatherMs > 0 ? BUSY_BATCH_EVENTS : BATCH_EVENTS[this.takesLiveEvents ? 'besideLive' : 'alone'];
     if (this.#filling.batch.events.length >= limit) await this.#send(this.#filling);
   }
 

@@ -40,8 +40,12 @@ export class SourceFeed implements Feed {
   }
 
   push(record: unknown, arrival: Arrival): string | undefined {
+    return this.adapt(record, arrival)();
+  }
+
+  adapt(record: unknown, arrival: Arrival): () => string | undefined {
     const output = this.#adapter.read(record, arrival.position);
-    return this.#redactors.admit(output, arrival);
+    return () => this.#redactors.admit(output, arrival);
   }
 
   async advance(cursor?: Json): Promise<void> {

@@ -4,8 +4,8 @@ import type { PendingSession } from '../../core/store/write/findings.js';
 import { type PackedGroup, unpackGroup } from '../../core/store/write/packing.js';
 import { groupBy } from '../../core/util/lists.js';
 
-/** Three batches of a scan, or about 8 MB of text. */
-const MAX_EVENTS = 30_000;
+/** Three batches of a scan, or about 12 MB of text. */
+const MAX_EVENTS = 45_000;
 
 interface Held {
   groups: readonly PackedGroup[];

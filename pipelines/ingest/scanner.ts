@@ -39,8 +39,8 @@ export class Scanner {
     if (this.#current) await this.#current.addWaiting(scope);
     return this.read(async (_, log) => {
       const waiting = this.#receivers((wired) => !follows(wired));
-      const stopJudging = this.#judgeWhileReading(log);
       let showing: Promise<void> | undefined;
+      const stopJudging = this.#judgeWhileReading(log, () => showing);
       // An error is kept from the receiver, which would take it for a file's, and thrown below.
       log.runsRead = scope.onRuns && (() => (showing ??= this.#showRuns(waiting, log)).catch(() => undefined));
       await this.#scanWith(waiting, log).finally(stopJudging);
@@ -127,12 +127,14 @@ export class Scanner {
   }
 
   /** In a long scan, has the engine work on each batch while the next one is read. Returns the function that ends this. */
-  #judgeWhileReading(log: ScanLog): () => Promise<void> {
+  #judgeWhileReading(log: ScanLog, showingRuns: () => Promise<void> | undefined): () => Promise<void> {
     const { writer, scheduler } = this.#services;
     let findingSkills: Promise<void> | undefined;
     const judge = async (): Promise<void> => {
       // Without the skills, every run would have to be judged again.
       await (findingSkills ??= this.#followEarly(log));
+      // The same holds for the skills that are looked for before the runs are shown.
+      await showingRuns();
       await scheduler.reconstructPending(log.signal, { whileReading: true });
     };
     // What fails here stays pending, so the end of the scan meets the error again and reports it.

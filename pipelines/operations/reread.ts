@@ -1,7 +1,7 @@
 // Gives a session file to its adapter again, for the text that passes through it. Nothing is stored.
 import fs from 'node:fs';
 import { fileChunks } from '../../core/files/chunks.js';
-import { parseLine } from '../../core/files/json-lines.js';
+import { parseLine } from '../../core/files/line-feeder.js';
 import { LineSplitter, type OnLine } from '../../core/files/lines.js';
 import { AdapterReader } from '../../core/plugin/adapter-reader.js';
 import type { Format } from '../../core/plugin/adapter.js';

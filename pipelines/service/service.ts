@@ -81,6 +81,7 @@ export class Service {
   /** Resolves once the receivers listen. The first scan goes on beside them. */
   async start(): Promise<void> {
     const { runtime } = this;
+    runtime.writer.takesLiveEvents = true;
     runtime.writer.on('stored', () => this.#reconstruction.request());
     runtime.scheduler.on('updated', () => {
       this.changes.announce();

@@ -12,7 +12,7 @@ const READER = packageFile('dist/pipelines/ingest/workers/reader-main.js');
 /** Nearly all that a thread makes is garbage by the next line. */
 const LIMITS = { maxYoungGenerationSizeMb: 48 };
 /** Enough to read on while the scan stores a batch, or reconstructs some sessions. */
-const ROOM = 10_000;
+const ROOM = 15_000;
 
 const shared = (number: number): Int32Array => new Int32Array(new SharedArrayBuffer(4)).fill(number);
 

@@ -44,6 +44,8 @@ async function read(number: number, task: Task, { adapter, redaction, hashPrompt
   };
   try {
     await readJsonLines(task.file, format, intake, {
+      // Only built-in adapters run here.
+      linesAtOnce: 64,
       onBytes: (bytes) => void (report.bytes += bytes),
       onRejected: (line, reason) => void report.rejections.push([line, reason]),
     });

@@ -82,11 +82,12 @@ export const claudeTranscript: Format<TranscriptState> = {
     (typeof record.sessionId === 'string' ||
       (typeof record.session_id === 'string' && typeof record.uuid === 'string')),
   skips: (lineStart) => SKIPPED.test(lineStart),
-  // The structured result repeats the whole of a command's output, or of a file that was read or edited.
+  // The structured result repeats the whole of a command's output, of a file that was read or edited, or of a search.
   unread: [
     ['"toolUseResult":{"stdout":"', '","stderr":"'],
     ['"toolUseResult":{"type":"text","file":{"filePath":"', '","numLines":', ...SHOWN_TO_MODEL],
     ['"originalFile":"', '","structuredPatch":', ...SHOWN_TO_MODEL],
+    ['"filenames":[],"content":"', '","numLines":', ...SHOWN_TO_MODEL],
   ],
 
   read(record, context) {

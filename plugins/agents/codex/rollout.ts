@@ -37,7 +37,8 @@ function skips(lineStart: string, state: RolloutState): boolean {
   if (kind === 'token_count') return state.usageRecords === true;
   // Where commands have items of their own, no call awaits the copy of their output that the model is shown.
   if (kind.endsWith('_call_output') && READERS.has(kind)) return Object.keys(state.open).length === 0;
-  return SPEECH.test(lineStart) || (state.itemized === true && ANSWER.test(lineStart));
+  if (kind === 'item_completed') return SPEECH.test(lineStart);
+  return kind === 'message' && state.itemized === true && ANSWER.test(lineStart);
 }
 
 function readSessionMeta({ payload, state, emit }: Line): void {

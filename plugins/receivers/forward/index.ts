@@ -6,7 +6,7 @@ import { definePlugin } from '../../../core/plugin/plugin.js';
 import type { Arrival, Feed, Intake } from '../../../core/plugin/receiver.js';
 import { submit } from '../../../core/plugin/submit.js';
 import { FORWARD_PATH, FORWARD_VERSION, forwardedFormat } from '../../adapters/forwarded/index.js';
-import { parseLine } from '../../../core/files/json-lines.js';
+import { parseLine } from '../../../core/files/line-feeder.js';
 
 /** Forwarded events bring their own time and place. */
 const UNUSED: Arrival = { position: 0, time: 0, time_source: 'received' };

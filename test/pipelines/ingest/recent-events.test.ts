@@ -62,7 +62,7 @@ test('a session is held only if all its events are, and none is while the engine
   add('old', 2);
   add('old', 1);
   expect([heldOf('old', 3), heldOf('old', 4), heldOf('old', 3, false)]).toEqual([3, undefined, undefined]);
-  add('long', 30_000);
+  add('long', 45_000);
   add('next', 1);
   expect([heldOf('old', 3), heldOf('next', 1)]).toEqual([undefined, undefined]);
   add('later', 1);

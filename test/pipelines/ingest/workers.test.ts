@@ -47,7 +47,9 @@ const scanned = (box) =>
     const { skipped, rejections, ...report } = await ask('scan', {});
     return {
       report: { ...report, skipped: byFile(skipped), rejections: byFile(rejections) },
-      metered: ['adapter_records', 'redactor_passed_events'].map((name) => runtime.metrics.totals(name).sort()),
+      metered: ['adapter_rejected_records', 'adapter_unknown_records', 'redactor_passed_events'].map((name) =>
+        runtime.metrics.totals(name).sort(),
+      ),
       runs: await ask('runs', {}),
       events: await rows(ask, 'select * exclude (source_id) from events order by id'),
       checkpoints: await rows(ask, 'from state.checkpoints order by key'),
