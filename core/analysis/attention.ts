@@ -45,15 +45,18 @@ const gapRows = (gaps: readonly CoverageGap[]): object[] =>
 export const OWNER = `if(starts_with(skill_path, project || '/') or starts_with(skill_path, repository || '/'),
   parse_filename(repository), '') as owner`;
 
-// Each agent and each repository may have its own copy of a skill, and versions succeed one another only within a copy.
-const versionsSql = (where: string): string => `
-  select skill, agent, owner, arg_min(version, first_at) as oldest, arg_max(version, latest_at) as newest
-  from (select skill, agent, ${OWNER}, version, min(started_at) as first_at, max(started_at) as latest_at
-        from finding.runs where ${where} group by all)
-  group by all`;
+/** The runs that are alike in all that the list tells apart. This is the only pass over all of them. */
+const cellsSql = (where: string): string => `
+  select skill, agent, ${OWNER}, version, verdict, first_boundary, attention, finding_code as code,
+    finding_message as words, finding_stage as stage, channels, doubted_stages, ${HAS_FRICTION} as has_friction,
+    count(*) as runs, min(started_at) as first_at, max(started_at) as latest_at, arg_max(id, started_at) as latest_run,
+    ${FRICTION_KINDS.map((kind) => `sum(${kind}) as ${kind}`).join(', ')}
+  from finding.runs where ${where} group by all`;
 
-const CELL_COLUMNS = `skill, agent, ${OWNER}, version, first_boundary, count(*) as runs, min(started_at) as first_at,
-  max(started_at) as latest_at, arg_max(id, started_at) as latest_run`;
+// Each agent and each repository may have its own copy of a skill, and versions succeed one another only within a copy.
+const VERSIONS = `
+  select skill, agent, owner, arg_min(version, first_at) as oldest, arg_max(version, latest_at) as newest
+  from cells group by all`;
 
 const ITEM_COLUMNS = `skill, arg_max_null(first_boundary, latest_at) as first_boundary,
   sum(runs) as runs, ${isoColumn('min(first_at)')} as first_at,
@@ -62,23 +65,17 @@ const ITEM_COLUMNS = `skill, arg_max_null(first_boundary, latest_at) as first_bo
   bool_or(coalesce(version = newest, true)) as in_latest_version`;
 
 /** Each run counts once, under its worst finding, unless all its findings lie in a coverage gap. */
-const findingsSql = (where: string): string => `
+const FINDINGS = `
   select if(attention = 'unknown_skill', attention, 'finding') as kind,
     if(attention = 'unknown_skill', 'failed', attention) as verdict, code, arg_max(words, latest_at) as message, stage,
     ${ITEM_COLUMNS}
-  from (select attention, finding_code as code, finding_message as words, finding_stage as stage, channels,
-          doubted_stages, ${CELL_COLUMNS}
-        from finding.runs where ${where} and attention is not null group by all)
-    join versions using (skill, agent, owner) left join ${GAPS} gaps using (agent, channels)
-  where not (doubted_stages > 0 and doubted_stages & coalesce(gaps.stages, 0) = doubted_stages)
+  from cells join versions using (skill, agent, owner) left join ${GAPS} gaps using (agent, channels)
+  where attention is not null and not (doubted_stages > 0 and doubted_stages & coalesce(gaps.stages, 0) = doubted_stages)
   group by attention, code, stage, skill, ${withoutCounts('words')}`;
 
-const frictionSql = (where: string): string => `
+const FRICTION = `
   select arg_max(verdict, latest_at) as verdict, ${FRICTION_SUM} as friction, ${ITEM_COLUMNS}
-  from (select verdict, ${FRICTION_KINDS.map((kind) => `sum(${kind}) as ${kind}`).join(', ')}, ${CELL_COLUMNS}
-        from finding.runs where ${where} and ${HAS_FRICTION} group by all)
-    join versions using (skill, agent, owner)
-  group by all`;
+  from cells join versions using (skill, agent, owner) where has_friction group by all`;
 
 interface Rows {
   findings: AttentionItem[] | null;
@@ -94,12 +91,12 @@ export async function needsAttention(
   const { where, params } = conditions(filter);
   const [rows] = await jsonRows<Rows>(
     db,
-    `with versions as (${versionsSql(where)})
+    `with cells as (${cellsSql(where)}), versions as (${VERSIONS})
      select to_json({
        findings: (select list(item order by verdict <> 'failed', not in_latest_version, latest_at desc, skill, message)
-                  from (${findingsSql(where)}) as item),
+                  from (${FINDINGS}) as item),
        friction: (select list(item order by not in_latest_version, runs desc, latest_at desc, skill)
-                  from (${frictionSql(where)}) as item)})`,
+                  from (${FRICTION}) as item)})`,
     { ...params, gaps: packRows(gapRows(gaps)) },
   );
   const friction = (rows?.friction ?? []).map(

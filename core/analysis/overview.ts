@@ -71,16 +71,19 @@ async function countBy<Row>(db: Reader, filter: RunFilter, columns: string): Pro
 
 const COVERAGE_COLUMNS = 'skill, agent, channels, expected_stages, missing_stages';
 
-/** The overview's attention queue alone. */
-export const attentionQueue = async (db: Reader): Promise<AttentionItem[]> =>
-  needsAttention(db, {}, coverageGaps(await countBy<CoverageRow>(db, {}, COVERAGE_COLUMNS)));
+/** `limit` shortens the queue. */
+export async function attentionQueue(db: Reader, filter: RunFilter = {}): Promise<AttentionItem[]> {
+  const gaps = coverageGaps(await countBy<CoverageRow>(db, filter, COVERAGE_COLUMNS));
+  return (await needsAttention(db, filter, gaps)).slice(0, filter.limit);
+}
 
-/** `limit` shortens the attention queue. Every count is of all the runs that match. */
-export async function overview(db: Reader, filter: RunFilter = {}): Promise<Overview> {
+/** Every count is of all the runs that match, whatever the `limit`. */
+export async function overviewCounts(db: Reader, filter: RunFilter = {}): Promise<Omit<Overview, 'attention'>> {
   const { where, params } = conditions(filter);
   const [span] = await db.all<{ hours: number | null; senders: string[] | null }>(
     `select date_diff('hour', min(started_at), max(started_at))::integer as hours,
-       list(distinct sender) filter (sender is not null) as senders from finding.runs where ${where}`,
+       (select list(distinct sender) from finding.runs where ${where} and sender is not null) as senders
+     from finding.runs where ${where}`,
     params,
   );
   const period = periodFor(span?.hours ?? 0);
@@ -94,12 +97,10 @@ export async function overview(db: Reader, filter: RunFilter = {}): Promise<Over
     filter,
     `date_trunc('${period}', started_at)::timestamp as start`,
   );
-  const gaps = coverageGaps(cells);
   const real = new Set(cells.filter((cell) => !cell.names_no_skill).map((cell) => cell.skill));
   return {
     ...tally(cells),
-    attention: (await needsAttention(db, filter, gaps)).slice(0, filter.limit),
-    coverage_gaps: gaps,
+    coverage_gaps: coverageGaps(cells),
     by_skill: tallyBy(cells, 'skill').sort(
       (a, b) => Number(real.has(b.skill)) - Number(real.has(a.skill)) || worstFirst(a, b),
     ),

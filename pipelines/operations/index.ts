@@ -2,7 +2,7 @@
 import type { GroupRequest } from '../../core/analysis/compare-groups.js';
 import { compareRuns } from '../../core/analysis/compare-runs.js';
 import type { ReportRequest } from '../../core/analysis/experiments/report.js';
-import { attentionQueue, overview } from '../../core/analysis/overview.js';
+import { type Overview, attentionQueue, overviewCounts } from '../../core/analysis/overview.js';
 import { capabilityMatrix } from '../../core/analysis/capabilities.js';
 import { RECIPES } from '../../core/analysis/recipes.js';
 import type { SkillRequest } from '../../core/analysis/skill-report.js';
@@ -73,7 +73,15 @@ export const OPERATIONS = {
   event_source: (runtime: Runtime, { id }: { id: string }) => showSource(runtime, id),
   settings: (runtime: Runtime, _: None) => describeSettings(runtime),
   attention: query((db, _: None) => attentionQueue(db)),
-  overview: query((db, filter: RunFilter) => overview(db, filter)),
+  // Each half gets a connection, and so a core, of its own.
+  overview: async (runtime: Runtime, filter: RunFilter, options: RequestOptions): Promise<Overview> => {
+    await runtime.scanner.waitForRuns(options);
+    const [counts, attention] = await Promise.all([
+      runtime.store.read((db) => overviewCounts(db, filter)),
+      runtime.store.read((db) => attentionQueue(db, filter)),
+    ]);
+    return { ...counts, attention };
+  },
   compare: query(async (db, { a, b, same_task }: { a: string; b: string; same_task?: boolean }) => {
     const runs = await withDetail(db, [await findRun(db, a), await findRun(db, b)]);
     return compareRuns(...(runs as [RunDetail, RunDetail]), same_task);
