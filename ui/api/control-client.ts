@@ -6,7 +6,8 @@ import { Readable } from 'node:stream';
 import { UserError, codeOf } from '../../core/util/errors.js';
 import type { RequestOptions } from '../../pipelines/ingest/scan-report.js';
 import type { Change } from '../../pipelines/service/change-feed.js';
-import { type Frame, type ServiceStatus, controlSocket } from './control-protocol.js';
+import { type Frame, type ServiceStatus, TAKES_PARTS, controlSocket } from './control-protocol.js';
+import { type ListPart, fillLongLists } from './list-parts.js';
 
 const STATUS_TIMEOUT_MS = 10_000;
 
@@ -33,8 +34,8 @@ export async function callService(
     path: `/${name}`,
     method: 'POST',
     agent: false,
-    // Otherwise the service hangs up as it answers, and a write that is still under way loses the answer.
-    headers: { connection: 'keep-alive' },
+    // Without keep-alive the service hangs up as it answers, and a write that is still under way loses the answer.
+    headers: { connection: 'keep-alive', [TAKES_PARTS]: 'yes' },
     signal: watcher.signal,
   });
   Readable.from(bodyOf(request, watcher.input)).pipe(call);
@@ -44,11 +45,13 @@ export async function callService(
     const lines = createInterface({ input: response });
     // A connection that breaks ends the lines, and is told below by the lack of an answer.
     response.on('error', () => lines.close());
+    const parts: ListPart[] = [];
     for await (const line of lines.on('error', () => undefined)) {
       const frame = JSON.parse(line) as Frame;
-      if ('answer' in frame) return frame.answer;
+      if ('answer' in frame) return fillLongLists(frame.answer, parts);
       if ('error' in frame) throw new UserError(frame.error.message, frame.error.next_step);
-      if ('progress' in frame) watcher.progress?.(...frame.progress);
+      if ('part' in frame) parts.push(frame.part);
+      else if ('progress' in frame) watcher.progress?.(...frame.progress);
       else if ('runs_judged' in frame) await watcher.onRuns?.();
       else watcher.changes?.(frame.changes);
     }

@@ -6,7 +6,8 @@ import { UserError, diskError, messageOf } from '../../core/util/errors.js';
 import { OPERATIONS, type OperationName, localClient } from '../../pipelines/operations/index.js';
 import type { RequestOptions } from '../../pipelines/ingest/scan-report.js';
 import type { Service } from '../../pipelines/service/service.js';
-import { type Frame, type ServiceStatus, controlSocket } from './control-protocol.js';
+import { type Frame, type ServiceStatus, TAKES_PARTS, controlSocket } from './control-protocol.js';
+import { cutLongLists } from './list-parts.js';
 
 const PROGRESS_MS = 100;
 
@@ -80,7 +81,9 @@ async function answer(controls: Controls, body: IncomingMessage, response: Serve
       { signal: gone.signal, progress, input, onRuns: () => void tell({ runs_judged: true }) },
       tell,
     );
-    await tell({ answer: result ?? null });
+    const { outline, parts } = TAKES_PARTS in body.headers ? cutLongLists(result) : { outline: result, parts: [] };
+    for (const part of parts) await tell({ part });
+    await tell({ answer: outline ?? null });
   } catch (thrown) {
     const error = diskError(thrown) ?? thrown;
     await tell({
