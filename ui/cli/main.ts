@@ -3,6 +3,7 @@
 import { UserError, codeOf, diskError, messageOf } from '../../core/util/errors.js';
 import { createProgram } from './program.js';
 import { note } from './terminal.js';
+import { tuneProcessFor } from './tuning.js';
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1));
@@ -10,12 +11,7 @@ process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0
 process.stderr.on('error', () => undefined);
 
 const program = createProgram();
-// DuckDB's allocator would keep the peak memory of each thread of Node's pool, and keep freed pages until its next use.
-// A scan or an import does use them again soon, and giving them back at once would take a tenth of its time.
-program.hook('preAction', (_, command) => {
-  const keepMs = command === program || ['scan', 'import'].includes(command.name()) ? 100 : 0;
-  process.env.DUCKDB_JE_MALLOC_CONF = `narenas:1,dirty_decay_ms:${keepMs},muzzy_decay_ms:0`;
-});
+program.hook('preAction', (_, command) => tuneProcessFor(command.name()));
 try {
   await program.parseAsync();
 } catch (error) {

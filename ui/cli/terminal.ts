@@ -1,6 +1,7 @@
 // Writes to the terminal: results to stdout, notes to stderr, with colour and wrapping.
 import picocolors from 'picocolors';
 import type { Logger } from '../../core/plugin/host.js';
+import { jsonPieces } from './json-pieces.js';
 import type { GlobalOptions } from './options.js';
 
 function wantsColor({ NO_COLOR, FORCE_COLOR, TERM }: NodeJS.ProcessEnv): boolean {
@@ -22,16 +23,11 @@ export const isInteractive = ({ json }: GlobalOptions): boolean =>
 
 export const print = (...lines: string[]): void => void process.stdout.write(`${lines.join('\n')}\n`);
 
-const JSON_PIECE_LENGTH = 2 ** 20;
-
-/** Writes in pieces, since a write copies its text, and a long run's has tens of megabytes. */
 export function printJson(value: unknown): void {
-  const json = JSON.stringify(value, null, process.stdout.isTTY ? 2 : 0) ?? 'null';
-  let from = 0;
-  // A cut before a quote never parts a surrogate pair.
-  for (let to; (to = json.indexOf('"', from + JSON_PIECE_LENGTH)) > 0; from = to)
-    process.stdout.write(json.slice(from, to));
-  print(json.slice(from));
+  if (process.stdout.isTTY) return print(JSON.stringify(value, null, 2) ?? 'null');
+  // Text that waits for a slow reader would be copied again, all at once.
+  for (const piece of jsonPieces(value)) process.stdout.write(Buffer.from(piece));
+  print();
 }
 
 /** Prints a command's result: as JSON with --json, and otherwise as the text that `render` returns. */

@@ -57,8 +57,8 @@ async function keep(summary: Summary, runtime: Runtime, invocation: Invocation):
 async function scanAndSummarize(ask: Client, { json }: GlobalOptions): Promise<Summary | undefined> {
   let shown: Summary | undefined;
   const showEarly = async (): Promise<void> => {
-    const early = await summaryOf(ask);
-    if (shown || early.latest.length === 0) return;
+    const early = shown ? undefined : await summaryOf(ask);
+    if (shown || !early?.latest.length) return;
     clearProgress();
     print(...summaryLines((shown = early)));
     note('\nStill reading the sessions that show no skill. Ctrl-C loses nothing: the next scan goes on from there.');
