@@ -27,7 +27,7 @@ function recorded(home) {
 }
 
 /** Claude Code numbers a file's lines with an arrow. One character outside ASCII makes a row much slower to decode. */
-const outputOf = (n) =>
+export const outputOf = (n) =>
   Array.from(
     { length: OUTPUT_LINES[n % OUTPUT_LINES.length] },
     (_, at) => `${String(at).padStart(6)}→\tconst row${n + at} = load("beds", ${n * at});`,
@@ -65,12 +65,13 @@ const edit = (n, filePath, originalFile) => ({
 const grep = (n, file, content) => ({
   name: 'Grep',
   input: { pattern: `row${n}`, path: path.dirname(file), output_mode: 'content' },
-  result: { mode: 'content', numFiles: 0, filenames: [], content },
+  result: { mode: 'content', numFiles: 0, filenames: [], content, numLines: 1 },
 });
+export const TOOLS_BY_NAME = new Map(Object.entries({ Bash: bash, Read: read, Edit: edit, Grep: grep }));
 const TOOLS = [bash, read, bash, edit, bash, grep, read, bash, edit, read, bash];
 
 /** In real sessions, a row of thought comes with almost every second call, and so does a row of text. */
-const THOUGHT = {
+export const THOUGHT = {
   type: 'thinking',
   thinking: 'The bed is dry, so its rows come first. '.repeat(12),
   signature: 'Eo'.repeat(400),

@@ -7,6 +7,8 @@ import { ROOT, SRI, median, report, timedAnswer, timedNode } from './measure.mjs
 /** The targets are for 500 MB. A smaller history is quicker to work with, but start-up weighs more in it. */
 export const MEGABYTES = Number(process.env.BENCH_MEGABYTES ?? 500);
 
+export const CLAUDE_TARGETS = { answer: 1.25, whole: 2.5, megabytes: 600 };
+
 /** Each scan runs right after its floor and its peer, so that all meet the machine in the same mood. */
 export async function firstScans({ home, folder, runs, rounds, peer }) {
   const scans = [];

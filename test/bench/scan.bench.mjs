@@ -2,10 +2,9 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { writeClaudeHistory } from './claude-history.mjs';
-import { MEGABYTES, firstScans, medianOf, reportScans } from './history.mjs';
+import { CLAUDE_TARGETS, MEGABYTES, firstScans, medianOf, reportScans } from './history.mjs';
 import { SRI, median, report, timedNode, withScratch } from './measure.mjs';
 
-const TARGETS = { answer: 1.25, whole: 2.5, megabytes: 600 };
 const ROUNDS = 5;
 const CCUSAGE = 'ccusage@20.0.24';
 
@@ -20,7 +19,7 @@ async function usualSize(home) {
   const { runs } = writeClaudeHistory(home, MEGABYTES);
   const ccusage = installCcusage(home);
   const scans = await firstScans({ home, folder: '.claude', runs, rounds: ROUNDS, peer: ccusage });
-  reportScans(`first scan of ${MEGABYTES} MB`, scans, TARGETS);
+  reportScans(`first scan of ${MEGABYTES} MB`, scans, CLAUDE_TARGETS);
   report(
     `  ${CCUSAGE}`,
     medianOf(scans, (scan) => scan.peer),
@@ -48,7 +47,7 @@ async function usualSize(home) {
 async function tenTimes(home, usualSeconds) {
   const { runs } = writeClaudeHistory(home, 10 * MEGABYTES);
   const scans = await firstScans({ home, folder: '.claude', runs, rounds: 1 });
-  reportScans(`first scan of ${10 * MEGABYTES} MB`, scans, TARGETS);
+  reportScans(`first scan of ${10 * MEGABYTES} MB`, scans, CLAUDE_TARGETS);
   report(`  beside the scan of ${MEGABYTES} MB`, scans[0].seconds / usualSeconds, 'times', { atMost: 11 });
 }
 
