@@ -43,7 +43,7 @@ function newBatch(): OpenBatch {
 
 const isEmpty = (batch: Batch): boolean => sizeOf(batch) === 0;
 
-export class BatchWriter extends EventEmitter<{ stored: [] }> {
+export class BatchWriter extends EventEmitter<{ stored: [sources: readonly StoredSource[]] }> {
   readonly filter = new SessionFilter();
   readonly recent = new RecentEvents();
   readonly delay = new CommitDelay();
@@ -164,7 +164,7 @@ export class BatchWriter extends EventEmitter<{ stored: [] }> {
       this.#metrics.add('store_commit_seconds', (performance.now() - began) / 1000);
       for (const count of added.values()) this.#metrics.add('store_new_events', count);
       this.lastError = undefined;
-      this.emit('stored');
+      this.emit('stored', [...batch.sources.values()]);
       return added;
     } catch (error) {
       const following = this.#filling;

@@ -1,5 +1,6 @@
 // Runs scans and imports one at a time, and then has the sessions that changed reconstructed.
 import type { Intake } from '../../core/plugin/receiver.js';
+import type { StoredSource } from '../../core/store/read/events.js';
 import type { Store } from '../../core/store/store.js';
 import { DebouncedJob } from '../../core/util/debounced-job.js';
 import { messageOf } from '../../core/util/errors.js';
@@ -90,7 +91,7 @@ export class Scanner {
           return await work(() => writer.refresh());
         } finally {
           await writer.refresh();
-          writer.emit('stored');
+          writer.emit('stored', []);
           scheduler.emit('updated');
         }
       }),
@@ -139,8 +140,9 @@ export class Scanner {
     };
     // What fails here stays pending, so the end of the scan meets the error again and reports it.
     const job = new DebouncedJob(judge, 0, () => undefined);
-    const onStored = (): void => {
-      if (log.bytes > QUICK_SCAN.bytes) job.request();
+    const onStored = (sources: readonly StoredSource[]): void => {
+      // A hook's event may be stored first, and names none of the projects whose skills are wanted.
+      if (log.bytes > QUICK_SCAN.bytes && sources.some(({ channel }) => channel === 'transcript')) job.request();
     };
     writer.on('stored', onStored);
     return () => {

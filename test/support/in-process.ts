@@ -1,6 +1,7 @@
 // The real pipelines in this process, which is many times quicker than starting the CLI for each step.
 import { tryOpenRuntime } from '../../pipelines/runtime/open.js';
 import { localClient } from '../../pipelines/operations/index.js';
+import { envelopeFormat } from '../../plugins/adapters/events/format.js';
 
 /** Opens the sandbox's store for `work`, and closes it after. Warnings are collected, not printed. */
 export async function withRuntime(box, work, options = {}) {
@@ -13,6 +14,14 @@ export async function withRuntime(box, work, options = {}) {
   } finally {
     await runtime.store.close();
   }
+}
+
+/** Stores live events, as the HTTP API would. */
+export async function post(runtime, ...envelopes) {
+  const feed = runtime.openIntake(runtime.wiring.routes).open(envelopeFormat, 'POST', 'resume');
+  for (const each of envelopes) feed.push(each, { position: 0, time: 0, time_source: 'received' });
+  await feed.advance();
+  await feed.commit();
 }
 
 /** Scans, and resolves to all runs, oldest first. */

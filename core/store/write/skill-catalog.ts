@@ -166,7 +166,8 @@ async function markRunsPending(
   if (changed.length === 0) return;
   // The engine may be reconstructing these sessions with the old skills, and their runs are not stored yet.
   await db.run(
-    `insert into state.pending by name select distinct agent, session_id from state.pending where ${USES_AGENT_SKILLS}`,
+    `insert into state.pending by name select distinct agent, session_id, true as appended
+     from state.pending where ${USES_AGENT_SKILLS}`,
     [agent],
   );
   await db.run(

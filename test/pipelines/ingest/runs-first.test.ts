@@ -10,10 +10,10 @@ import { filesWithRuns } from '../../../plugins/receivers/sessions/runs-first.js
 import { Service } from '../../../pipelines/service/service.js';
 import { PROTOCOL } from '../../../ui/api/control-protocol.js';
 import { listenForCommands } from '../../../ui/api/control-server.js';
-import { withRuntime } from '../../support/in-process.js';
+import { post, withRuntime } from '../../support/in-process.js';
 import { replay } from '../../support/replay.js';
 import { FIXTURES, Sandbox, filesUnder, scenariosOf } from '../../support/sandbox.js';
-import { eventually } from '../../support/service.js';
+import { envelope, eventually } from '../../support/service.js';
 import { Transcript } from '../../support/transcript.js';
 
 const FOLDER = '.claude/projects/p';
@@ -263,5 +263,27 @@ test('a long scan judges sessions while it reads, and ends as if it had read all
     expect(runs.find(({ skill }) => skill === 'last').checks).toHaveLength(2);
     await ask('rebuild', {});
     expect(await ask('runs', {})).toEqual(runs);
+  });
+});
+
+test.each(['no', 'a'])('with %s live event first, a long scan judges each session once, from memory', async (live) => {
+  const box = new Sandbox();
+  const cwd = path.join(box.home, 'elsewhere');
+  box.write(`${cwd}/.claude/skills/own/SKILL.md`, '---\nname: own\ndescription: Ends.\n---\n1. Run `make end`.\n');
+  for (let at = 10; at < 30; at++) {
+    const session = new Transcript(`s${at}`, { cwd }).user('Go.').tool('Skill', { skill: 'own' });
+    for (let call = 0; call < 400; call++) session.tool('Glob', {});
+    box.write(`${FOLDER}/${at}.jsonl`, (at === 10 ? PADDING : '') + session.toString());
+  }
+  await withRuntime(box, async ({ ask, runtime }) => {
+    const judged = vi.spyOn(runtime.wiring.routes[0].engine, 'reconstruct');
+    const reads = vi.spyOn(runtime.store, 'read');
+    let posted;
+    const progress = () => void (posted ??= live === 'a' && post(runtime, envelope('skill.activated')));
+    await ask('scan', {}, { progress });
+    await posted;
+    expect(judged.mock.calls.filter(([{ events }]) => events[0].agent === 'claude-code')).toHaveLength(20);
+    const fetched = reads.mock.settledResults.filter(({ value }) => typeof value?.[0] === 'function');
+    expect(fetched).toEqual([]);
   });
 });

@@ -4,7 +4,7 @@ import { eraseSessions } from '../../../core/store/maintenance/erase.js';
 import { routeOf } from '../../../pipelines/runtime/wiring.js';
 import { envelopeFormat } from '../../../plugins/adapters/events/format.js';
 import { appendLines, sessionFile, sessionLines } from '../../bench/long-session.mjs';
-import { withRuntime } from '../../support/in-process.js';
+import { post, withRuntime } from '../../support/in-process.js';
 import { FIXTURES, Sandbox } from '../../support/sandbox.js';
 import { envelope } from '../../support/service.js';
 
@@ -48,18 +48,16 @@ test('a long session is judged from its bookmark while it only grows, and whole 
     expect((await ask('run', { id: oldest.id })).verdict).toBe('failed');
     const skill = `${box.project}/.claude/skills/watering-plan/SKILL.md`;
     expect(await wholeAfter(() => fs.appendFileSync(skill, '\nNever run `git push`.\n'))).toBe(1);
+    const growAndEdit = () => {
+      appendLines(file, lines, 3);
+      fs.appendFileSync(skill, '\nNever run `git reset`.\n');
+    };
+    expect(await wholeAfter(growAndEdit)).toBe(1);
 
     await runtime.store.write((db) => eraseSessions(db, [{ agent: 'claude-code', session_id: 'long' }]));
     expect([await runtime.store.read((db) => db.all('from state.bookmarks')), warnings]).toEqual([[], []]);
   });
 });
-
-async function post(runtime, ...envelopes) {
-  const feed = runtime.openIntake(runtime.wiring.routes).open(envelopeFormat, 'POST', 'resume');
-  for (const each of envelopes) feed.push(each, { position: 0, time: 0, time_source: 'received' });
-  await feed.advance();
-  await feed.commit();
-}
 
 /** Makes a change once, when the events of a chunk have just been fetched. */
 function afterFetching({ store }, change) {
