@@ -27,7 +27,10 @@ export function writeSessions(home) {
 function usageOf(pid) {
   const read = (name) => fs.readFileSync(`/proc/${pid}/${name}`, 'utf8');
   const [user, system] = read('stat').split(') ')[1].split(' ').slice(11, 13).map(Number);
-  return { seconds: (user + system) / 100, megabytes: (/VmRSS:\s+(\d+)/.exec(read('status'))[1] * 1024) / 1e6 };
+  const [peak, megabytes] = [/VmHWM:\s+(\d+)/, /VmRSS:\s+(\d+)/].map(
+    (line) => (line.exec(read('status'))[1] * 1024) / 1e6,
+  );
+  return { seconds: (user + system) / 100, megabytes, peak };
 }
 
 export default () =>
@@ -35,7 +38,7 @@ export default () =>
     writeSessions(home);
     await withService(home, async ({ pid, get, scanned }) => {
       await scanned();
-      report('memory when the first scan ends', usageOf(pid).megabytes, 'MB');
+      report('peak memory of the first scan', usageOf(pid).peak, 'MB', { atMost: 600 });
       await sleep(SETTLING_SECONDS * 1000);
       const samples = [usageOf(pid)];
       for (let at = 0; at < SAMPLES; at++)

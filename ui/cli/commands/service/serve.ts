@@ -16,6 +16,7 @@ import type { GlobalOptions } from '../../options.js';
 import { placementFlags } from '../../service/flags.js';
 import { forgetService, recordService } from '../../service/record.js';
 import { note } from '../../terminal.js';
+import { letHeapGrow } from '../../tuning.js';
 
 /** How long the service waits for its first scan before it reports ready. A longer scan continues after that. */
 const FIRST_SCAN_WAIT_MS = 3000;
@@ -66,6 +67,7 @@ async function run(runtime: Runtime, state: string, placement: Placement, stop: 
   let control: { close(): Promise<void> } | undefined;
   try {
     await service.start();
+    void service.firstScan.then(letHeapGrow);
     recordService(state, { pid: process.pid, url: http.url, config: runtime.config.file, flags });
     control = await listenForCommands(state, { service, status, stop: () => stop.abort() });
     watchState(runtime, state, stop);
