@@ -40,11 +40,15 @@ function restoreBulk(rows, firstCall) {
   }
 }
 
-/** Each source comes once as it is, and twice without the rows that show a skill. */
+/**
+ * Each source comes once as it is, and twice without the rows that show a skill. Its copies share a day, so that a scan
+ * goes on meeting new projects and skills, as in a real history.
+ */
 export function writeRealHistory(home, megabytes) {
   const sources = laySources(home);
   for (let [number, bytes] = [0, 0]; bytes < megabytes * 1e6; number++) {
-    const { folder, text } = sources[Math.floor(number / 3) % sources.length];
+    const source = Math.floor(number / 3) % sources.length;
+    const { folder, text } = sources[source];
     const renamed = (id) => {
       const digits = hash('sha256', `${number}/${id}`);
       return id.replace(/[^-]/g, (_, at) => digits[at]);
@@ -53,7 +57,9 @@ export function writeRealHistory(home, megabytes) {
     const rows = lines.filter((line) => number % 3 === 0 || !SHOWS_SKILL.test(line)).map((line) => JSON.parse(line));
     restoreBulk(rows, number * 1000);
     const session = rows.map((row) => `${JSON.stringify(row)}\n`).join('');
-    fs.writeFileSync(path.join(folder, `session-${number}.jsonl`), session);
+    const [file, changed] = [path.join(folder, `session-${number}.jsonl`), new Date(2026, 0, 1 + source, 0, 0, number)];
+    fs.writeFileSync(file, session);
+    fs.utimesSync(file, changed, changed);
     bytes += Buffer.byteLength(session);
   }
 }
