@@ -278,8 +278,8 @@ test.each(['no', 'a'])('with %s live event first, a long scan judges each sessio
   await withRuntime(box, async ({ ask, runtime }) => {
     const judged = vi.spyOn(runtime.wiring.routes[0].engine, 'reconstruct');
     const reads = vi.spyOn(runtime.store, 'read');
-    let posted;
-    const progress = () => void (posted ??= live === 'a' && post(runtime, envelope('skill.activated')));
+    let posted = live === 'a' ? undefined : Promise.resolve();
+    const progress = () => void (posted ??= post(runtime, envelope('skill.activated')));
     await ask('scan', {}, { progress });
     await posted;
     expect(judged.mock.calls.filter(([{ events }]) => events[0].agent === 'claude-code')).toHaveLength(20);
