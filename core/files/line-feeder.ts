@@ -93,7 +93,7 @@ export class LineFeeder {
     const feed = this.#feed;
     if (!bytes) return this.#count('rejected', TOO_LONG);
     // The lines before it may have changed what the adapter skips.
-    if (parsed === undefined && feed.skips(start)) return this.#count('skipped');
+    if (feed.skips(start)) return this.#count('skipped');
     const record = parsed ?? parseWithout(bytes, this.#unread);
     if (record === undefined)
       return isBlank(bytes) ? this.#count('blank') : this.#count('rejected', jsonLimitError(bytes));

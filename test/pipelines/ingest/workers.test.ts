@@ -47,8 +47,8 @@ const scanned = (box) =>
     const { skipped, rejections, ...report } = await ask('scan', {});
     return {
       report: { ...report, skipped: byFile(skipped), rejections: byFile(rejections) },
-      metered: ['adapter_rejected_records', 'adapter_unknown_records', 'redactor_passed_events'].map((name) =>
-        runtime.metrics.totals(name).sort(),
+      metered: ['adapter_records', 'adapter_rejected_records', 'adapter_unknown_records', 'redactor_passed_events'].map(
+        (name) => runtime.metrics.totals(name).sort(),
       ),
       runs: await ask('runs', {}),
       events: await rows(ask, 'select * exclude (source_id) from events order by id'),
