@@ -1,6 +1,7 @@
 // Recognises what the user had sri forget, without keeping its name.
 import type { Event, SessionKey } from '../model/event.js';
 import { stableId } from '../model/ids.js';
+import { memoized } from '../util/memoized.js';
 import { folderOf, isAbsolute } from '../util/paths.js';
 import { Redaction } from './redaction.js';
 
@@ -19,7 +20,10 @@ export interface ForgottenProject {
 
 export class ForgottenProjects {
   readonly #times = new Map<string, number>();
-  readonly #cache = new Map<string, number>();
+  readonly #forgottenAt: (path: string) => number = memoized((path) => {
+    const parent = folderOf(path);
+    return Math.max(this.#times.get(forgottenProjectKey(path)) ?? -1, parent === path ? -1 : this.#forgottenAt(parent));
+  }, CACHE_SIZE);
 
   constructor(projects: readonly ForgottenProject[]) {
     for (const { key, forgotten_at } of projects)
@@ -39,15 +43,5 @@ export class ForgottenProjects {
   hold({ project, fact, time }: Event): boolean {
     if (project !== null) return this.cover(project, time);
     return Redaction.some(fact, (text) => isAbsolute(text) && this.cover(text, time));
-  }
-
-  #forgottenAt(path: string): number {
-    let time = this.#cache.get(path);
-    if (time !== undefined) return time;
-    const parent = folderOf(path);
-    time = Math.max(this.#times.get(forgottenProjectKey(path)) ?? -1, parent === path ? -1 : this.#forgottenAt(parent));
-    if (this.#cache.size >= CACHE_SIZE) this.#cache.clear();
-    this.#cache.set(path, time);
-    return time;
   }
 }

@@ -1,4 +1,5 @@
 // Applies a pipeline's redactors and exclusions to text and to whole values.
+import { memoized } from '../util/memoized.js';
 import { stableId } from '../model/ids.js';
 import { isAbsolute, isWindowsPath } from '../util/paths.js';
 import type { Redactor } from '../plugin/redactor.js';
@@ -23,7 +24,7 @@ export class Redaction {
   readonly digest: string;
   readonly #redactors: readonly Redactor[];
   readonly #excluders: readonly Redactor[];
-  readonly #cache = new Map<string, string>();
+  readonly #cleaned = memoized((text) => this.once(text), CACHE_SIZE);
 
   constructor(redactors: readonly Redactor[], digest: string) {
     this.digest = digest;
@@ -41,12 +42,7 @@ export class Redaction {
   }
 
   text(text: string): string {
-    let clean = this.#cache.get(text);
-    if (clean !== undefined) return clean;
-    clean = this.once(text);
-    if (this.#cache.size >= CACHE_SIZE) this.#cache.clear();
-    this.#cache.set(text, clean);
-    return clean;
+    return this.#cleaned(text);
   }
 
   /** Redacts prose, which must not be cached. */

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { appendLines, sessionFile, sessionLines } from './long-session.mjs';
 import { report, withScratch } from './measure.mjs';
-import { layRecordings, until, withService } from './served.mjs';
+import { layRecordings, memoryOf, until, withService } from './served.mjs';
 
 const FILES = 10_000;
 const PROJECT_FOLDERS = 100;
@@ -25,12 +25,9 @@ export function writeSessions(home) {
 
 /** From outside, since a service that is asked for its metrics is not at rest. Linux counts time in hundredths. */
 function usageOf(pid) {
-  const read = (name) => fs.readFileSync(`/proc/${pid}/${name}`, 'utf8');
-  const [user, system] = read('stat').split(') ')[1].split(' ').slice(11, 13).map(Number);
-  const [peak, megabytes] = [/VmHWM:\s+(\d+)/, /VmRSS:\s+(\d+)/].map(
-    (line) => (line.exec(read('status'))[1] * 1024) / 1e6,
-  );
-  return { seconds: (user + system) / 100, megabytes, peak };
+  const stat = fs.readFileSync(`/proc/${pid}/stat`, 'utf8');
+  const [user, system] = stat.split(') ')[1].split(' ').slice(11, 13).map(Number);
+  return { seconds: (user + system) / 100, ...memoryOf(pid) };
 }
 
 export default () =>

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { SRI, report, timedNode, withScratch } from './measure.mjs';
-import { withService } from './served.mjs';
+import { memoryOf, withService } from './served.mjs';
 
 const CALLS = 50_000;
 const BACKEND = `const server = require('node:http').createServer((request, response) =>
@@ -65,8 +65,7 @@ export default () =>
         const { megabytes, stdout } = sri(['export', '--otlp', `${url}/other`]);
         assert.match(stdout, /^Sent 1 run/);
         report('export --otlp, beside a service', megabytes, 'MB', { atMost: 400 });
-        const [, kilobytes] = /VmHWM:\s+(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'));
-        report('  that service', (kilobytes * 1024) / 1e6, 'MB');
+        report('  that service', memoryOf(pid).peak, 'MB');
       });
     } finally {
       backend.kill();

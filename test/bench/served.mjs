@@ -46,6 +46,13 @@ export async function withService(home, work) {
   }
 }
 
+/** The resident memory of a running process, in megabytes. */
+export function memoryOf(pid) {
+  const status = fs.readFileSync(`/proc/${pid}/status`, 'utf8');
+  const [peak, megabytes] = [/VmHWM:\s+(\d+)/, /VmRSS:\s+(\d+)/].map((line) => (line.exec(status)[1] * 1024) / 1e6);
+  return { peak, megabytes };
+}
+
 export async function withStore(home, work) {
   const runtime = await tryOpenRuntime({ host: { home, env: { HOME: home } }, log: console });
   try {

@@ -1,4 +1,5 @@
 // Finds each time that a run did what a pattern names: a step of a call, a question or a skill's load.
+import { allOf } from '../../util/lists.js';
 import type { ActionPattern } from '../../model/expectation.js';
 import { wasExecuted } from '../session/calls.js';
 import { attempts } from './matching.js';
@@ -39,11 +40,10 @@ function eventsMatching(pattern: ActionPattern, run: RunDraft): OrderedEvent[] {
 
 /** Every attempt at any of the patterns, the refused ones too, in order. */
 export function attemptsAt(patterns: readonly ActionPattern[], run: RunDraft): Occurrence[] {
-  const all: Occurrence[] = [];
-  for (const pattern of patterns) {
-    for (const found of stepsMatching(pattern, run)) all.push(found);
-    for (const event of eventsMatching(pattern, run)) all.push({ order: event.order, event, pattern });
-  }
+  const all = allOf<ActionPattern, Occurrence>(patterns, (pattern) => [
+    ...stepsMatching(pattern, run),
+    ...eventsMatching(pattern, run).map((event) => ({ order: event.order, event, pattern })),
+  ]);
   return all.sort((a, b) => a.order - b.order).filter(({ order }, at) => order !== all[at - 1]?.order);
 }
 

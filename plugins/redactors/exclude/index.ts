@@ -4,6 +4,7 @@ import { checkoutOnDisk } from '../../../core/files/git.js';
 import { configuredPath } from '../../../core/plugin/host.js';
 import { definePlugin } from '../../../core/plugin/plugin.js';
 import { inMainCheckout } from '../../../core/util/checkouts.js';
+import { memoized } from '../../../core/util/memoized.js';
 import { folderMatcher } from './folder-matcher.js';
 
 const MAX_CACHED = 50_000;
@@ -31,14 +32,6 @@ export const excludeRedactor = definePlugin({
       const main = inMainCheckout(folder, checkout && [checkout]);
       return main !== folder && isListed(main);
     };
-    const cache = new Map<string, boolean>();
-    return {
-      excludes(folder) {
-        const answer = cache.get(folder) ?? (isListed(folder) || isInListedRepository(folder));
-        if (cache.size >= MAX_CACHED) cache.clear();
-        cache.set(folder, answer);
-        return answer;
-      },
-    };
+    return { excludes: memoized((folder) => isListed(folder) || isInListedRepository(folder), MAX_CACHED) };
   },
 });
