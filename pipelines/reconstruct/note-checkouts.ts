@@ -1,29 +1,25 @@
 // Looks on disk for the repositories of the sessions that await the engine, which reads no disk itself.
 import { checkoutsOnDisk } from '../../core/files/git.js';
 import type { Store } from '../../core/store/store.js';
-import {
-  type StoredCheckout,
-  loadCheckouts,
-  pendingProjects,
-  saveCheckouts,
-} from '../../core/store/write/checkouts.js';
+import { type StoredCheckout, saveCheckouts } from '../../core/store/write/checkouts.js';
+import type { PendingSession } from '../../core/store/write/findings.js';
+import { groupBy, unique } from '../../core/util/lists.js';
 import { type Route, routeOf } from '../runtime/wiring.js';
 
 const keyOf = ({ agent, path }: StoredCheckout): string => `${agent}\0${path}`;
 
-/** Resolves to all the known checkouts. With `liveAfter`, looks only for the sessions with a live event since that mark. */
+/** Stores the checkouts of these sessions that are new or have changed. Resolves to whether there were any. */
 export async function noteCheckouts(
   store: Store,
   routes: readonly Route[],
-  liveAfter?: number,
-): Promise<StoredCheckout[]> {
-  const [projects, known] = await store.read(
-    async (db) => [await pendingProjects(db, liveAfter), await loadCheckouts(db)] as const,
-  );
-  const found = projects.flatMap(({ agent, project }) => {
+  sessions: readonly PendingSession[],
+  known: readonly StoredCheckout[],
+): Promise<boolean> {
+  const found = [...groupBy(sessions, ({ agent }) => agent)].flatMap(([agent, own]) => {
     const redaction = routeOf(agent, routes)?.redaction;
     if (!redaction) return [];
-    return checkoutsOnDisk(project)
+    return unique(own.flatMap(({ projects }) => projects))
+      .flatMap(checkoutsOnDisk)
       .filter(({ path, repository }) => !redaction.excludes(path) && !redaction.excludes(repository))
       .map((checkout) => ({ agent, ...redaction.all(checkout) }));
   });
@@ -31,9 +27,6 @@ export async function noteCheckouts(
   const fresh = [...new Map(found.map((each) => [keyOf(each), each])).values()].filter(
     (each) => stored.get(keyOf(each)) !== each.repository,
   );
-  if (fresh.length === 0) return known;
-  return store.write(async (db) => {
-    await saveCheckouts(db, fresh);
-    return loadCheckouts(db);
-  });
+  if (fresh.length > 0) await store.write((db) => saveCheckouts(db, fresh));
+  return fresh.length > 0;
 }

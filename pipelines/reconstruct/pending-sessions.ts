@@ -58,9 +58,12 @@ const eventsIn = (sessions: readonly PendingSession[]): number => sessions.reduc
 const newestRecord = (sessions: readonly PendingSession[]): number =>
   sessions.reduce((most, { last_record }) => Math.max(most, last_record), 0);
 
+/** The chunks are of one size, since a small last one would take nearly as long to write as a full one. */
 function chunked(sessions: readonly PendingSession[]): PendingSession[][] {
   const chunks: PendingSession[][] = [];
-  const limit = eventsIn(sessions) > LARGE_BACKLOG.events ? LARGE_BACKLOG.chunkEvents : CHUNK_EVENTS;
+  const total = eventsIn(sessions);
+  const usual = total > LARGE_BACKLOG.events ? LARGE_BACKLOG.chunkEvents : CHUNK_EVENTS;
+  const limit = Math.max(1, total / Math.max(1, Math.round(total / usual)));
   let size = Infinity;
   for (const session of sessions) {
     if (size >= limit) {
@@ -124,6 +127,22 @@ export async function loadSkillContexts(
 interface Known {
   checkouts: readonly StoredCheckout[];
   held: HeldEvents;
+}
+
+async function listPending(
+  { store, recent, routes }: ReconstructOptions,
+  liveAfter: number | undefined,
+): Promise<[PendingSession[], Known]> {
+  const list = (): Promise<[PendingSession[], Known]> => {
+    const held = recent.snapshot();
+    return store.read(async (db) => [
+      await pendingSessions(db, liveAfter),
+      { held, checkouts: await loadCheckouts(db) },
+    ]);
+  };
+  const [sessions, known] = await list();
+  // A new checkout may make more sessions due.
+  return (await noteCheckouts(store, routes, sessions, known.checkouts)) ? list() : [sessions, known];
 }
 
 /** `between` is called before each chunk is written. */
@@ -199,11 +218,10 @@ async function reconstructSessions(
 
 /** Resolves to the number of sessions reconstructed. Live ones go first, and between the chunks of a backlog. */
 export async function reconstructPending(options: ReconstructOptions): Promise<number> {
-  const { store, recent, routes, storedSince, onLive } = options;
+  const { routes, storedSince, onLive } = options;
   let mark = 0;
   const find = async (liveAfter?: number): Promise<[PendingSession[], Known]> => {
-    const known = { checkouts: await noteCheckouts(store, routes, liveAfter), held: recent.snapshot() };
-    const found = await store.read((db) => pendingSessions(db, liveAfter));
+    const [found, known] = await listPending(options, liveAfter);
     mark = found.reduce((last, session) => Math.max(last, session.mark), mark);
     // Without its adapter, a session's findings stay as they are.
     return [found.filter(({ agent }) => routeOf(agent, routes)), known];

@@ -14,15 +14,6 @@ const within = (path: string, folder: string): string => `starts_with(${path} ||
 export const loadCheckouts = (db: Reader): Promise<StoredCheckout[]> =>
   db.all('select agent, path, repository from evidence.checkouts order by all');
 
-/** The projects of this machine's sessions that await the engine. `liveAfter` is as in `pendingSessions`. */
-export const pendingProjects = (db: Reader, liveAfter?: number): Promise<{ agent: string; project: string }[]> =>
-  db.all(
-    `select distinct agent, project from normalized.events
-     semi join (from state.pending where $1::bigint is null or (live and mark > $1::bigint)) using (agent, session_id)
-     ${LOCAL} where project is not null`,
-    [liveAfter ?? null],
-  );
-
 export async function removeCheckouts(db: Transaction, checkouts: readonly StoredCheckout[]): Promise<void> {
   await db.run(`delete from evidence.checkouts where (agent, path) in (select agent, path from ${CHECKOUTS})`, [
     packRows(checkouts),

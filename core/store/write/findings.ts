@@ -20,6 +20,8 @@ export interface PendingSession extends SessionKey {
   resumable: boolean;
   /** The session got events from a live channel, so someone may be waiting to see it. */
   live: boolean;
+  /** The folders on this machine in which its events took place. A sender's session has none. */
+  projects: string[];
 }
 
 export interface Findings extends Omit<Reconstruction, 'bookmark'> {
@@ -36,12 +38,15 @@ export function pendingSessions(db: Reader, liveAfter?: number): Promise<Pending
       select agent, session_id, max(mark)::double as mark, bool_and(appended) as appended, bool_or(live) as live
       from state.pending p group by agent, session_id having ${chosen}),
     sizes as (
-      select agent, session_id, count(*) as events, min(record) as first_record, max(record) as last_record
+      select agent, session_id, count(*) as events, min(record) as first_record, max(record) as last_record,
+        list(distinct project) as projects
       from normalized.events semi join pending using (agent, session_id) group by all)
     select agent, session_id, mark, live, appended, coalesce(events, 0)::integer as events,
       coalesce(sizes.first_record, 0)::double as first_record, coalesce(sizes.last_record, 0)::double as last_record,
-      appended and bookmarks.agent is not null as resumable
+      appended and bookmarks.agent is not null as resumable,
+      if(senders.agent is null, coalesce(list_filter(projects, lambda project: project is not null), []), []) as projects
     from pending left join sizes using (agent, session_id) left join state.bookmarks using (agent, session_id)
+    left join evidence.senders using (agent, session_id)
     order by sizes.first_record`);
 }
 
@@ -125,12 +130,8 @@ async function stillDue(
   return results.filter(({ session }) => due.has(sessionKey(session)));
 }
 
-export async function replaceFindings(
-  db: Transaction,
-  sessions: readonly PendingSession[],
-  found: readonly Findings[],
-): Promise<void> {
-  const results = await stillDue(db, sessions, found);
+/** Also deletes all else that was concluded earlier of the sessions in `rebuilt`. */
+async function replaceRuns(db: Transaction, results: readonly Findings[]): Promise<void> {
   // A run that has not changed keeps its revision, so that it is not exported again.
   await db.run(
     `create or replace temp table revised as
@@ -138,19 +139,32 @@ export async function replaceFindings(
      from ${RUNS} new left join (from finding.runs semi join rebuilt using (agent, session_id)) old using (id)`,
     [packRuns(results.flatMap((result) => result.runs))],
   );
-  await db.run(DROP_OUTDATED);
+  await db.run(`${DROP_OUTDATED}; insert into finding.runs by name from revised`);
+  await db.run(`insert into relationship.links select * replace (${idIn('event_id')} as event_id) from ${LINKS}`, [
+    packRows(results.flatMap((result) => result.relationships)),
+  ]);
+}
+
+const hasEarlierFindings = async (db: Reader): Promise<boolean> =>
+  (await db.all('select 1 from finding.sessions semi join rebuilt using (agent, session_id) limit 1')).length > 0;
+
+export async function replaceFindings(
+  db: Transaction,
+  sessions: readonly PendingSession[],
+  found: readonly Findings[],
+): Promise<void> {
+  const results = await stillDue(db, sessions, found);
+  // Most sessions of a first scan are new and have no run, and the statements for runs are slow to plan.
+  if (results.some(({ runs }) => runs.length > 0) || (await hasEarlierFindings(db))) await replaceRuns(db, results);
   await addBookmarks(
     db,
     results.flatMap((result) => result.bookmark ?? []),
   );
   if (sessions.some((session) => session.events === 0)) await dropOrphanContexts(db);
-  await db.run(`insert into relationship.links select * replace (${idIn('event_id')} as event_id) from ${LINKS}`, [
-    packRows(results.flatMap((result) => result.relationships)),
-  ]);
   await db.run(`insert into finding.sessions from ${SESSIONS}`, [
     packRows(results.map(({ session }) => ({ ...session, body: session }))),
   ]);
-  await db.run(`
-    insert into finding.runs by name from revised;
-    delete from state.pending p using rebuilt s where p.agent = s.agent and p.session_id = s.session_id and p.mark <= s.mark`);
+  await db.run(
+    'delete from state.pending p using rebuilt s where p.agent = s.agent and p.session_id = s.session_id and p.mark <= s.mark',
+  );
 }
