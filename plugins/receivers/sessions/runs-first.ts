@@ -29,6 +29,12 @@ function hasMark(text: string, mark: RegExp, ignoredLines: RegExp | undefined): 
   return false;
 }
 
+/** V8 tunes a pattern to the letters of the first text that it searches. Prose can make it four times slower for good. */
+function compileMarks(files: readonly SessionFile[]): void {
+  const blank = ' '.repeat(PIECE_BYTES);
+  for (const mark of new Set(files.flatMap(({ folder }) => folder.skillSigns?.marks ?? []))) blank.search(mark);
+}
+
 async function mayHoldSkill({ file, stat }: FoundFile, { marks, ignoredLines }: SkillSigns): Promise<boolean> {
   // Inflating a file twice would cost more than it saves.
   if (isCompressed(file)) return true;
@@ -85,6 +91,7 @@ export async function* filesWithRuns<File extends SessionFile>(
   signal: AbortSignal,
 ): AsyncGenerator<File[]> {
   const matesOf = await sessionMates([...due, ...readEarlier], signal);
+  compileMarks(due);
   const left = new Set<SessionFile>(due);
   const take = (file: SessionFile): File[] => matesOf(file).filter((mate): mate is File => left.delete(mate));
   yield readEarlier.flatMap(take);
