@@ -104,8 +104,29 @@ export const RUNS = unpack({
   skill_edits: 'integer',
   failed_steps: 'integer',
 });
-export const packRuns = (runs: readonly Run[]): string =>
-  packRows(runs.map((run) => ({ ...run, ...digestOf(run), body: run })));
+
+/** Names each column, since a copy of the whole run beside its `body` would double the text. */
+const rowOf = (run: Run): object => ({
+  id: run.id,
+  agent: run.agent,
+  session_id: run.session_id,
+  skill: run.skill,
+  skill_path: run.skill_path,
+  project: run.project,
+  repository: run.repository,
+  started_at: run.started_at,
+  duration_ms: run.duration_ms,
+  sender: run.sender,
+  loaded: run.loaded,
+  verdict: run.verdict,
+  adherence: run.adherence,
+  parent_run_id: run.parent_run_id,
+  first_boundary: run.first_boundary,
+  body: run,
+  ...digestOf(run),
+});
+
+export const packRuns = (runs: readonly Run[]): string => packRows(runs.map(rowOf));
 
 const LINKS = unpack({ run_id: 'varchar', event_id: 'varchar', kind: 'varchar', basis: 'varchar', grade: 'varchar' });
 const SESSIONS = unpack({ ...SESSION_KEY, project: 'varchar', body: 'json' });
@@ -162,7 +183,14 @@ export async function replaceFindings(
   );
   if (sessions.some((session) => session.events === 0)) await dropOrphanContexts(db);
   await db.run(`insert into finding.sessions from ${SESSIONS}`, [
-    packRows(results.map(({ session }) => ({ ...session, body: session }))),
+    packRows(
+      results.map(({ session: body }) => ({
+        agent: body.agent,
+        session_id: body.session_id,
+        project: body.project,
+        body,
+      })),
+    ),
   ]);
   await db.run(
     'delete from state.pending p using rebuilt s where p.agent = s.agent and p.session_id = s.session_id and p.mark <= s.mark',
