@@ -73,10 +73,14 @@ export class RoutedIntake implements Intake {
     signal: AbortSignal,
   ): Promise<LineFile[]> {
     const left: LineFile[] = [];
-    const usable = this.#routes.some(({ workerConfig }) => workerConfig) ? threads : 0;
-    const pool = new WorkerPool(usable, signal);
+    // A worker keeps the redactors that it began with. Its checkpoints must name those, or a newer pattern would be
+    // taken as applied.
+    const routes = this.#routes.map((route) => ({ ...route }));
+    const fixed = new RoutedIntake(this.#services, routes, this.#options);
+    const configs = routes.flatMap(({ workerConfig }) => workerConfig ?? []);
+    const pool = new WorkerPool(configs.length > 0 ? threads : 0, configs, signal);
     try {
-      for await (const some of Symbol.asyncIterator in files ? files : [files]) pool.add(this.#delegate(some, left));
+      for await (const some of Symbol.asyncIterator in files ? files : [files]) pool.add(fixed.#delegate(some, left));
     } finally {
       for (const file of await pool.finish()) left.push(file);
     }
@@ -88,13 +92,13 @@ export class RoutedIntake implements Intake {
     const delegated: Delegated[] = [];
     for (const source of files) {
       const { file, format } = source;
-      const config = this.#routes.find(({ adapter }) => adapter.formats.includes(format))?.workerConfig;
+      const adapter = this.#routes.find((route) => route.adapter.formats.includes(format))?.workerConfig?.adapter.id;
       const open: Delegated['open'] = ({ continuity, resumed }) => {
         const writer = this.#writerOf(format, file, continuity, resumed);
         this.#options.onOpen?.(writer);
         return writer;
       };
-      const task = config && { file, format: format.name, config, resumePoint: this.#resumePoint(format, file) };
+      const task = adapter && { file, format: format.name, adapter, resumePoint: this.#resumePoint(format, file) };
       if (task) delegated.push({ source, task, open });
       else left.push(source);
     }

@@ -6,7 +6,7 @@ import { packageFile } from '../../../core/util/package-files.js';
 import type { LineFile } from '../../../core/plugin/receiver.js';
 import { readErrorOf } from '../../../core/files/json-lines.js';
 import type { SourceWriter } from '../source-writer.js';
-import { type Assignment, type MoreTasks, type Report, type Task, weightOf } from './protocol.js';
+import { type Assignment, type MoreTasks, type Report, type Task, type WorkerConfig, weightOf } from './protocol.js';
 
 const READER = packageFile('dist/pipelines/ingest/workers/reader-main.js');
 /** Nearly all that a thread makes is garbage by the next line. */
@@ -51,10 +51,11 @@ export class WorkerPool {
   readonly #signal: AbortSignal;
   readonly #outcomes: Promise<PromiseSettledResult<void>[]>;
 
-  constructor(threads: number, signal: AbortSignal) {
+  constructor(threads: number, configs: readonly WorkerConfig[], signal: AbortSignal) {
     this.#signal = signal;
     // Each thread has room of its own, since one that is stopped never gives back what it held.
-    this.#outcomes = Promise.allSettled(Array.from({ length: threads }, () => this.#follow(shared(ROOM / threads))));
+    const start = (): Promise<void> => this.#follow({ configs, next: this.#next, room: shared(ROOM / threads) });
+    this.#outcomes = Promise.allSettled(Array.from({ length: threads }, start));
   }
 
   add(delegated: readonly Delegated[]): void {
@@ -77,8 +78,8 @@ export class WorkerPool {
     for (const worker of this.#workers) worker.postMessage(tasks);
   }
 
-  async #follow(room: Int32Array): Promise<void> {
-    const workerData: Assignment = { next: this.#next, room };
+  async #follow(workerData: Assignment): Promise<void> {
+    const { room } = workerData;
     // The flags of this process, such as a debugger's, are not for the thread.
     const worker = new Worker(READER, { workerData, execArgv: [], resourceLimits: LIMITS });
     this.#workers.push(worker);

@@ -23,7 +23,8 @@ export interface WorkerConfig extends Pick<Services, 'host' | 'paths'> {
 export interface Task {
   file: string;
   format: string;
-  config: WorkerConfig;
+  /** The id of the adapter in one of the worker's `configs`. */
+  adapter: string;
   resumePoint: ResumePoint;
 }
 
@@ -32,6 +33,8 @@ export type MoreTasks = Task[] | null;
 
 /** What a worker starts with. */
 export interface Assignment {
+  /** Sent once and not with each task, since each holds the whole environment. */
+  configs: readonly WorkerConfig[];
   /** The first task that no worker has taken. Like `room`, it is one number in shared memory. */
   next: Int32Array;
   /** Falls by the `weightOf` each batch until the scan takes it. The worker waits while there is none. */

@@ -6,10 +6,10 @@ import { packEvents } from '../../../core/store/write/packing.js';
 import { type LineIntake, readErrorOf, readJsonLines } from '../../../core/files/json-lines.js';
 import { type Sink, SourceFeed } from '../feed.js';
 import { stateToResume } from '../resume-point.js';
-import { type Assignment, type MoreTasks, type Report, type Task, weightOf } from './protocol.js';
+import { type Assignment, type MoreTasks, type Report, type Task, type WorkerConfig, weightOf } from './protocol.js';
 import { type WorkerComponents, createComponents } from './worker-config.js';
 
-const { next, room } = workerData as Assignment;
+const { configs, next, room } = workerData as Assignment;
 
 function waitForRoom(): void {
   for (let left; (left = Atomics.load(room, 0)) < 0; ) Atomics.wait(room, 0, left);
@@ -68,7 +68,8 @@ async function* claimedTasks(): AsyncGenerator<[number, Task]> {
 
 const made = new Map<string, WorkerComponents>();
 for await (const [number, task] of claimedTasks()) {
-  const { id } = task.config.adapter;
-  if (!made.has(id)) made.set(id, await createComponents(task.config));
+  const id = task.adapter;
+  if (!made.has(id))
+    made.set(id, await createComponents(configs.find(({ adapter }) => adapter.id === id) as WorkerConfig));
   await read(number, task, made.get(id) as WorkerComponents);
 }

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Worker } from 'node:worker_threads';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { WorkerPool } from '../../../pipelines/ingest/workers/pool.js';
+import { ConfigWatch } from '../../../pipelines/service/config-watch.js';
 import { withRuntime } from '../../support/in-process.js';
 import { Sandbox, filesUnder } from '../../support/sandbox.js';
 import { Transcript } from '../../support/transcript.js';
@@ -114,6 +115,32 @@ test('what is redacted, excluded or forgotten stays out', async () => {
   for (const hidden of ['CANARY', 'ACME-17', token]) expect(await box.placesHolding(hidden)).toEqual([]);
 });
 
+const ADDED_REDACTORS = { patterns: { match: ['ACME'] }, exclude: { projects: ['/work/ACME'] } };
+
+test.each([0, 1].flatMap((threads) => Object.keys(ADDED_REDACTORS).map((type) => [type, threads] as const)))(
+  'the redactor %s, added during a scan with %i threads, reaches every file by the next scan',
+  async (type, threads) => {
+    const box = new Sandbox();
+    const inProject = { cwd: '/work/ACME' };
+    box.write(`${FOLDER}/first.jsonl`, session('first', inProject).sh('cat a.md').toString());
+    box.write(`${FOLDER}/rest.jsonl`, new Transcript('rest', inProject).user('Go.').sh('cat b.md').toString());
+    box.write(`${FOLDER}/other.jsonl`, new Transcript('other').user('Go.').sh('cat c.md').toString());
+    configure(box, threads);
+    pad(box);
+    const events = await withRuntime(box, async ({ ask, runtime }) => {
+      const onRedactors = vi.fn();
+      const watch = new ConfigWatch(runtime, onRedactors);
+      const onRuns = () => (configure(box, threads, { [type]: ADDED_REDACTORS[type] }), watch.check());
+      await runtime.scanner.scan({ onRuns });
+      expect(onRedactors).toHaveBeenCalledOnce();
+      await runtime.scanner.scan();
+      return JSON.stringify(await rows(ask, 'from events'));
+    });
+    expect(events).toContain('c.md');
+    expect(events).not.toContain('ACME');
+  },
+);
+
 test("a third-party redactor keeps its adapters' reading on the main thread", async () => {
   const box = new Sandbox();
   const plugin = box.write(
@@ -212,11 +239,11 @@ test('a stop ends every thread, however far ahead of the scan one of them is', a
     const [format] = adapter.formats;
     const files = [ahead, ...endless].map((file) => ({
       source: { file, format, onEnd: () => {} },
-      task: { file, format: format.name, config, resumePoint: {} },
+      task: { file, format: format.name, adapter: config.adapter.id, resumePoint: {} },
       open: () => ({ write: file === ahead ? stall : async () => {} }),
     }));
     const started = watchThreads();
-    const pool = new WorkerPool(2, stop.signal);
+    const pool = new WorkerPool(2, [config], stop.signal);
     pool.add(files);
     await pool.finish();
     expect(started.map(({ threadId }) => threadId)).toEqual([-1, -1]);
