@@ -1,7 +1,7 @@
 // Reads what has been stored after a position, for live views and forwarders.
 import type { Event } from '../../model/event.js';
 import { type Reader, jsonRows } from '../db/connection.js';
-import { EVENT_JSON } from './events.js';
+import { EVENT_JSON, citedWhere } from './events.js';
 
 export interface StorePosition {
   record: number;
@@ -18,8 +18,8 @@ export async function currentPosition(db: Reader): Promise<StorePosition> {
 export const eventsAfter = (db: Reader, record: number, limit: number): Promise<{ record: number; event: Event }[]> =>
   jsonRows(
     db,
-    `select to_json({record: record, event: ${EVENT_JSON}}) from normalized.cited_events
-     where record > $1::bigint order by record limit $2`,
+    `select to_json({record: record, event: ${EVENT_JSON}})
+     from ${citedWhere('where record > $1::bigint order by record limit $2')} order by record`,
     [record, limit],
   );
 

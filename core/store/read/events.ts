@@ -22,6 +22,19 @@ export const EVENT_JSON = `to_json({
   time_source: time_source, position: locator, grade: grade, channel: channel, adapter: adapter,
   adapter_version: adapter_version, replayed: replayed, source_id: source_id})`;
 
+/** The columns of `normalized.cited_events`, from events `e`, records `r` and sources `s`. */
+const CITED_COLUMNS = `e.*, r.* exclude (number, adapter, adapter_version, channel), coalesce(r.adapter, s.adapter) as adapter,
+  coalesce(r.adapter_version, s.adapter_version) as adapter_version, coalesce(r.channel, s.channel) as channel`;
+
+/**
+ * The rows of `normalized.cited_events` that a clause picks from `normalized.events`. Given the view, DuckDB may join
+ * first and pick later, and on a large store that join takes all of its memory.
+ */
+export const citedWhere = (clause: string): string => `(
+  with e as materialized (select events.* from normalized.events ${clause})
+  select ${CITED_COLUMNS}
+  from e join evidence.records r on r.number = e.record join evidence.sources s on s.id = r.source_id)`;
+
 /**
  * The rows of `normalized.cited_events` for the few ids that a subquery gives, each with its `source`. The view would
  * join all three tables whole. Here only columns of ids are scanned, and each step narrows the next.
@@ -32,8 +45,7 @@ export const citedAmong = (ids: string): string => `(
     r as materialized (from evidence.records where number in (select record from e)),
     origins as materialized (select rowid from evidence.sources where id in (select source_id from r)),
     s as materialized (from evidence.sources where rowid in (from origins))
-  select e.*, r.* exclude (number, adapter, adapter_version, channel), coalesce(r.adapter, s.adapter) as adapter,
-    coalesce(r.adapter_version, s.adapter_version) as adapter_version, coalesce(r.channel, s.channel) as channel,
+  select ${CITED_COLUMNS},
     {id: s.id, uri: s.uri, adapter: s.adapter, adapter_version: s.adapter_version, channel: s.channel} as source
   from e join r on r.number = e.record join s on s.id = r.source_id)`;
 
@@ -86,7 +98,7 @@ export async function fetchEvents(db: Reader, clause: string, params: Params): P
     `select ${shared}, '[' || string_agg(concat_ws(',',
        '["' || ${idOut('id')} || '"', fact, coalesce(to_json(turn_id), 'null'), coalesce(to_json(call_id), 'null'),
        epoch_ms(occurred_at), '"' || time_source || '"', locator, '"' || grade || '"]')) || ']' as own
-     from normalized.cited_events ${clause}
+     from ${citedWhere(clause)}
      group by ${shared}, ${BLOCK}`,
     params,
   );
@@ -135,7 +147,7 @@ export async function* sessionsInPages(db: Reader, sessions: readonly SessionKey
     const page = blocks.splice(0, blocks.findIndex(({ events }) => (size += events) >= PAGE_EVENTS) + 1 || Infinity);
     const numbers = page.map(({ block }) => block);
     const clause = `semi join ${unpack({ ...SESSION_KEY, block: 'bigint' })} page
-      on page.agent = cited_events.agent and page.session_id = cited_events.session_id and block = ${BLOCK}
+      on page.agent = events.agent and page.session_id = events.session_id and block = ${BLOCK}
       where record >= ${Math.min(...numbers) * BLOCK_RECORDS} and record < ${(Math.max(...numbers) + 1) * BLOCK_RECORDS}`;
     for (const load of await fetchEvents(db, clause, [packRows(page)])) {
       const [events, shared, sharedFact] = [load(), interning(), factSharing()];

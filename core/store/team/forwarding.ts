@@ -1,6 +1,7 @@
 // Finds what a team server has not been sent. Events are tracked by record number, and runs by revision.
 import type { SessionKey } from '../../model/event.js';
 import type { StorePosition } from '../read/changes.js';
+import { citedWhere } from '../read/events.js';
 import { type Reader, SESSION_KEY, packRows, unpack } from '../db/connection.js';
 
 /** Sessions whose runs have changed although the server has all their events, as after an edit of a skill. */
@@ -26,7 +27,7 @@ export const adaptersOfSessions = (
   sessions: readonly SessionKey[],
 ): Promise<(SessionKey & { adapter: string })[]> =>
   db.all(
-    `select distinct agent, session_id, adapter from normalized.cited_events
-     semi join ${unpack(SESSION_KEY)} using (agent, session_id) order by adapter`,
+    `select distinct agent, session_id, adapter
+     from ${citedWhere(`semi join ${unpack(SESSION_KEY)} using (agent, session_id)`)} order by adapter`,
     [packRows(sessions)],
   );
