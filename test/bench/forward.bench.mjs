@@ -38,6 +38,8 @@ async function started(args, home) {
     });
     void exited.then(() => reject(new Error(log)));
   });
+  // A refusal does not tell the sender its cause. Only the server's log does.
+  child.stderr.pipe(process.stderr);
   async function usage() {
     child.send('usage');
     const [{ userCPUTime, systemCPUTime, maxRSS }] = await once(child, 'message');
