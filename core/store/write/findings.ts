@@ -74,9 +74,11 @@ const DROP_OUTDATED = `
   delete from finding.sessions where (agent, session_id) in (select agent, session_id from rebuilt);
   delete from state.bookmarks where (agent, session_id) in (select agent, session_id from rebuilt where since is null)`;
 
-export const RUNS = unpack({
+/** The fields of a run that are also columns. The others are passed only in `body`, or they would double the text. */
+const RUN_FIELDS = {
   id: 'varchar',
-  ...SESSION_KEY,
+  agent: 'varchar',
+  session_id: 'varchar',
   skill: 'varchar',
   skill_path: 'varchar',
   project: 'varchar',
@@ -89,6 +91,10 @@ export const RUNS = unpack({
   adherence: 'varchar',
   parent_run_id: 'varchar',
   first_boundary: 'varchar',
+} satisfies Partial<Record<keyof Run, string>>;
+
+export const RUNS = unpack({
+  ...RUN_FIELDS,
   body: 'json',
   version: 'varchar',
   channels: 'varchar',
@@ -105,23 +111,8 @@ export const RUNS = unpack({
   failed_steps: 'integer',
 });
 
-/** Names each column, since a copy of the whole run beside its `body` would double the text. */
 const rowOf = (run: Run): object => ({
-  id: run.id,
-  agent: run.agent,
-  session_id: run.session_id,
-  skill: run.skill,
-  skill_path: run.skill_path,
-  project: run.project,
-  repository: run.repository,
-  started_at: run.started_at,
-  duration_ms: run.duration_ms,
-  sender: run.sender,
-  loaded: run.loaded,
-  verdict: run.verdict,
-  adherence: run.adherence,
-  parent_run_id: run.parent_run_id,
-  first_boundary: run.first_boundary,
+  ...Object.fromEntries(Object.keys(RUN_FIELDS).map((name) => [name, run[name as keyof Run]])),
   body: run,
   ...digestOf(run),
 });
