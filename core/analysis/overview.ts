@@ -61,11 +61,11 @@ const worstFirst = (a: Tally, b: Tally): number =>
 const periodFor = (hours: number): Period =>
   hours <= 48 ? 'hour' : hours <= 24 * 92 ? 'day' : hours <= 24 * 730 ? 'week' : 'month';
 
-async function countBy<Row>(db: Reader, filter: RunFilter, columns: string): Promise<Row[]> {
+async function groupedRows<Row>(db: Reader, filter: RunFilter, columns: string): Promise<Row[]> {
   const { where, params } = conditions(filter);
-  const counted = `select ${columns} from finding.runs where ${where} group by all`;
+  const grouped = `select ${columns} from finding.runs where ${where} group by all`;
   // One JSON value crosses from the database far more quickly than thousands of rows.
-  const [rows] = await jsonRows<Row[] | null>(db, `select to_json(list(cell)) from (${counted}) as cell`, params);
+  const [rows] = await jsonRows<Row[] | null>(db, `select to_json(list(cell)) from (${grouped}) as cell`, params);
   return rows ?? [];
 }
 
@@ -73,7 +73,7 @@ const COVERAGE_COLUMNS = 'skill, agent, channels, expected_stages, missing_stage
 
 /** `limit` shortens the queue. */
 export async function attentionQueue(db: Reader, filter: RunFilter = {}): Promise<AttentionItem[]> {
-  const gaps = coverageGaps(await countBy<CoverageRow>(db, filter, `${COVERAGE_COLUMNS}, count(*) as runs`));
+  const gaps = coverageGaps(await groupedRows<CoverageRow>(db, filter, `${COVERAGE_COLUMNS}, count(*) as runs`));
   return (await needsAttention(db, filter, gaps)).slice(0, filter.limit);
 }
 
@@ -87,12 +87,12 @@ export async function overviewCounts(db: Reader, filter: RunFilter = {}): Promis
     params,
   );
   const period = periodFor(span?.hours ?? 0);
-  const cells = await countBy<TallyCell & CoverageRow & { names_no_skill: boolean }>(
+  const cells = await groupedRows<TallyCell & CoverageRow & { names_no_skill: boolean }>(
     db,
     filter,
     `${COVERAGE_COLUMNS}, attention is not distinct from 'unknown_skill' as names_no_skill, ${TALLY_COLUMNS}`,
   );
-  const times = await countBy<TallyCell & { start: string }>(
+  const times = await groupedRows<TallyCell & { start: string }>(
     db,
     filter,
     `date_trunc('${period}', started_at)::timestamp as start, ${TALLY_COLUMNS}`,
